@@ -1,0 +1,37 @@
+ACLOCAL_AMFLAGS = -I build-aux/m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/include -I$(top_srcdir)/lib \
+	$(GLIB_CFLAGS) $(OPENSSL_CFLAGS) $(SODIUM_CFLAGS) $(ZLIB_CFLAGS) $(ARCHIVE_CFLAGS) \
+	$(JSONC_CFLAGS)
+AM_CFLAGS = -std=gnu11 -fvisibility=hidden -fstack-protector-strong \
+	-Wall -Wextra -Wformat=2 -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	-Wno-missing-field-initializers $(WERROR_CFLAGS)
+# Lazy binding saves the vector registers, and any key in them, to the stack. A target with
+# _LDFLAGS of its own must include these.
+AM_LDFLAGS = -Wl,-z,now -Wl,-z,relro
+
+AM_DISTCHECK_CONFIGURE_FLAGS = --with-syslog-ng-module-dir='$${libdir}/syslog-ng'
+
+include_HEADERS = include/quicklog.h
+pkgconfig_DATA = quicklog.pc
+
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+check_LTLIBRARIES =
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+noinst_HEADERS =
+dist_man_MANS =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE autogen.sh docs scripts
+
+include lib/crypto/Makefile.inc
+include lib/Makefile.inc
+include cli/Makefile.inc
+include man/Makefile.inc
+include modules/quicklog/Makefile.inc
+include tests/crypto/Makefile.inc
+include tests/unit/Makefile.inc

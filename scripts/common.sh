@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# Sourced by the other scripts.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+build=$root/build
+# The private copy of syslog-ng's packages. Installing them would replace the system's logger.
+daemon_root=$build/syslog-ng
+export PKG_CONFIG_PATH=$daemon_root/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+
+say() {
+    printf '%s: %s\n' "${0##*/}" "$*" >&2
+}
+
+die() {
+    say "$@"
+    exit 1
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        printf '%s\n' "$output" >&2
+        die "failed: $*"
+    }
+}
+
+apt_as_root() {
+    local command=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 "$@")
+    if ((EUID == 0)); then
+        quietly "${command[@]}"
+    else
+        quietly sudo "${command[@]}"
+    fi
+}
+
+need_packages() {
+    local package missing=()
+    command -v dpkg-query >/dev/null ||
+        die "this script needs Debian; elsewhere, run ./autogen.sh && ./configure && make"
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    say "installing ${missing[*]}"
+    apt_as_root update
+    # Recommendations could bring in a logger, and a conflict could remove one.
+    apt_as_root install -y --no-install-recommends --no-remove "${missing[@]}"
+}
