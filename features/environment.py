@@ -1,0 +1,45 @@
+"""Hooks for behave. README.md in this directory describes the harness."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from support import clock, matrix, paths
+from support.host import Host
+from support.processes import Processes
+
+# Tag: whether this machine meets the need, and what the need is.
+NEEDS = {
+    "root": (os.geteuid() == 0, "root"),
+    "faketime": (clock.LIBRARY is not None, "libfaketime"),
+    "samples": (paths.SAMPLES.is_dir(), "the sample logs"),
+}
+
+
+def before_all(context):
+    assert paths.QUICKLOG.exists(), f"{paths.QUICKLOG} is missing: run scripts/build"
+    context.variants = matrix.chosen(context.config.userdata)
+
+
+def before_feature(context, feature):
+    matrix.expand(feature, context.variants)
+
+
+def before_scenario(context, scenario):
+    context.dir = Path(tempfile.mkdtemp(prefix="quicklog-")).resolve()
+    context.processes = Processes()
+    context.variant = scenario.variant
+    context.host = Host(context.dir, context.variant, context.processes)
+    for tag, (met, need) in NEEDS.items():
+        if tag in scenario.effective_tags and not met:
+            scenario.skip(f"needs {need}")
+
+
+def after_scenario(context, scenario):
+    context.host.hang_up()
+    context.processes.kill_all()
+    if scenario.status == "failed" and context.config.userdata.getbool("keep"):
+        print(f"Kept {context.dir}")
+    else:
+        shutil.rmtree(context.dir)

@@ -1,0 +1,67 @@
+"""Steps that audit a host and judge the report.
+
+They audit `context.evidence` once a step has set it, and the live state until then.
+"""
+
+import shlex
+
+from behave import step, then, when
+from support.host import DEFAULT_LOG
+
+
+def evidence(context):
+    return getattr(context, "evidence", None)
+
+
+@step("the host exports its evidence")
+def host_exports(context):
+    context.evidence = context.host.export()
+
+
+@when("the auditor verifies")
+@when("the auditor verifies with {options}")
+def auditor_verifies(context, options=""):
+    context.result = context.host.verify(*shlex.split(options), evidence=evidence(context))
+
+
+@when("the auditor verifies only {name}")
+def auditor_verifies_one(context, name):
+    context.result = context.host.verify(context.host.log_dir / name, evidence=evidence(context))
+
+
+@then("the verdict is {verdicts}")
+def verdict_is(context, verdicts):
+    context.result.assert_verdict(*verdicts.split(" or "))
+
+
+@then("{count:d} entries are verified")
+def entries_are_verified(context, count):
+    assert context.result.json["entries"] == count, context.result
+
+
+@then("every line that was logged is verified")
+def all_are_verified(context):
+    entries_are_verified(context, sum(len(log.sent) for log in context.host.logs.values()))
+
+
+@then("there is a {group:w} of kind {kinds}")
+def report_has_kind(context, group, kinds):
+    found = {item["kind"] for item in context.result.json[f"{group}s"]}
+    assert found & set(kinds.split(" or ")), context.result
+
+
+@then("cat prints exactly what was logged")
+@then("cat prints exactly what was logged to {name}")
+def cat_prints_input(context, name=DEFAULT_LOG):
+    log = context.host.log(name)
+    result = context.host.cat(log.path, evidence=evidence(context)).succeeded()
+    assert result.stdout == b"".join(log.sent), result
+
+
+@then("the logs are intact and complete")
+def intact_and_complete(context):
+    auditor_verifies(context)
+    verdict_is(context, "intact")
+    all_are_verified(context)
+    for name in context.host.logs:
+        cat_prints_input(context, name)

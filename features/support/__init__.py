@@ -1,0 +1,1 @@
+"""The harness that the steps are built on."""

@@ -1,0 +1,34 @@
+"""A host's clock, which libfaketime can move, also under a running writer."""
+
+import os
+from pathlib import Path
+
+LIBRARY = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
+HOUR = 3600
+DAY = 24 * HOUR
+
+
+class Clock:
+    """Tells the real time until `shift` is first called. Only later processes follow it."""
+
+    def __init__(self, path):
+        self._path = path
+
+    def shift(self, seconds):
+        """Sets the clock to the real time plus `seconds`."""
+        draft = self._path.with_suffix(".new")
+        draft.write_text(f"{seconds:+d}\n")
+        draft.replace(self._path)
+
+    def environment(self):
+        if not self._path.exists():
+            return dict(os.environ)
+        return os.environ | {
+            "LD_PRELOAD": str(LIBRARY),
+            "FAKETIME_TIMESTAMP_FILE": str(self._path),
+            "FAKETIME_NO_CACHE": "1",
+            "FAKETIME_DISABLE_SHM": "1",
+            "FAKETIME_DONT_FAKE_MONOTONIC": "1",
+            "FAKETIME_FORCE_MONOTONIC_FIX": "0",
+            "NO_FAKE_STAT": "1",
+        }

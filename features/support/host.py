@@ -1,0 +1,69 @@
+"""A machine that seals logs: its state, its key, its clock and its writer."""
+
+from . import cli
+from .clock import Clock
+from .logfile import Log
+from .writers import WRITERS
+
+DEFAULT_LOG = "auth.log"
+
+
+class Host:
+    def __init__(self, directory, variant, processes, name="web1.example.org"):
+        self.dir = directory
+        self.variant = variant
+        self.processes = processes
+        self.name = name
+        self.state = directory / "state"
+        self.key = directory / "audit.key"
+        self.log_dir = directory / "log"
+        self.log_dir.mkdir(parents=True)
+        self.clock = Clock(directory / "clock")
+        # Named as in syslog-ng. Each writer passes them on in its own syntax when it starts.
+        self.settings = {"mode": variant.mode, "layout": variant.layout}
+        self.logs = {}
+        self.writer = WRITERS[variant.writer](self)
+        self._exports = 0
+
+    def log(self, name=DEFAULT_LOG):
+        """The log with this name. A writer serves the logs that were named before its start."""
+        if name not in self.logs:
+            self.logs[name] = Log(self.log_dir / name, self.variant.layout)
+        return self.logs[name]
+
+    def quicklog(self, *arguments, **options):
+        """Runs the CLI under this host's clock."""
+        return cli.quicklog(*arguments, env=self.clock.environment(), cwd=self.dir, **options)
+
+    def start_process(self, command, **options):
+        return self.processes.start(command, self.dir, env=self.clock.environment(), **options)
+
+    def init(self):
+        arguments = ["--state", self.state, "--key-out", self.key, "--host", self.name]
+        return self.quicklog("init", *arguments).succeeded()
+
+    def export(self, *options):
+        """Makes a new export and returns its directory."""
+        self._exports += 1
+        out = self.dir / f"export-{self._exports}"
+        self.quicklog("export", "--state", self.state, "--out", out, *options).succeeded()
+        return out
+
+    def verify(self, *arguments, evidence=None):
+        """Audits `evidence`, or else the live state. The auditor's clock is the real one."""
+        return self._audit("verify", evidence, "--json", *arguments)
+
+    def cat(self, *arguments, evidence=None):
+        return self._audit("cat", evidence, *arguments)
+
+    def hang_up(self):
+        self.writer.hang_up()
+
+    def _audit(self, command, evidence, *arguments):
+        evidence = evidence or self.state
+        return cli.quicklog(command, "--key", self.key, "--evidence", evidence, *arguments)
+
+
+def exported(export, path):
+    """Where an export keeps the file that the host has at `path`."""
+    return export / "logs" / path.relative_to("/")

@@ -1,0 +1,6 @@
+"""Every program that seals logs. One that is added here runs all @matrix scenarios."""
+
+from .seal import Seal
+from .syslog_ng import SyslogNg
+
+WRITERS = {"seal": Seal, "syslog-ng": SyslogNg}
