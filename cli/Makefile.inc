@@ -1,0 +1,36 @@
+EXTRA_PROGRAMS = cli/quicklog
+
+cli_quicklog_SOURCES = \
+	cli/accept.c \
+	cli/accept.h \
+	cli/args.c \
+	cli/args.h \
+	cli/audit.c \
+	cli/audit.h \
+	cli/cat.c \
+	cli/command.h \
+	cli/export.c \
+	cli/fail.h \
+	cli/help.c \
+	cli/help.h \
+	cli/init.c \
+	cli/inventory.c \
+	cli/inventory.h \
+	cli/lines.c \
+	cli/lines.h \
+	cli/main.c \
+	cli/print-json.c \
+	cli/print-json.h \
+	cli/print.c \
+	cli/print.h \
+	cli/prune.c \
+	cli/pump.c \
+	cli/pump.h \
+	cli/report-json.c \
+	cli/report-text.c \
+	cli/report.h \
+	cli/seal.c \
+	cli/status.c \
+	cli/tree.c \
+	cli/verify.c
+cli_quicklog_LDADD = lib/libquicklog.la $(GLIB_LIBS) $(JSONC_LIBS)

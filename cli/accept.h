@@ -1,0 +1,11 @@
+/* The auditor's list of the `incomplete` findings that they have looked into. */
+#ifndef QL_CLI_ACCEPT_H
+#define QL_CLI_ACCEPT_H
+
+#include "quicklog.h"
+
+/* Both return the ids, or NULL with an error. */
+GStrv accept_parse(const char *bytes, gsize length, GError **error);
+GStrv accept_load(const char *path, GError **error);
+
+#endif

@@ -1,0 +1,104 @@
+#include "audit.h"
+
+#include "accept.h"
+#include "command.h"
+#include "fail.h"
+
+#include <string.h>
+
+#define THREADS_MAX 1024
+
+const Option audit_options[] = {
+    {"key", "FILE", "the audit key"},
+    {"evidence", "DIR", "an export, or a live state directory"},
+    {"since", "[GLOB=]TIME", "logs are kept from TIME on; may be repeated", .repeats = true},
+    {"accept", "FILE", "ids of incomplete findings to take as notes", .repeats = true},
+    {"threads", "N", "verify on at most N threads"},
+    {JSON_OPTION},
+    {NULL},
+};
+
+/* NULL when files are to be checked with the key alone. */
+static const char *evidence_dir(const Args *args)
+{
+    return args_value(args, "evidence", args_operands(args)[0] ? NULL : QL_DEFAULT_STATE_DIR);
+}
+
+/* A time holds no '=', but a glob may. */
+static bool add_window(QlAudit *audit, const char *text, GError **error)
+{
+    const char *equals = strrchr(text, '=');
+    if (equals == text)
+        return fail(error, QL_ERROR_USAGE,
+                    "--since '%s' has no pattern before its '='; give TIME or GLOB=TIME", text);
+    gint64 time;
+    if (!ql_time_parse(equals ? equals + 1 : text, &time, error)) {
+        g_prefix_error(error, "--since: ");
+        return false;
+    }
+    g_autofree char *glob = equals ? g_strndup(text, (gsize)(equals - text)) : NULL;
+    ql_audit_add_since(audit, glob, time);
+    return true;
+}
+
+static bool add_accepted(QlAudit *audit, const char *path, GError **error)
+{
+    g_auto(GStrv) ids = accept_load(path, error);
+    for (char **id = ids; id && *id; id++)
+        ql_audit_accept(audit, *id);
+    return ids != NULL;
+}
+
+static bool set_threads(QlAudit *audit, const Args *args, GError **error)
+{
+    gint64 threads = 0;
+    if (!args_has(args, "threads"))
+        return true;
+    if (!args_number(args, "threads", &threads, error))
+        return false;
+    if (threads < 1 || threads > THREADS_MAX)
+        return fail(error, QL_ERROR_USAGE, "--threads must be from 1 to %d", THREADS_MAX);
+    ql_audit_set_threads(audit, (guint)threads);
+    return true;
+}
+
+static bool configure(QlAudit *audit, const Args *args, GError **error)
+{
+    if (evidence_dir(args))
+        ql_audit_set_evidence(audit, evidence_dir(args));
+    for (const char *const *path = args_operands(args); *path; path++)
+        ql_audit_add_path(audit, *path);
+    for (const char *const *since = args_values(args, "since"); *since; since++)
+        if (!add_window(audit, *since, error))
+            return false;
+    for (const char *const *path = args_values(args, "accept"); *path; path++)
+        if (!add_accepted(audit, *path, error))
+            return false;
+    return set_threads(audit, args, error);
+}
+
+QlReport *audit_run(const Args *args, QlEntryFunc on_entries, GError **error)
+{
+    if (!args_require(args, "key", "the audit key that 'quicklog init' wrote", error))
+        return NULL;
+    g_autoptr(QlKey) key = ql_key_load(args_value(args, "key", NULL), error);
+    if (!key)
+        return NULL;
+    g_autoptr(QlAudit) audit = ql_audit_new(key);
+    if (!configure(audit, args, error))
+        return NULL;
+    if (on_entries)
+        ql_audit_set_entry_func(audit, on_entries, NULL);
+    return ql_audit_run(audit, error);
+}
+
+char *audit_warning(const Args *args)
+{
+    const char *dir = evidence_dir(args);
+    if (!dir || !ql_state_is_live(dir))
+        return NULL;
+    return g_strdup_printf("%s is a live state directory, and an intruder who finds the audit key "
+                           "on this host can forge its logs; run 'quicklog export' here and verify "
+                           "on another machine",
+                           dir);
+}

@@ -1,0 +1,36 @@
+#include "inventory.h"
+
+#include "command.h"
+
+const Option inventory_options[] = {
+    {STATE_OPTION},
+    {"evidence", "DIR", "an export to describe instead"},
+    {JSON_OPTION},
+    {NULL},
+};
+
+const char *inventory_dir(const Args *args)
+{
+    return args_value(args, "evidence", args_value(args, "state", QL_DEFAULT_STATE_DIR));
+}
+
+QlInventory *inventory_read(const Args *args, GError **error)
+{
+    if (args_has(args, "state") && args_has(args, "evidence")) {
+        g_set_error(error, QL_ERROR, QL_ERROR_USAGE, "give --state or --evidence, not both");
+        return NULL;
+    }
+    return ql_inventory_read(inventory_dir(args), error);
+}
+
+void totals_add_log(Totals *totals, const QlLogInfo *log)
+{
+    for (guint i = 0; i < log->chains->len; i++) {
+        const QlChainInfo *chain = log->chains->pdata[i];
+        totals->chains++;
+        totals->open_chains += g_str_equal(chain->ending, "open");
+        totals->entries += chain->entries;
+        totals->bytes += chain->bytes;
+        totals->pending += chain->pending;
+    }
+}

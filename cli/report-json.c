@@ -1,0 +1,81 @@
+#include "report.h"
+
+#include "print-json.h"
+
+static void describe_finding(json_object *object, const QlFinding *finding)
+{
+    put_text(object, "kind", finding->kind);
+    if (finding->verdict != QL_INTACT)
+        put_text(object, "verdict", ql_verdict_name(finding->verdict));
+    put_text(object, "id", finding->id);
+    put_text(object, "log", finding->log);
+    put_text(object, "file", finding->file);
+    if (finding->line > 0) {
+        put_count(object, "line", finding->line);
+        put_count(object, "last_line", MAX(finding->line, finding->last_line));
+    }
+    put_count(object, "entries", finding->entries);
+    put_time(object, "after", finding->after);
+    put_time(object, "before", finding->before);
+    put_text(object, "message", finding->message);
+    put_text(object, "hint", finding->hint);
+}
+
+static void put_findings(json_object *object, const char *name, const GPtrArray *findings)
+{
+    json_object *array = put_array(object, name);
+    for (guint i = 0; i < findings->len; i++)
+        describe_finding(append_object(array), findings->pdata[i]);
+}
+
+static void describe_log(json_object *object, const QlLogResult *log)
+{
+    put_text(object, "name", log->name);
+    put_text(object, "verdict", ql_verdict_name(log->verdict));
+    put_count(object, "entries", log->entries);
+    put_count(object, "chains", log->chains);
+    put_count(object, "files", log->files);
+    put_time(object, "since", log->since);
+}
+
+void report_print_json(FILE *stream, const QlReport *report, const char *warning)
+{
+    json_object *object = json_object_new_object();
+    put_text(object, "verdict", ql_verdict_name(report->verdict));
+    put_count(object, "entries", report->entries);
+    put_time(object, "time", report->time);
+    put_text(object, "host", report->host);
+    put_text(object, "installation", report->installation);
+    put_text(object, "challenge", report->challenge);
+    json_object *logs = put_array(object, "logs");
+    for (guint i = 0; i < report->logs->len; i++)
+        describe_log(append_object(logs), report->logs->pdata[i]);
+    put_findings(object, "findings", report->findings);
+    put_findings(object, "notes", report->notes);
+    json_object *warnings = put_array(object, "warnings");
+    if (warning)
+        append_text(warnings, warning);
+    print_json(stream, object);
+}
+
+static const char *error_name(const GError *error)
+{
+    static const char *const names[] = {
+        [QL_ERROR_USAGE] = "usage", [QL_ERROR_IO] = "io",     [QL_ERROR_KEY] = "key",
+        [QL_ERROR_STATE] = "state", [QL_ERROR_BUSY] = "busy",
+    };
+    bool known = error->domain == QL_ERROR && (guint)error->code < G_N_ELEMENTS(names);
+    return known ? names[error->code] : "io";
+}
+
+void report_print_json_error(FILE *stream, const GError *error)
+{
+    json_object *object = json_object_new_object();
+    put_text(object, "verdict", "error");
+    put_text(object, "error", error_name(error));
+    put_text(object, "message", error->message);
+    put_count(object, "entries", 0);
+    put_array(object, "findings");
+    put_array(object, "notes");
+    print_json(stream, object);
+}
