@@ -1,0 +1,7 @@
+"""A second verifier of exports, written from docs/format.md alone.
+
+It shares no code with libquicklog, and is meant to be read: it holds files in memory, stops at a
+log's first damage, and knows neither --since nor zstd.
+
+From tests/, run `python3 -m reference KEY EXPORT`.
+"""

@@ -1,0 +1,39 @@
+"""The verdict on a whole export."""
+
+from typing import NamedTuple
+
+from .errors import IncompleteError, NotIntactError
+from .keys import read_key
+from .ledger import Ledger
+from .log import verify_log
+from .names import files_of
+
+BEST_FIRST = ["intact", "incomplete", "tampered"]
+
+
+class Outcome(NamedTuple):
+    verdict: str
+    entries: int  # Of the logs that are intact.
+    reason: str = ""
+
+
+def verify(key_path, export):
+    try:
+        ledger = Ledger(read_key(key_path), export)
+    except NotIntactError as error:
+        return Outcome(error.verdict, 0, str(error))
+    outcomes = [_judge(log, ledger, export) for log in {*ledger.logs, *ledger.dropped}]
+    worst = max(outcomes, key=lambda o: BEST_FIRST.index(o.verdict), default=Outcome("intact", 0))
+    return worst._replace(entries=sum(outcome.entries for outcome in outcomes))
+
+
+def _judge(log, ledger, export):
+    try:
+        entries = 0
+        if log in ledger.logs:
+            entries = verify_log(ledger.logs[log], files_of(log, ledger.logs, export), export)
+        if log in ledger.dropped:
+            raise IncompleteError("messages were dropped")
+    except NotIntactError as error:
+        return Outcome(error.verdict, 0, f"{log}: {error}")
+    return Outcome("intact", entries)
