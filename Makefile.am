@@ -35,3 +35,9 @@ include man/Makefile.inc
 include modules/quicklog/Makefile.inc
 include tests/crypto/Makefile.inc
 include tests/unit/Makefile.inc
+
+# For clang-tidy, which scripts/lint runs on every C file with one set of flags.
+print-lint-flags:
+	@echo $(subst -I/,-isystem /,$(DEFS) $(AM_CPPFLAGS) $(module_cppflags)) $(AM_CFLAGS)
+
+.PHONY: print-lint-flags
