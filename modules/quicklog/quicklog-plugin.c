@@ -1,0 +1,28 @@
+/* What syslog-ng looks up when it loads the module. */
+#include "quicklog-syntax.h"
+
+#include <quicklog.h>
+
+#include <plugin-types.h>
+#include <plugin.h>
+
+static Plugin plugins[] = {
+    {.type = LL_CONTEXT_DESTINATION, .name = "quicklog", .parser = &ql_syntax},
+};
+
+QL_API gboolean quicklog_module_init(PluginContext *context, CfgArgs *args);
+
+gboolean quicklog_module_init(PluginContext *context, CfgArgs *args G_GNUC_UNUSED)
+{
+    plugin_register(context, plugins, G_N_ELEMENTS(plugins));
+    return TRUE;
+}
+
+QL_API const ModuleInfo module_info = {
+    .canonical_name = "quicklog",
+    .version = SYSLOG_NG_VERSION,
+    .description = "Writes log files that are sealed against later change.",
+    .core_revision = SYSLOG_NG_SOURCE_REVISION,
+    .plugins = plugins,
+    .plugins_len = G_N_ELEMENTS(plugins),
+};
