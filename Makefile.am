@@ -26,7 +26,8 @@ dist_man_MANS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE autogen.sh docs scripts
+EXTRA_DIST = LICENSE autogen.sh pyproject.toml .clang-format .clang-tidy \
+	bench conf-examples docs features scripts tests/reference
 
 include lib/crypto/Makefile.inc
 include lib/Makefile.inc
@@ -35,6 +36,9 @@ include man/Makefile.inc
 include modules/quicklog/Makefile.inc
 include tests/crypto/Makefile.inc
 include tests/unit/Makefile.inc
+
+dist-hook:
+	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
 
 # For clang-tidy, which scripts/lint runs on every C file with one set of flags.
 print-lint-flags:
