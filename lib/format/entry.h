@@ -1,0 +1,53 @@
+/* Data entries as they are stored: suffixes, escapes, tag records and fingerprints. */
+#ifndef QL_FORMAT_ENTRY_H
+#define QL_FORMAT_ENTRY_H
+
+#include "format/bounds.h"
+#include "format/text.h"
+
+#define QL_TAG_SIZE 8
+#define QL_TAG_MARKER 0x01
+#define QL_TAG_RECORD_SIZE ((size_t)1 + QL_TAG_SIZE)
+#define QL_SUFFIX_SIZE ((size_t)17)
+#define QL_RESERVED_PREFIX "#ql"
+#define QL_ESCAPE "#ql!"
+#define QL_ESCAPE_SIZE (sizeof QL_ESCAPE - 1)
+/* The longest line in a log. */
+#define QL_STORED_MAX (QL_ENTRY_MAX + QL_ESCAPE_SIZE + QL_SUFFIX_SIZE)
+#define QL_FINGERPRINT_SPAN ((size_t)1024)
+
+static inline size_t ql_suffix_size(QlMode mode, QlLayout layout)
+{
+    return mode == QL_MODE_TAGS && layout == QL_LAYOUT_INLINE ? QL_SUFFIX_SIZE : 0;
+}
+
+void ql_suffix_write(guint64 position, const QlBlock *tag, uint8_t out[static QL_SUFFIX_SIZE]);
+/* The position that a stored line's suffix claims, or 0. */
+guint64 ql_suffix_position(QlSpan line);
+
+/* Of the first line of `text`. */
+guint32 ql_fingerprint(QlSpan text);
+
+/* The first line of `text` with its LF, or all of it if it has none. */
+static inline QlSpan ql_first_line(QlSpan text)
+{
+    const uint8_t *end = text.length ? memchr(text.data, '\n', text.length) : NULL;
+    return end ? ql_span(text.data, (size_t)(end - text.data) + 1) : text;
+}
+
+static inline bool ql_ends_line(QlSpan text)
+{
+    return text.length > 0 && text.data[text.length - 1] == '\n';
+}
+
+/* Finds up to `most` whole lines at the start of `text`, and returns how many. */
+size_t ql_lines_split(QlSpan text, QlSpan *lines, size_t most);
+guint64 ql_lines_count(QlSpan text);
+
+/* Whether the format allows these as pending or carried bytes. */
+static inline bool ql_pending_is_allowed(QlSpan bytes)
+{
+    return bytes.length <= QL_PENDING_MAX || ql_first_line(bytes).length == bytes.length;
+}
+
+#endif

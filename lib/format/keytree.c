@@ -1,0 +1,44 @@
+#include "format/keytree.h"
+
+#include "crypto/secret.h"
+
+static void derive(QlSpan key, QlTree tree, const char *step, QlSpan context, void *out, size_t size)
+{
+    char label[64];
+    g_snprintf(label, sizeof label, "quicklog 1 %s %s",
+               tree == QL_TREE_SEALING ? "sealing" : "reading", step);
+    ql_hkdf(key, label, context, out, size);
+}
+
+static void descend(QlHash *key, QlTree tree, const char *step, QlSpan context)
+{
+    derive(ql_span(key, sizeof *key), tree, step, context, key, sizeof *key);
+}
+
+void ql_keytree_first_outer(const QlKey *key, QlTree tree, QlBranch branch, QlHash *outer)
+{
+    *outer = key->secret;
+    descend(outer, tree, "root", ql_span_of(""));
+    descend(outer, tree, "host", ql_span_of(key->host));
+    descend(outer, tree, branch == QL_BRANCH_FILES ? "ledger" : "stream ledger",
+            ql_span(&key->installation, sizeof key->installation));
+}
+
+void ql_keytree_open_volume(QlHash *outer, QlTree tree, guint64 volume, QlBlock *state)
+{
+    guint64 number = GUINT64_TO_LE(volume);
+    derive(ql_span(outer, sizeof *outer), tree, "volume", ql_span(&number, sizeof number), state,
+           sizeof *state);
+    descend(outer, tree, "next volume", ql_span_of(""));
+}
+
+void ql_keytree_chain_seed(const QlBlock *ledger, QlSpan record_text, QlBlock *seed)
+{
+    QlHash context;
+    ql_sha256(record_text.data, record_text.length, &context);
+    QlBlock key;
+    ql_state_derive(ledger, QL_USE_CONTROL, &key);
+    derive(ql_span(&key, sizeof key), QL_TREE_SEALING, "chain", ql_span(&context, sizeof context),
+           seed, sizeof *seed);
+    ql_secret_wipe(&key, sizeof key);
+}

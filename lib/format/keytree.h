@@ -1,0 +1,28 @@
+/* The key tree: audit key, root, host seed, outer keys, volumes, chains. A writer follows these
+ * calls with ql_secret_scrub(). */
+#ifndef QL_FORMAT_KEYTREE_H
+#define QL_FORMAT_KEYTREE_H
+
+#include "format/bounds.h"
+#include "format/text.h"
+
+typedef enum { QL_TREE_SEALING, QL_TREE_READING, QL_TREES } QlTree;
+typedef enum { QL_BRANCH_FILES, QL_BRANCH_STREAMS } QlBranch;
+
+/* Always in secret memory. */
+struct QlKey {
+    QlHash secret;
+    QlId installation;
+    QlIdText installation_text;
+    char host[QL_HOST_MAX + 1];
+};
+
+/* The outer key of volume 1. */
+void ql_keytree_first_outer(const QlKey *key, QlTree tree, QlBranch branch, QlHash *outer);
+/* Gives the first state of a volume, and overwrites its outer key with the next volume's. */
+void ql_keytree_open_volume(QlHash *outer, QlTree tree, guint64 volume, QlBlock *state);
+/* The first state of the chain that this `open` record starts. `ledger` is the volume's sealing state
+ * before the record. */
+void ql_keytree_chain_seed(const QlBlock *ledger, QlSpan record_text, QlBlock *seed);
+
+#endif

@@ -1,0 +1,26 @@
+/* The commitment and HMAC that end every control entry and head. */
+#ifndef QL_FORMAT_PROOF_H
+#define QL_FORMAT_PROOF_H
+
+#include "format/fields.h"
+
+typedef struct {
+    QlBlock commit;
+    QlHash mac;
+} QlProof;
+
+/* Where a control entry stands: its position, and the chain's state before that position. */
+typedef struct {
+    const QlBlock *state;
+    guint64 position;
+    QlUse use; /* QL_USE_CONTROL or QL_USE_HEAD */
+} QlPlace;
+
+/* Appends the proof of the text in `line`, but no LF. A NULL aggregate is zero. Leaves no key behind. */
+void ql_proof_append(GString *line, QlPlace place, const QlBlock *aggregate);
+/* Splits a line, with or without its LF, into text and proof. */
+bool ql_proof_split(QlSpan line, QlSpan *text, QlProof *proof);
+bool ql_proof_is_authentic(const QlProof *proof, QlSpan text, QlPlace place);
+bool ql_proof_commits_to(const QlProof *proof, const QlBlock *aggregate, QlPlace place);
+
+#endif

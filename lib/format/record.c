@@ -1,0 +1,126 @@
+#include "format/record.h"
+
+static const char *const kinds[QL_RECORD_UNKNOWN] = {"volume", "beat", "open", "close",
+                                                     "lost",   "drop", "end",  "head"};
+
+/* Writes `chosen`, or parses one of two values and returns which. Any other marks an extension. */
+static unsigned choice_field(QlFields *fields, QlRecord *record, const char *name,
+                             const char *const values[static 2], unsigned chosen)
+{
+    char value[64];
+    g_strlcpy(value, values[chosen], sizeof value);
+    ql_field_text(fields, name, value, sizeof value);
+    if (fields->failed || g_str_equal(value, values[0]))
+        return 0;
+    record->extended |= !g_str_equal(value, values[1]);
+    return 1;
+}
+
+static void fixed_field(QlFields *fields, QlRecord *record, const char *name, const char *value)
+{
+    choice_field(fields, record, name, (const char *const[]){value, value}, 0);
+}
+
+static void log_field(QlFields *fields, QlRecord *record)
+{
+    ql_field_text(fields, "log", record->log, sizeof record->log);
+    /* An export has the log under this name, which must not lead out of it. */
+    fields->failed = fields->failed || record->log[0] != '/' || strstr(record->log, "//") ||
+                     strstr(record->log, "/./") || strstr(record->log, "/../") ||
+                     g_str_has_suffix(record->log, "/");
+}
+
+static void open_fields(QlFields *fields, QlRecord *record)
+{
+    const char *const modes[] = {ql_mode_name(0), ql_mode_name(1)};
+    const char *const layouts[] = {ql_layout_name(0), ql_layout_name(1)};
+    ql_field_hex(fields, "installation", &record->installation, sizeof(QlId));
+    ql_field_hex(fields, "chain", &record->chain, sizeof(QlId));
+    log_field(fields, record);
+    ql_field_optional_hex(fields, "prev", &record->prev, sizeof(QlId));
+    ql_field_number(fields, "offset", &record->offset, QL_NUMBER_MAX);
+    ql_field_optional_hex(fields, "adopted", &record->adopted, sizeof(QlHash));
+    record->mode = choice_field(fields, record, "mode", modes, record->mode);
+    record->layout = choice_field(fields, record, "layout", layouts, record->layout);
+    fixed_field(fields, record, "suite", "xmac");
+    fixed_field(fields, record, "tag", record->mode == QL_MODE_TAGS ? "64" : "0");
+    fixed_field(fields, record, "cipher", "none");
+    fixed_field(fields, record, "proof", "hmac");
+}
+
+static void own_fields(QlFields *fields, QlRecord *record)
+{
+    switch (record->kind) {
+    case QL_RECORD_VOLUME:
+        ql_field_text(fields, "host", record->host, sizeof record->host);
+        ql_field_hex(fields, "installation", &record->installation, sizeof(QlId));
+        ql_field_flag(fields, "recovery", &record->recovery);
+        break;
+    case QL_RECORD_BEAT:
+        ql_field_number(fields, "metronome", &record->metronome, QL_NUMBER_MAX);
+        break;
+    case QL_RECORD_OPEN:
+        open_fields(fields, record);
+        break;
+    case QL_RECORD_CLOSE:
+        ql_field_enclosed(fields, &record->enclosed);
+        break;
+    case QL_RECORD_LOST:
+        ql_field_hex(fields, "chain", &record->chain, sizeof(QlId));
+        break;
+    case QL_RECORD_DROP:
+        log_field(fields, record);
+        ql_field_number(fields, "count", &record->count, QL_NUMBER_MAX);
+        break;
+    case QL_RECORD_HEAD:
+        ql_field_hex(fields, "nonce", &record->nonce, sizeof(QlId));
+        ql_field_text(fields, "challenge", record->challenge, sizeof record->challenge);
+        ql_field_flag(fields, "doubt", &record->doubt);
+        break;
+    default:
+        break;
+    }
+}
+
+static void record_fields(QlFields *fields, QlRecord *record)
+{
+    ql_field_kind(fields, kinds, QL_RECORD_UNKNOWN, &record->kind);
+    ql_field_number(fields, "volume", &record->volume, QL_NUMBER_MAX);
+    /* A head may follow a full volume. */
+    ql_field_number(fields, "record", &record->record, QL_VOLUME_MAX_RECORDS + 1);
+    ql_field_time(fields, "time", &record->time);
+    own_fields(fields, record);
+}
+
+void ql_record_write(QlRecord *record, GString *text)
+{
+    QlFields fields = ql_fields_writing(g_string_truncate(text, 0));
+    record_fields(&fields, record);
+}
+
+bool ql_record_parse(QlSpan line, QlRecord *record)
+{
+    memset(record, 0, offsetof(QlRecord, host));
+    record->host[0] = record->challenge[0] = record->log[0] = '\0';
+    if (!ql_proof_split(line, &record->text, &record->proof))
+        return false;
+    QlFields fields = ql_fields_parsing(record->text);
+    record_fields(&fields, record);
+    record->extended |= record->kind == QL_RECORD_UNKNOWN || fields.rest.length > 0;
+    return !fields.failed && record->volume > 0 && record->record > 0;
+}
+
+bool ql_record_is_authentic(const QlRecord *record, const QlBlock *state)
+{
+    QlUse use = record->kind == QL_RECORD_HEAD ? QL_USE_HEAD : QL_USE_CONTROL;
+    QlPlace place = {state, record->record, use};
+    return ql_proof_is_authentic(&record->proof, record->text, place) &&
+           ql_proof_commits_to(&record->proof, NULL, place);
+}
+
+GString *ql_record_open_entry(QlSpan text, const QlBlock *chain_seed)
+{
+    GString *line = g_string_new_len((const char *)text.data, (gssize)text.length);
+    ql_proof_append(line, (QlPlace){chain_seed, 1, QL_USE_CONTROL}, NULL);
+    return g_string_append_c(line, '\n');
+}

@@ -1,0 +1,57 @@
+/* The ledger's records, and its head. */
+#ifndef QL_FORMAT_RECORD_H
+#define QL_FORMAT_RECORD_H
+
+#include "format/proof.h"
+
+/* Stands first in a snapshot whose ledger has no head. */
+#define QL_DAMAGED_HEAD QL_CONTROL_PREFIX "damaged"
+#define QL_CHALLENGE_SIZE 1024
+
+typedef enum {
+    QL_RECORD_VOLUME,
+    QL_RECORD_BEAT,
+    QL_RECORD_OPEN,
+    QL_RECORD_CLOSE,
+    QL_RECORD_LOST,
+    QL_RECORD_DROP,
+    QL_RECORD_END,
+    QL_RECORD_HEAD,
+    QL_RECORD_UNKNOWN,
+} QlRecordKind;
+
+/* docs/format.md gives the meaning of each field, and the kinds that have it. */
+typedef struct {
+    unsigned kind;
+    guint64 volume, record;
+    gint64 time;
+
+    QlId installation, chain, prev, nonce;
+    guint64 metronome, offset, count;
+    bool recovery, doubt;
+    QlHash adopted;
+    QlMode mode;
+    QlLayout layout;
+    QlSpan enclosed;
+
+    /* Set by parsing. */
+    bool extended; /* it has a kind, a value or a field from a later release */
+    QlSpan text;
+    QlProof proof;
+
+    char host[QL_HOST_MAX + 1];
+    char challenge[QL_CHALLENGE_SIZE];
+    char log[QL_PATH_SIZE];
+} QlRecord;
+
+/* Replaces `text` with the record's, with no proof. */
+void ql_record_write(QlRecord *record, GString *text);
+/* Checks the form alone. The record then points into `line`. */
+bool ql_record_parse(QlSpan line, QlRecord *record);
+/* `state` is the volume's, before the record's position. */
+bool ql_record_is_authentic(const QlRecord *record, const QlBlock *state);
+
+/* The chain's own first entry, LF included, from the text of its `open` record. */
+GString *ql_record_open_entry(QlSpan text, const QlBlock *chain_seed);
+
+#endif

@@ -1,0 +1,77 @@
+#include "io/unpack.h"
+
+#include <archive.h>
+
+struct QlUnpack {
+    struct archive *archive;
+    int fd;
+    int error;
+    bool ended;
+    guint64 offset;
+    uint8_t input[65536];
+};
+
+static const struct {
+    const char *magic;
+    int filter;
+} formats[] = {
+    {"\x1f\x8b\x08", ARCHIVE_FILTER_GZIP},
+    {"\xfd\x37\x7a\x58\x5a", ARCHIVE_FILTER_XZ},
+    {"\x28\xb5\x2f\xfd", ARCHIVE_FILTER_ZSTD},
+    {"BZh", ARCHIVE_FILTER_BZIP2},
+};
+
+static int filter_of(int fd)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (ql_file_holds(fd, ql_span_of(formats[i].magic), 0))
+            return formats[i].filter;
+    return ARCHIVE_FILTER_NONE;
+}
+
+static la_ssize_t supply(struct archive *archive, void *data, const void **bytes)
+{
+    (void)archive;
+    QlUnpack *unpack = data;
+    ssize_t count = ql_file_read_at(unpack->fd, unpack->input, sizeof unpack->input, unpack->offset);
+    if (count < 0)
+        unpack->error = errno;
+    else
+        unpack->offset += (guint64)count;
+    *bytes = unpack->input;
+    return count;
+}
+
+QlUnpack *ql_unpack_new(int fd)
+{
+    int filter = filter_of(fd);
+    if (filter == ARCHIVE_FILTER_NONE)
+        return NULL;
+    QlUnpack *unpack = g_new0(QlUnpack, 1);
+    unpack->fd = fd;
+    unpack->archive = archive_read_new();
+    /* One named filter, so that a log whose first line looks like an archive is not unpacked twice.
+     * Anything but ARCHIVE_OK would mean running an outside program. */
+    struct archive_entry *entry;
+    unpack->ended = archive_read_append_filter(unpack->archive, filter) != ARCHIVE_OK ||
+                    archive_read_support_format_raw(unpack->archive) != ARCHIVE_OK ||
+                    archive_read_open(unpack->archive, unpack, NULL, supply, NULL) != ARCHIVE_OK ||
+                    archive_read_next_header(unpack->archive, &entry) != ARCHIVE_OK;
+    return unpack;
+}
+
+ssize_t ql_unpack_read(QlUnpack *unpack, uint8_t *out, size_t size)
+{
+    ssize_t count = unpack->ended ? 0 : archive_read_data(unpack->archive, out, size);
+    if (count > 0)
+        return count;
+    unpack->ended = true;
+    errno = unpack->error;
+    return unpack->error ? -1 : 0;
+}
+
+void ql_unpack_free(QlUnpack *unpack)
+{
+    archive_read_free(unpack->archive);
+    g_free(unpack);
+}

@@ -1,0 +1,15 @@
+/* Decompression, by libarchive. */
+#ifndef QL_IO_UNPACK_H
+#define QL_IO_UNPACK_H
+
+#include "io/file.h"
+
+typedef struct QlUnpack QlUnpack;
+
+/* NULL unless the file starts as gzip, xz, zstd or bzip2 does. The descriptor stays the caller's. */
+QlUnpack *ql_unpack_new(int fd);
+/* Returns 0 at the end, or where the archive is broken; -1 if the file cannot be read. */
+ssize_t ql_unpack_read(QlUnpack *unpack, uint8_t *out, size_t size);
+void ql_unpack_free(QlUnpack *unpack);
+
+#endif

@@ -1,0 +1,171 @@
+/* Makes a state directory and its audit key. */
+#include "crypto/secret.h"
+#include "format/clock.h"
+#include "format/keyfile.h"
+#include "state/ledger.h"
+
+#include <pwd.h>
+#include <stdio.h>
+
+static const char *const folders[] = {QL_DIR_LEDGER, QL_DIR_CHAINS, QL_DIR_LOGS};
+
+typedef struct {
+    uid_t uid;
+    gid_t gid;
+} Owner;
+
+static bool find_owner(const char *name, Owner *owner, GError **error)
+{
+    *owner = (Owner){geteuid(), getegid()};
+    if (!name)
+        return true;
+    guint64 number = 0;
+    bool is_number = g_ascii_string_to_unsigned(name, 10, 0, G_MAXUINT32 - 1, &number, NULL);
+    const struct passwd *user = is_number ? getpwuid((uid_t)number) : getpwnam(name);
+    if (!user && !is_number)
+        return ql_fail(error, QL_ERROR_USAGE,
+                       "there is no user '%s'; give the one that the log daemon runs as", name);
+    Owner wanted = user ? (Owner){user->pw_uid, user->pw_gid} : (Owner){(uid_t)number, getegid()};
+    if (wanted.uid == owner->uid)
+        return true;
+    *owner = wanted;
+    return geteuid() == 0 ||
+           ql_fail(error, QL_ERROR_USAGE, "only root can make state for another user");
+}
+
+static bool is_vacant(const char *path)
+{
+    g_autoptr(GPtrArray) names = ql_file_list(AT_FDCWD, path);
+    return names ? names->len == 0 : errno == ENOENT;
+}
+
+static bool write_key(const QlKey *key, const char *path, const char *dir, GError **error)
+{
+    g_autofree char *key_file = ql_file_canonical(path);
+    g_autofree char *state = ql_file_canonical(dir);
+    if (ql_path_is_within(key_file, state))
+        return ql_fail(error, QL_ERROR_USAGE,
+                       "the audit key must not be kept in the state directory; give another place");
+    g_auto(QlFd) fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0 && errno == EEXIST)
+        return ql_fail(error, QL_ERROR_USAGE,
+                       "%s exists, and a key is never overwritten; give a new file name", path);
+    if (fd < 0)
+        return ql_fail_errno(error, "cannot write the key to %s", path);
+    char *text = ql_secret_new(QL_KEYFILE_MAX);
+    bool written = fchmod(fd, 0600) == 0 &&
+                   ql_file_write(fd, ql_span(text, ql_keyfile_write(key, text))) && fsync(fd) == 0;
+    if (!written) {
+        ql_fail_errno(error, "cannot write the key to %s", path);
+        unlink(path);
+    }
+    ql_file_sync_parent(path);
+    ql_secret_free(text);
+    return written;
+}
+
+static bool make_folders(const QlDir *dir)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
+        if (mkdirat(dir->fd, folders[i], 0700) != 0 ||
+            fchownat(dir->fd, folders[i], dir->uid, dir->gid, AT_SYMLINK_NOFOLLOW) != 0)
+            return false;
+    g_auto(QlFd) writers = ql_dir_file(dir, ".", QL_FILE_WRITERS, O_RDONLY | O_CREAT | O_EXCL);
+    return writers >= 0;
+}
+
+/* So that init can be run again. */
+static void unmake(const QlDir *dir)
+{
+    static const char *const files[] = {QL_FILE_LEDGER_KEY, QL_FILE_STREAM_KEY, QL_FILE_LOCK,
+                                        QL_FILE_WRITERS};
+    ql_dir_remove(dir, QL_DIR_LEDGER, ql_volume_name(1).text);
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        ql_dir_remove(dir, ".", files[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
+        unlinkat(dir->fd, folders[i], AT_REMOVEDIR);
+}
+
+static bool make_state(const char *path, const QlKey *key, Owner owner, GError **error)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *parent = g_path_get_dirname(absolute);
+    if (g_mkdir_with_parents(parent, 0755) != 0 || (mkdir(path, 0700) != 0 && errno != EEXIST))
+        return ql_fail_errno(error, "cannot make the state directory %s", path);
+    g_autoptr(QlDir) dir = ql_dir_open_bare(path, error);
+    if (!dir)
+        return false;
+    dir->uid = owner.uid;
+    dir->gid = owner.gid;
+    /* Whoever makes the first folder has the directory, should two of these race. */
+    if (fchmod(dir->fd, 0700) != 0 || !make_folders(dir))
+        return ql_fail_errno(error, "cannot make the state directory %s", path);
+    if (ql_ledger_create(dir, key, error) &&
+        ((fchown(dir->fd, owner.uid, owner.gid) == 0 && fsync(dir->fd) == 0) ||
+         ql_fail_errno(error, "cannot make the state directory %s", path))) {
+        ql_file_sync_parent(dir->path);
+        return true;
+    }
+    unmake(dir);
+    return false;
+}
+
+static bool move_aside(const char *path, char **moved_to, GError **error)
+{
+    g_autoptr(QlDir) dir = ql_dir_open_bare(path, error);
+    if (!dir)
+        return false;
+    if (!ql_state_is_live(path) && faccessat(dir->fd, QL_DIR_LEDGER, F_OK, AT_EACCESS) != 0)
+        return ql_fail(error, QL_ERROR_USAGE, "%s is not a state directory, so it is left alone; check the path", path);
+    if (ql_dir_has_writers(dir))
+        return ql_fail(error, QL_ERROR_BUSY, "a writer is using %s; stop it first", path);
+    g_autoptr(GDateTime) now = g_date_time_new_from_unix_utc(ql_clock_now());
+    g_autofree char *stamp = g_date_time_format(now, "%Y%m%dT%H%M%SZ");
+    g_autofree char *target = g_strdup_printf("%s.replaced-%s", dir->path, stamp);
+    for (unsigned n = 2; g_file_test(target, G_FILE_TEST_EXISTS); n++) {
+        g_free(target);
+        target = g_strdup_printf("%s.replaced-%s-%u", dir->path, stamp, n);
+    }
+    if (rename(dir->path, target) != 0)
+        return ql_fail_errno(error, "cannot move %s aside (if it is a mount point, move its files by hand)", path);
+    *moved_to = g_steal_pointer(&target);
+    return true;
+}
+
+/* With a NULL `moved_to`, nothing is replaced. */
+static bool init(const char *dir, const char *key_path, const char *host, const char *owner_name,
+                 char **moved_to, GError **error)
+{
+    Owner owner;
+    if (!find_owner(owner_name, &owner, error))
+        return false;
+    g_autofree char *path = ql_file_canonical(dir);
+    bool vacant = is_vacant(path);
+    if (!vacant && !moved_to)
+        return ql_fail(error, QL_ERROR_USAGE,
+                       "%s already exists and is not an empty directory, and state is never "
+                       "overwritten; give another path, or use --replace if it is damaged",
+                       dir);
+    g_autoptr(QlKey) key = ql_key_generate(host ? host : g_get_host_name(), error);
+    if (!key || !write_key(key, key_path, path, error))
+        return false;
+    if ((vacant || move_aside(path, moved_to, error)) && make_state(path, key, owner, error))
+        return true;
+    if (moved_to && *moved_to)
+        g_prefix_error(error, "the old state is now in %s, but: ", *moved_to);
+    unlink(key_path);
+    return false;
+}
+
+gboolean ql_state_init(const char *dir, const char *key_path, const char *host, const char *owner,
+                       GError **error)
+{
+    return init(dir, key_path, host, owner, NULL, error);
+}
+
+gboolean ql_state_replace(const char *dir, const char *key_path, const char *host,
+                          const char *owner, char **moved_to, GError **error)
+{
+    *moved_to = NULL;
+    return init(dir, key_path, host, owner, moved_to, error);
+}

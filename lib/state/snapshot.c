@@ -1,0 +1,150 @@
+#include "state/snapshot.h"
+
+#include "format/clock.h"
+#include "state/heads.h"
+#include "state/view.h"
+
+#include <poll.h>
+
+#define MOST_TRIES 200
+
+typedef struct {
+    QlEvidence *evidence;
+    const QlDir *dir;
+    const char *challenge;
+    const char *const *search_dirs;
+    gint64 time;
+} Snapshot;
+
+static void add_name(const QlRecord *record, gpointer catalog)
+{
+    if (record->kind == QL_RECORD_OPEN)
+        ql_catalog_add(catalog, record->log);
+}
+
+/* Adds the slots' logs to the catalog too: the ledger was read before it was locked. */
+static GPtrArray *find_open_slots(const Snapshot *snapshot, GError **error)
+{
+    g_autoptr(GPtrArray) names = ql_file_list(snapshot->dir->fd, QL_DIR_LOGS);
+    g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; names && i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_autoptr(QlView) view = ql_view_new(snapshot->dir, name, false);
+        if (!view && errno != EBADMSG && errno != ENOENT && errno != ELOOP) {
+            ql_fail_errno(error, "cannot read %s/" QL_DIR_LOGS "/%s", snapshot->dir->path, name);
+            return NULL;
+        }
+        if (view)
+            ql_catalog_add(snapshot->evidence->catalog, view->log);
+        if (view && ql_slot_is_open(view->header))
+            g_ptr_array_add(open, g_strdup(name));
+    }
+    return g_steal_pointer(&open);
+}
+
+static GPtrArray *list_files(const Snapshot *snapshot, GError **error)
+{
+    const QlCatalog *catalog = snapshot->evidence->catalog;
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)ql_listed_free);
+    g_autoptr(GPtrArray) homes = ql_catalog_dirs(catalog);
+    g_autoptr(GHashTable) searched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (const char *const *each = snapshot->search_dirs; each && *each; each++) {
+        char *dir = ql_file_canonical(*each);
+        if (g_hash_table_add(searched, dir) && !ql_listing_add(files, catalog, dir, dir, true, error))
+            return NULL;
+    }
+    for (guint i = 0; i < homes->len; i++) {
+        const char *dir = homes->pdata[i];
+        if (!g_hash_table_contains(searched, dir) &&
+            !ql_listing_add(files, catalog, dir, dir, false, error))
+            return NULL;
+    }
+    return g_steal_pointer(&files);
+}
+
+static bool pin_files(const GPtrArray *files)
+{
+    bool keep = files->len <= ql_file_limit() / 2;
+    for (guint i = 0; i < files->len; i++)
+        if (!ql_listed_pin(files->pdata[i], keep))
+            return false;
+    return true;
+}
+
+static bool is_same_listing(const GPtrArray *before, const GPtrArray *after)
+{
+    for (guint i = 0; i < before->len && before->len == after->len; i++) {
+        const QlListed *old = before->pdata[i];
+        const QlListed *now = after->pdata[i];
+        bool is_log = old->log && g_str_equal(old->log, old->path);
+        if (!g_str_equal(old->path, now->path) || !ql_listed_equal(old, now) ||
+            (is_log ? now->size < old->size : now->size != old->size))
+            return false;
+    }
+    return before->len == after->len;
+}
+
+/* Measures the files, then takes heads. `steady` says whether only the logs' ends moved meanwhile. */
+static bool measure(Snapshot *snapshot, const QlLedgerKey *key, bool *steady, GError **error)
+{
+    QlEvidence *evidence = snapshot->evidence;
+    g_hash_table_remove_all(evidence->unwritten);
+    g_clear_pointer(&evidence->files, g_ptr_array_unref);
+    g_autoptr(GPtrArray) open = find_open_slots(snapshot, error);
+    evidence->files = open ? list_files(snapshot, error) : NULL;
+    if (!evidence->files)
+        return false;
+    bool pinned = pin_files(evidence->files);
+    snapshot->time = ql_clock_now();
+    if (!ql_heads_make(evidence, snapshot->dir, key, open, snapshot->challenge, snapshot->time, error))
+        return false;
+    g_autoptr(GPtrArray) after = list_files(snapshot, error);
+    *steady = after && pinned && is_same_listing(evidence->files, after);
+    return after != NULL;
+}
+
+static bool measure_when_steady(Snapshot *snapshot, GError **error)
+{
+    g_autoptr(QlLedger) ledger = ql_ledger_new(snapshot->dir, error);
+    bool steady = false;
+    /* A long compression never stands still, but its source does, so the last try is good too. */
+    for (unsigned tries = 0; !steady && tries < MOST_TRIES; tries++) {
+        poll(NULL, 0, (int)MIN(tries, 10));
+        if (!ledger || !ql_ledger_lock_to_read(ledger, error))
+            return false;
+        bool measured = measure(snapshot, ql_ledger_key(ledger), &steady, error);
+        ql_ledger_unlock(ledger);
+        if (!measured)
+            return false;
+    }
+    return true;
+}
+
+QlEvidence *ql_snapshot_take(const char *dir, const char *challenge, const char *const *search_dirs,
+                             gint64 *time, GError **error)
+{
+    if (challenge && strlen(challenge) >= QL_CHALLENGE_SIZE) {
+        ql_fail(error, QL_ERROR_USAGE, "the challenge is too long; use at most %d bytes",
+                QL_CHALLENGE_SIZE - 1);
+        return NULL;
+    }
+    g_autoptr(QlDir) state = ql_dir_open(dir, error);
+    g_autoptr(QlEvidence) evidence = state ? ql_evidence_open(dir, error) : NULL;
+    if (!evidence)
+        return NULL;
+    evidence->catalog = ql_catalog_new();
+    Snapshot snapshot = {evidence, state, challenge, search_dirs};
+    if (!ql_evidence_skim(evidence, 1, add_name, evidence->catalog, error) ||
+        !measure_when_steady(&snapshot, error))
+        return NULL;
+    *time = snapshot.time;
+    return g_steal_pointer(&evidence);
+}
+
+bool ql_snapshot_is_overtaken(const QlEvidence *evidence)
+{
+    for (guint i = 0; i < evidence->files->len; i++)
+        if (ql_listed_has_moved(evidence->files->pdata[i]))
+            return true;
+    return false;
+}

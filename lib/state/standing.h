@@ -1,0 +1,37 @@
+/* How a log's file stands beside what its slot says. The writer and a snapshot judge it alike. */
+#ifndef QL_STATE_STANDING_H
+#define QL_STATE_STANDING_H
+
+#include "state/slot.h"
+
+typedef enum {
+    QL_FILE_IN_STEP, /* it has all that was written, and perhaps some of the pending bytes */
+    QL_FILE_LONGER,  /* it has the pending bytes, and more */
+    QL_FILE_EMPTIED, /* it has nothing but, perhaps, some of the pending bytes */
+    QL_FILE_SHORT,
+    QL_FILE_OTHER, /* other text is where the pending bytes belong */
+} QlStandingKind;
+
+typedef struct {
+    QlStandingKind kind;
+    guint64 size;
+    size_t held; /* of the pending bytes */
+} QlStanding;
+
+/* Where the pending bytes belong. */
+static inline guint64 ql_slot_start(const QlSlotHeader *header)
+{
+    return (guint64)(header->base + (gint64)header->written);
+}
+
+/* Device numbers can change when the host restarts, and a log's files share one device. */
+static inline bool ql_slot_is_file(const QlSlotHeader *header, const struct stat *status)
+{
+    return header->inode == status->st_ino;
+}
+
+QlStanding ql_standing_of(int fd, guint64 size, const QlSlotHeader *header, QlSpan pending);
+/* Whether a file beside the log, named as a rotation, could be a copy of the chain's emptied file. */
+bool ql_standing_has_copy(const char *log, const QlSlotHeader *header);
+
+#endif
