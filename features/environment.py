@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from support import clock, matrix, paths
+from support.histories import Histories
 from support.host import Host
 from support.processes import Processes
 
@@ -14,12 +15,15 @@ NEEDS = {
     "root": (os.geteuid() == 0, "root"),
     "faketime": (clock.LIBRARY is not None, "libfaketime"),
     "samples": (paths.SAMPLES.is_dir(), "the sample logs"),
+    "vectors": (paths.VECTORS.is_dir(), "the test vectors"),
 }
 
 
 def before_all(context):
     assert paths.QUICKLOG.exists(), f"{paths.QUICKLOG} is missing: run scripts/build"
     context.variants = matrix.chosen(context.config.userdata)
+    context.histories = Histories()
+    context.add_cleanup(context.histories.close)
 
 
 def before_feature(context, feature):

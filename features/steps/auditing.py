@@ -7,6 +7,7 @@ import shlex
 
 from behave import step, then, when
 from support.host import DEFAULT_LOG
+from support.second_opinion import assert_reference_agrees
 
 
 def evidence(context):
@@ -27,6 +28,27 @@ def auditor_verifies(context, options=""):
 @when("the auditor verifies only {name}")
 def auditor_verifies_one(context, name):
     context.result = context.host.verify(context.host.log_dir / name, evidence=evidence(context))
+
+
+@when("the export is audited")
+def export_is_audited(context):
+    auditor_verifies(context)
+    assert_reference_agrees(context.result, context.host.key, context.evidence)
+
+
+@when("the host is audited")
+def host_is_audited(context):
+    """In place, and then through an export by both verifiers. All three must agree."""
+    in_place = context.host.verify()
+    host_exports(context)
+    export_is_audited(context)
+    in_place.assert_verdict(context.result.json["verdict"])
+    assert _gist(in_place) == _gist(context.result), f"{in_place}\nbut {context.result}"
+
+
+def _gist(result):
+    places = [(f["kind"], f.get("line"), f.get("last_line")) for f in result.json["findings"]]
+    return result.json["entries"], places
 
 
 @then("the verdict is {verdicts}")
@@ -65,3 +87,19 @@ def intact_and_complete(context):
     all_are_verified(context)
     for name in context.host.logs:
         cat_prints_input(context, name)
+
+
+@then("an audit finds every line intact")
+def audit_finds_all_intact(context):
+    host_is_audited(context)
+    verdict_is(context, "intact")
+    all_are_verified(context)
+    for name in context.host.logs:
+        cat_prints_input(context, name)
+
+
+@then("the only finding is of kind {kind:S}")
+def only_finding(context, kind):
+    assert [finding["kind"] for finding in context.result.json["findings"]] == [kind], (
+        context.result
+    )

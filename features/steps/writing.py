@@ -1,6 +1,9 @@
 """Steps that set up a host and drive its writer."""
 
+import shutil
+
 from behave import given, step
+from support import state
 from support.clock import DAY, HOUR
 from support.host import DEFAULT_LOG
 
@@ -15,6 +18,18 @@ def a_host_with_logs(context, names):
     a_host(context)
     for name in names.replace(" and ", ", ").split(", "):
         context.host.log(name)
+
+
+@given("a host with this history")
+def a_host_with_history(context):
+    story = context.text
+    if saved := context.histories.find(story, context.variant):
+        shutil.rmtree(context.dir)
+        context.host = saved.restore(context.variant, context.processes)
+        context.dir = context.host.dir
+    else:
+        context.execute_steps(story)
+        context.histories.save(story, context.host)
 
 
 @given("the setting {name} is {value}")
@@ -77,3 +92,13 @@ def lines_are_logged(context, count, name=DEFAULT_LOG):
 @step("{name:S} is renamed to {new_name:S}")
 def file_is_renamed(context, name, new_name):
     (context.host.log_dir / name).rename(context.host.log_dir / new_name)
+
+
+@step("the log is rotated to {name:S}")
+def log_is_rotated(context, name):
+    host = context.host
+    closes = len(state.records(host.state, "close"))
+    host.log().path.rename(host.log_dir / name)
+    if host.writer.processes:
+        host.writer.reopen()
+        host.writer.wait_until(lambda: len(state.records(host.state, "close")) > closes, "a close")

@@ -1,5 +1,7 @@
 """A machine that seals logs: its state, its key, its clock and its writer."""
 
+import itertools
+
 from . import cli
 from .clock import Clock
 from .logfile import Log
@@ -23,7 +25,6 @@ class Host:
         self.settings = {"mode": variant.mode, "layout": variant.layout}
         self.logs = {}
         self.writer = WRITERS[variant.writer](self)
-        self._exports = 0
 
     def log(self, name=DEFAULT_LOG):
         """The log with this name. A writer serves the logs that were named before its start."""
@@ -44,8 +45,9 @@ class Host:
 
     def export(self, *options):
         """Makes a new export and returns its directory."""
-        self._exports += 1
-        out = self.dir / f"export-{self._exports}"
+        out = next(
+            path for n in itertools.count(1) if not (path := self.dir / f"export-{n}").exists()
+        )
         self.quicklog("export", "--state", self.state, "--out", out, *options).succeeded()
         return out
 

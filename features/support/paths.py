@@ -1,13 +1,10 @@
 """Where the programs under test, and optional inputs, are."""
 
 import os
-import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("QUICKLOG_BIN", ROOT / "build" / "bin")).absolute()
 QUICKLOG = BIN / "quicklog"
 SAMPLES = ROOT.parent / "shared" / "samples"
-
-# Makes the reference verifier importable as `reference`, wherever behave was started.
-sys.path.append(str(ROOT / "tests"))
+VECTORS = ROOT.parent / "shared" / "vectors"

@@ -1,0 +1,51 @@
+@matrix @only.seal
+Feature: Accepting an incomplete finding
+  An auditor who has looked into an `incomplete` finding puts its id in a file, kept on their side,
+  and gives that to `verify --accept`. That exact finding is then a note. Nothing else changes.
+
+  Background:
+    Given a host
+    When 12 lines are logged
+    And the writer stops
+    And a line is added to the end of auth.log
+    And the auditor verifies
+    Then the verdict is incomplete
+
+  Scenario: The finding stops alarming, from one audit to the next
+    When the auditor accepts the findings
+    And the auditor verifies against the accepted findings
+    Then the verdict is intact
+    And there is a note of kind unsealed
+    And 12 entries are verified
+    When the log is rotated to auth.log.1
+    And 3 lines are logged
+    And `gzip log/auth.log.1` succeeds
+    And the host exports its evidence
+    And the auditor verifies against the accepted findings
+    Then the verdict is intact
+
+  Scenario: More of the same is another finding
+    When the auditor accepts the findings
+    And a line is added to the end of auth.log
+    And the auditor verifies against the accepted findings
+    Then the verdict is incomplete
+
+  Scenario: Other text in the same place is another finding
+    When the auditor accepts the findings
+    And `sed -i 's/nothing happened/nothing occurred/' log/auth.log` succeeds
+    And the auditor verifies against the accepted findings
+    Then the verdict is incomplete
+
+  Scenario: Tampering cannot be accepted
+    When event 5 is edited
+    And the auditor verifies
+    And the auditor accepts the findings
+    And the auditor verifies against the accepted findings
+    Then the verdict is tampered
+
+  @only.tags @only.detached
+  Scenario: The text report shows the id, and the file may have comments
+    When `quicklog verify --key audit.key --evidence state | sed -n 's/.*id for --accept: //p' > id` succeeds
+    And `printf '# ticket 4711\r\n\r\n%s  # a note by the admin\r\n' "$(cat id)" > accepted` succeeds
+    And `quicklog verify --key audit.key --evidence state --accept accepted` succeeds
+    Then its output starts with "intact"

@@ -1,0 +1,55 @@
+"""Reads a state directory, as "State directory" in docs/format.md describes it."""
+
+import struct
+from typing import NamedTuple
+
+from reference.control import Control
+from reference.primitives import Ratchet, sha256
+
+from .logfile import split_lines
+
+SLOT_IS_OPEN = 2
+
+
+class LedgerKeys(NamedTuple):
+    volume: int
+    ratchet: Ratchet
+    next_outer: bytes
+
+
+def ledger_keys(state):
+    """The current keys of the sealing tree."""
+    sector = (state / "ledger.key").read_bytes()
+    assert sector.startswith(b"qlledg1\n"), "ledger.key has another magic"
+    assert sha256(sector[:480]) == sector[480:], "ledger.key has a wrong checksum"
+    volume, records = struct.unpack_from("=QQ", sector, 40)
+    return LedgerKeys(volume, Ratchet(sector[80:96], records), sector[112:144])
+
+
+def chain_keys(state):
+    """The current key and aggregate of each open chain, by its id."""
+    ratchets = {}
+    for path in (state / "logs").iterdir():
+        slot = path.read_bytes()
+        assert slot.startswith(b"qlslot1\n"), f"{path} has another magic"
+        if struct.unpack_from("=Q", slot, 8)[0] == SLOT_IS_OPEN:
+            cursor = 384 if slot[256:272] == slot[384:400] else 256
+            key, aggregate, taken = struct.unpack_from("=16s16sQ", slot, cursor)
+            ratchets[slot[16:32].hex()] = Ratchet(key, taken, aggregate)
+    return ratchets
+
+
+def synced_bytes(state, log_path):
+    slot = state / "logs" / sha256(bytes(log_path))[:16].hex()
+    return struct.unpack_from("=Q", slot.read_bytes(), 160)[0]
+
+
+def volumes(evidence):
+    return sorted((evidence / "ledger").iterdir())
+
+
+def records(evidence, kind):
+    """The ledger's whole records of one kind, from a state directory or an export."""
+    lines = (line for path in volumes(evidence) for line in split_lines(path.read_bytes()))
+    controls = (Control(line) for line in lines if line.endswith(b"\n"))
+    return [control for control in controls if control.kind == kind]
