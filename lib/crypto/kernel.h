@@ -115,7 +115,7 @@ static void kernel_seal(const QlBlock *state, const uint8_t *entry, size_t lengt
 
     /* Registers first: a signal in between would otherwise save them to the cleared stack. */
     ql_registers_clear();
-    ql_stack_clear(floor);
+    ql_stack_clear(floor - QL_HIDDEN_CALL_DEPTH);
 }
 
 static TARGET void kernel_tag_entries(QlBlock *state, const QlSpan *entries, size_t count,

@@ -6,6 +6,18 @@
 
 #define QL_RESIDUE_INLINE static inline __attribute__((always_inline))
 
+/* A sanitizer adds calls to a function that has none, and their frames lie below its own. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define QL_HIDDEN_CALL_DEPTH 8192
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define QL_HIDDEN_CALL_DEPTH 8192
+#endif
+#endif
+#ifndef QL_HIDDEN_CALL_DEPTH
+#define QL_HIDDEN_CALL_DEPTH 0
+#endif
+
 #if defined(__x86_64__) && defined(__LP64__)
 #define QL_HAVE_RESIDUE 1
 
@@ -14,14 +26,16 @@
     "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",       \
         "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"
 
+/* At file scope, since clang would load a local one into the register before it has a value. */
+register uintptr_t ql_stack_pointer __asm__("rsp");
+
 /* The lowest address that the calling function's own frame can reach. */
 QL_RESIDUE_INLINE uintptr_t ql_stack_floor(void)
 {
     uintptr_t pointer;
 
     /* Naming the register as an input orders this after the frame has been set up. */
-    register uintptr_t stack __asm__("rsp");
-    __asm__ volatile("mov %%rsp, %0" : "=r"(pointer), "+r"(stack) : : "memory");
+    __asm__ volatile("mov %%rsp, %0" : "=r"(pointer), "+r"(ql_stack_pointer) : : "memory");
     return pointer - QL_RED_ZONE;
 }
 

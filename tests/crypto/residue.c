@@ -52,8 +52,6 @@ static UNINSTRUMENTED void *run_then_save_registers(void *data)
 
     REQUIRE(sigaltstack(&ours, &before) == 0, "sigaltstack");
     probe->deepest_live = __builtin_frame_address(0);
-    /* A new thread inherits registers in which the test has handled the same secrets. */
-    clear_registers();
     run_deep(probe);
     REQUIRE(raise(SIGUSR1) == 0 && sigaltstack(&before, NULL) == 0, "raise");
     return NULL;
@@ -65,6 +63,8 @@ static void run_on_stack(Probe *probe, uint8_t *stack)
     pthread_attr_t attributes;
     pthread_t thread;
 
+    /* A new thread inherits registers in which the test has handled the same secrets. */
+    clear_registers();
     REQUIRE(sigaction(SIGUSR1, &action, NULL) == 0 && pthread_attr_init(&attributes) == 0 &&
                 pthread_attr_setstack(&attributes, stack, STACK_SIZE) == 0 &&
                 pthread_create(&thread, &attributes, run_then_save_registers, probe) == 0 &&
@@ -176,9 +176,9 @@ static void seal(void)
 
 static UNINSTRUMENTED void leave_key_on_stack(void)
 {
-    QlBlock key;
+    QlBlock frame[64]; /* its start is too deep for a sanitizer's calls to overwrite */
 
-    trial.backend->derive(&trial.state, QL_USE_DATA, &key);
+    trial.backend->derive(&trial.state, QL_USE_DATA, frame);
 }
 
 static size_t residue_after(void (*action)(void), size_t length)
