@@ -25,7 +25,7 @@ typedef struct {
  * QUICKLOG_BACKEND names one that cannot run here, in which case the best that can is used. */
 const char *ql_xmac_select(void);
 
-/* Only ql_entry_seal() cleans up after itself. A writer follows the others with ql_secret_scrub(). */
+/* Only ql_entry_seal() cleans up after itself. Follow the others with ql_secret_scrub(). */
 
 /* out = F(state, use). `out` may be `state`. */
 void ql_state_derive(const QlBlock *state, QlUse use, QlBlock *out);
@@ -40,8 +40,8 @@ static inline uint64_t ql_entry_positions(uint64_t length)
     return length <= QL_XMAC_MAX ? 1 : (length + QL_XMAC_MAX - 1) / QL_XMAC_MAX;
 }
 
-/* Tags one entry of any length, and gives the state after it. The tag is the XOR of its pieces' tags.
- * Leaves no key in a register or on the stack. `next` may be `state`. */
+/* Tags one entry of any length, and gives the state after it. The tag is the XOR of its pieces'
+ * tags. Leaves no key in a register or on the stack. `next` may be `state`. */
 void ql_entry_seal(const QlBlock *state, const uint8_t *entry, size_t length, QlBlock *next,
                    QlBlock *tag);
 

@@ -96,7 +96,7 @@ size_t residue_count(void (*action)(void), const QlBlock *secrets, size_t count)
 {
     const size_t size = STACK_SIZE + SIGNAL_STACK_SIZE;
     uint8_t *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    uint64_t *halves = malloc(count * sizeof *secrets);
+    uint64_t *halves = malloc(2 * count * sizeof *halves);
 
     REQUIRE(memory != MAP_FAILED && halves, "out of memory");
     Probe probe = {.action = action, .signal_stack = memory + STACK_SIZE};

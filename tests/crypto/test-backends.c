@@ -23,7 +23,7 @@ static void test_reference(void)
 {
     static const uint8_t line[] = "Dec 25 06:30:00 web1 sshd[812]: Accepted publickey for root\n";
     const QlBlock key = {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}};
-    g_autofree uint8_t *zeros = g_malloc0(QL_XMAC_MAX + 1);
+    static uint8_t zeros[QL_XMAC_MAX + 1];
     QlBlock state = key;
 
     assert_hex(reference_permute((QlBlock){{0}}), "66e94bd4ef8a2c3b884cfa59ca342b2e");

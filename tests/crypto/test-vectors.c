@@ -6,6 +6,10 @@
 #include <glib.h>
 #include <json.h>
 
+#ifndef DEFAULT_SHARED_DIR
+#define DEFAULT_SHARED_DIR "../shared"
+#endif
+
 static const char *shared_dir(void)
 {
     const char *dir = g_getenv("QUICKLOG_SHARED");
@@ -147,8 +151,8 @@ static void test_vectors(gconstpointer data)
     g_autofree char *path = g_build_filename(shared_dir(), "vectors", NULL);
     size_t files = 0;
 
-    if (!g_file_test(shared_dir(), G_FILE_TEST_IS_DIR)) {
-        g_test_skip_printf("no outside vectors: %s does not exist", shared_dir());
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        g_test_skip_printf("no outside vectors: %s does not exist", path);
         return;
     }
     if (!backend->is_supported()) {
