@@ -9,6 +9,7 @@ lib_crypto_libcrypto_ql_la_SOURCES = \
 	lib/crypto/hash.c \
 	lib/crypto/hash.h \
 	lib/crypto/kernel.h \
+	lib/crypto/move.h \
 	lib/crypto/residue.h \
 	lib/crypto/secret.c \
 	lib/crypto/secret.h \
