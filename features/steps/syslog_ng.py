@@ -6,7 +6,7 @@ import shutil
 
 from behave import given, step, then, when
 from support import cli
-from support.daemon import Daemon, files_under
+from support.daemon import daemon, files_under
 from support.writers.syslog_ng import free_ports
 
 REMOTE_SHAPES = [
@@ -28,18 +28,14 @@ LOCAL_SHAPES = [
 ]
 
 
-def daemon(context):
-    if not isinstance(context.host.writer, Daemon):
-        context.host.writer = Daemon(context.host)
-    return context.host.writer
-
-
 def add_statement(context, text):
     context.statements = [*getattr(context, "statements", []), text]
 
 
 def log_path(drivers, flags=""):
-    return f"destination d_out {{ {drivers}; }};\nlog {{ source(s_in); destination(d_out); {flags} }};"
+    return (
+        f"destination d_out {{ {drivers}; }};\nlog {{ source(s_in); destination(d_out); {flags} }};"
+    )
 
 
 def configuration(context, *more):
@@ -209,7 +205,7 @@ def numbered_messages_are_sent(context, count):
 
 @step("the directory {name:S} appears")
 def directory_appears(context, name):
-    (context.host.log_dir / name).mkdir()
+    (context.host.log_dir / name).mkdir(mode=0o700)
 
 
 @then("both twins have made the same files")

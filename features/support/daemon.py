@@ -38,6 +38,10 @@ class Daemon(SyslogNg):
             command.remove("--stderr")
         return command
 
+    def start(self, config=None, *options):
+        self._sent = 0
+        super().start(config, *options)
+
     def source_drivers(self):
         return f"""
             syslog(ip("{LOOPBACK}") port({self.port}) transport("tcp") keep-hostname(yes)
@@ -91,3 +95,10 @@ class Daemon(SyslogNg):
             lambda: self.counters("source")["processed"] == self._sent,
             f"{self._sent} messages to be read",
         )
+
+
+def daemon(context):
+    """The host's writer, which from now on is a Daemon."""
+    if not isinstance(context.host.writer, Daemon):
+        context.host.writer = Daemon(context.host)
+    return context.host.writer

@@ -6,5 +6,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("QUICKLOG_BIN", ROOT / "build" / "bin")).absolute()
 QUICKLOG = BIN / "quicklog"
+EXAMPLES = ROOT / "conf-examples"
+DEBIAN_CONFIG = ROOT / "build" / "syslog-ng" / "etc" / "syslog-ng" / "syslog-ng.conf"
 SAMPLES = ROOT.parent / "shared" / "samples"
 VECTORS = ROOT.parent / "shared" / "vectors"
