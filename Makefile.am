@@ -27,7 +27,7 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE autogen.sh pyproject.toml .clang-format .clang-tidy \
-	bench conf-examples docs features scripts tests/reference
+	conf-examples docs features scripts tests/reference
 
 include lib/crypto/Makefile.inc
 include lib/Makefile.inc
@@ -36,6 +36,7 @@ include man/Makefile.inc
 include modules/quicklog/Makefile.inc
 include tests/crypto/Makefile.inc
 include tests/unit/Makefile.inc
+include bench/Makefile.inc
 
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +

@@ -1,0 +1,63 @@
+"""Measures QuickLog against stock programs, as ratios within one run, and prints Markdown."""
+
+import argparse
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+import destination
+import verifier
+from host import VARIANTS, output_of
+
+PARTS = ("destination", "verify")
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        "scripts/bench",
+        description=__doc__,
+        epilog="Exits with 1 if the default mode and layout miss a target.",
+        formatter_class=argparse.ArgumentDefaultsHelpFormatter,
+    )
+    add = parser.add_argument
+    add("--only", choices=PARTS, help="run one part")
+    add("--defaults", action="store_true", help="leave out the other modes and layouts")
+    add("--rounds", type=int, default=7, help="runs of each program")
+    add("--line-bytes", type=int, default=256, help="length of a message or line, with its LF")
+    add("--messages", type=int, default=1_000_000, help="sent to the daemon in each run")
+    add("--log-mb", type=int, default=1000, help="size of the log that is verified")
+    add("--dir", type=Path, default=Path("/var/tmp"), help="where scratch files go")
+    arguments = parser.parse_args()
+    if min(arguments.rounds, arguments.messages, arguments.log_mb) < 1:
+        parser.error("--rounds, --messages and --log-mb must be at least 1")
+    if not 64 <= arguments.line_bytes <= 8192:
+        parser.error("--line-bytes must be from 64 to 8192")
+    return arguments
+
+
+def describe_machine() -> None:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(f"- {model[1] if model else os.uname().machine}, {os.cpu_count()} processors")
+    print(f"- load average at the start: {os.getloadavg()[0]:.2f}")
+    for command in ("quicklog", "--version"), ("syslog-ng", "--version"), ("openssl", "version"):
+        print(f"- {output_of(*command).splitlines()[0]}")
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    variants = VARIANTS[:1] if arguments.defaults else VARIANTS
+    size, rounds = arguments.line_bytes, arguments.rounds
+    describe_machine()
+    met = True
+    with tempfile.TemporaryDirectory(prefix="quicklog-bench-", dir=arguments.dir) as name:
+        scratch = Path(name).resolve()
+        if arguments.only != "verify":
+            met &= destination.run(scratch, variants, arguments.messages, size, rounds)
+        if arguments.only != "destination":
+            met &= verifier.run(scratch, variants, arguments.log_mb * 10**6 // size, size, rounds)
+    return 0 if met else 1
+
+
+sys.exit(main())
