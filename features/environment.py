@@ -1,21 +1,27 @@
 """Hooks for behave. README.md in this directory describes the harness."""
 
+import contextlib
 import os
 import shutil
 import tempfile
 from pathlib import Path
 
-from support import clock, matrix, paths
+from support import cli, clock, disks, matrix, paths
 from support.histories import Histories
 from support.host import Host
-from support.processes import Processes
+from support.processes import AS_NOBODY, Processes
 
 # Tag: whether this machine meets the need, and what the need is.
 NEEDS = {
-    "root": (os.geteuid() == 0, "root"),
-    "faketime": (clock.LIBRARY is not None, "libfaketime"),
-    "samples": (paths.SAMPLES.is_dir(), "the sample logs"),
-    "vectors": (paths.VECTORS.is_dir(), "the test vectors"),
+    "root": (lambda: os.geteuid() == 0, "root"),
+    "mounts": (disks.available, "the right to mount file systems"),
+    "nobody": (
+        lambda: cli.run(*AS_NOBODY, paths.QUICKLOG, "--version").code == 0,
+        "root, and a build that the user nobody can read",
+    ),
+    "faketime": (lambda: clock.LIBRARY, "libfaketime"),
+    "samples": (paths.SAMPLES.is_dir, "the sample logs"),
+    "vectors": (paths.VECTORS.is_dir, "the test vectors"),
 }
 
 
@@ -33,16 +39,18 @@ def before_feature(context, feature):
 def before_scenario(context, scenario):
     context.dir = Path(tempfile.mkdtemp(prefix="quicklog-")).resolve()
     context.processes = Processes()
+    context.closing = contextlib.ExitStack()  # Runs once the processes have ended.
     context.variant = scenario.variant
     context.host = Host(context.dir, context.variant, context.processes)
     for tag, (met, need) in NEEDS.items():
-        if tag in scenario.effective_tags and not met:
+        if tag in scenario.effective_tags and not met():
             scenario.skip(f"needs {need}")
 
 
 def after_scenario(context, scenario):
-    context.host.hang_up()
     context.processes.kill_all()
+    context.host.close()
+    context.closing.close()
     if scenario.status == "failed" and context.config.userdata.getbool("keep"):
         print(f"Kept {context.dir}")
     else:

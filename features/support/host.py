@@ -4,7 +4,9 @@ import itertools
 
 from . import cli
 from .clock import Clock
-from .logfile import Log
+from .faults import Faults
+from .load import PAUSE, Load
+from .logfile import Log, size_of
 from .writers import WRITERS
 
 DEFAULT_LOG = "auth.log"
@@ -21,6 +23,8 @@ class Host:
         self.log_dir = directory / "log"
         self.log_dir.mkdir(parents=True)
         self.clock = Clock(directory / "clock")
+        self.faults = Faults(directory / "faults")
+        self.load = Load()
         # Named as in syslog-ng. Each writer passes them on in its own syntax when it starts.
         self.settings = {"mode": variant.mode, "layout": variant.layout}
         self.logs = {}
@@ -37,11 +41,31 @@ class Host:
         return cli.quicklog(*arguments, env=self.clock.environment(), cwd=self.dir, **options)
 
     def start_process(self, command, **options):
-        return self.processes.start(command, self.dir, env=self.clock.environment(), **options)
+        environment = self.faults.added_to(self.clock.environment())
+        return self.processes.start(command, self.dir, env=environment, **options)
 
     def init(self):
         arguments = ["--state", self.state, "--key-out", self.key, "--host", self.name]
         return self.quicklog("init", *arguments).succeeded()
+
+    def start_under_load(self, pause=PAUSE):
+        """Starts the daemon unless it runs, and loads every log."""
+        if not self.logs:
+            self.log()
+        if not self.writer.processes:
+            self.writer.witnessed = True
+            self.writer.start()
+        for log in self.logs.values():
+            self.load.start(self.writer, log, pause)
+        self.wait_for_traffic()
+
+    def wait_for_traffic(self):
+        """Waits until the daemon has accepted some more messages for each log."""
+        witnesses = [self.writer.witness / name for name in self.logs]
+        goals = {path: size_of(path) + 8192 for path in witnesses}
+        self.writer.wait_until(
+            lambda: all(size_of(path) >= goal for path, goal in goals.items()), "more messages"
+        )
 
     def export(self, *options):
         """Makes a new export and returns its directory."""
@@ -58,8 +82,10 @@ class Host:
     def cat(self, *arguments, evidence=None):
         return self._audit("cat", evidence, *arguments)
 
-    def hang_up(self):
-        self.writer.hang_up()
+    def close(self):
+        """Comes after its processes have ended."""
+        self.load.finish()
+        self.writer.close()
 
     def _audit(self, command, evidence, *arguments):
         evidence = evidence or self.state

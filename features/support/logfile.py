@@ -10,6 +10,13 @@ def split_lines(data):
     return io.BytesIO(data).readlines()
 
 
+def size_of(path):
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:
+        return 0
+
+
 class Log:
     def __init__(self, path, layout):
         self.path = path

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from behave.model import Scenario
 
 from .writers import WRITERS
+from .writers.base import NetworkWriter
 
 AXES = {
     "writer": tuple(WRITERS),
@@ -49,6 +50,8 @@ def _fits(variant, tags):
     pinned = {tag.removeprefix("only.") for tag in tags if tag.startswith("only.")}
     unknown = pinned.difference(*AXES.values())
     assert not unknown, f"@only takes a writer, a mode or a layout, not {unknown}"
+    if "daemon" in tags and not issubclass(WRITERS[variant.writer], NetworkWriter):
+        return False
     return all(
         value in pinned or pinned.isdisjoint(known)
         for value, known in zip(variant, AXES.values(), strict=True)

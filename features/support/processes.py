@@ -5,6 +5,8 @@ import subprocess
 
 from .waiting import wait_until
 
+AS_NOBODY = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"]
+
 
 class Process(subprocess.Popen):
     """A child whose stdout and stderr go to the file `transcript`."""

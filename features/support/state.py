@@ -31,8 +31,7 @@ def chain_keys(state):
     ratchets = {}
     for path in (state / "logs").iterdir():
         slot = path.read_bytes()
-        assert slot.startswith(b"qlslot1\n"), f"{path} has another magic"
-        if struct.unpack_from("=Q", slot, 8)[0] == SLOT_IS_OPEN:
+        if slot.startswith(b"qlslot1\n" + struct.pack("=Q", SLOT_IS_OPEN)):
             cursor = 384 if slot[256:272] == slot[384:400] else 256
             key, aggregate, taken = struct.unpack_from("=16s16sQ", slot, cursor)
             ratchets[slot[16:32].hex()] = Ratchet(key, taken, aggregate)

@@ -34,6 +34,10 @@ class Writer(ABC):
     def _ask_to_stop(self):
         """Begins a clean stop."""
 
+    def close(self):
+        """Gives back all that it holds, at the end of a scenario."""
+        self.hang_up()
+
     def send(self, log, messages):
         """Submits the messages and waits until they are in the file that has the log's name."""
         goal = len(log.data_line_numbers()) + log.expect(messages)
@@ -62,3 +66,59 @@ class Writer(ABC):
             return condition()
 
         return wait_until(alive_and_done, what)
+
+
+class NetworkWriter(Writer):
+    """A daemon. One that has these methods also runs all @daemon scenarios.
+
+    The attributes take effect at the next start.
+    """
+
+    rotation_rules = None  # The logrotate file that Debian ships with it.
+
+    def __init__(self, host):
+        super().__init__(host)
+        self.flow_control = True
+        self.backlog = 10_000  # Messages that may wait for a log that fails.
+        self.prefix = []  # A command to run it through, such as prlimit.
+        # With `witnessed`, the stock driver gets each message after ours, and writes it to
+        # `witness`. So the daemon has accepted whatever is there.
+        self.witnessed = False
+        self.witness = host.dir / "witness"
+
+    @staticmethod
+    @abstractmethod
+    def frame(message):
+        """The message as it goes over a connection."""
+
+    @abstractmethod
+    def connect(self, log):
+        """A further connection, for the caller to send frames on and to close."""
+
+    @abstractmethod
+    def start_per_host(self, directory, sealed):
+        """Like `start`, but RFC 5424 messages to the default log go to DIRECTORY/HOST.log."""
+
+    @abstractmethod
+    def try_to_start(self):
+        """Starts the daemon and returns its process at once, for a start that may fail."""
+
+    @abstractmethod
+    def reload(self):
+        """Has the daemon read its configuration again, and returns the command's result."""
+
+    @abstractmethod
+    def fail_to_reload(self):
+        """Has the daemon go as far as it can with a bad configuration, and then fall back."""
+
+    @abstractmethod
+    def check_configuration(self):
+        """Runs each kind of check that the daemon has."""
+
+    @abstractmethod
+    def shell_command(self, action):
+        """For a logrotate script: the command to "reopen" or to "reload"."""
+
+    @abstractmethod
+    def answers(self):
+        """Whether the daemon's main loop is running."""

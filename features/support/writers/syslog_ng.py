@@ -1,15 +1,17 @@
 """A real syslog-ng on loopback, with all its files in the host's directory."""
 
+import shlex
 import socket
 from functools import cache
 
 from .. import cli
-from ..paths import BIN
+from ..paths import BIN, ROOT
 from ..waiting import DEADLINE
-from .base import Writer
+from .base import NetworkWriter
 
 LOOPBACK = "127.0.0.1"
-OPTIONS = "options { use-dns(no); dns-cache(no); log-msg-size(16777216); };\n"
+OPTIONS = "options { use-dns(no); dns-cache(no); log-msg-size(16777216); time-reopen(1); };\n"
+TEMPLATE = r'template("${MSG}\n")'
 
 
 @cache
@@ -35,8 +37,19 @@ def frame(message):
     return b"%d %s\n" % (len(message) + 1, message)
 
 
-class SyslogNg(Writer):
+def stock(path):
+    return f'destination {{ file("{path}" create-dirs(yes) {TEMPLATE}); }};'
+
+
+def log_statement(*parts):
+    return "log {\n" + "".join(f"    {part}\n" for part in parts) + "};\n"
+
+
+class SyslogNg(NetworkWriter):
     """By default each log has a port and a destination. `start` also takes any other config."""
+
+    rotation_rules = ROOT / "build/syslog-ng/etc/logrotate.d/syslog-ng"
+    frame = staticmethod(frame)
 
     def __init__(self, host):
         super().__init__(host)
@@ -44,6 +57,7 @@ class SyslogNg(Writer):
         self.control = host.dir / "syslog-ng.ctl"
         self.ports = {}
         self._connections = {}
+        self._reservations = []
 
     def command(self, *options):
         return [
@@ -64,19 +78,26 @@ class SyslogNg(Writer):
         """Starts the daemon and returns its process at once, for a start that may fail."""
         self.config_path.write_text(config)
         self.control.unlink(missing_ok=True)
-        return self.host.start_process(self.command(*options))
+        return self.host.start_process([*self.prefix, *self.command(*options)])
+
+    def try_to_start(self):
+        return self.launch(self.default_config())
 
     def start(self, config=None, *options):
-        logs = self.host.logs.values()
-        self.ports = dict(zip(logs, free_ports(len(logs)), strict=True))
         self.processes = [self.launch(config or self.default_config(), *options)]
-        self.wait_until(self._answers, "syslog-ng to start")
+        self.wait_until(self.answers, "syslog-ng to start")
+
+    def start_per_host(self, directory, sealed):
+        path = directory / "${HOST}.log"
+        source = self._source(self.host.log(), "keep-hostname(yes)")
+        destination = self._sealed(path) if sealed else stock(path)
+        statement = log_statement(source, destination, "flags(flow-control);")
+        self.start(version_line() + OPTIONS + statement)
 
     def ctl(self, *arguments):
         return cli.run(BIN / "syslog-ng-ctl", *arguments, f"--control={self.control}")
 
     def connect(self, log):
-        """A further connection, for the caller to send frames on and to close."""
         return socket.create_connection((LOOPBACK, self.ports[log]), DEADLINE)
 
     def submit(self, log, messages):
@@ -90,6 +111,30 @@ class SyslogNg(Writer):
     def reload(self):
         return self.ctl("reload")
 
+    def fail_to_reload(self):
+        """A second destination without state parses, and fails only when it is started."""
+        sound = self.config_path.read_text()
+        nowhere = self.host.dir / "nowhere"
+        bad = f'destination {{ quicklog("{nowhere}/log" state-dir("{nowhere}")); }};'
+        self.config_path.write_text(sound + log_statement("source { internal(); };", bad))
+        result = self.reload()
+        self.config_path.write_text(sound)
+        assert "reverted" in result.text + result.stderr, result
+
+    def check_configuration(self):
+        usage = cli.run(BIN / "syslog-ng", "--help-all").text
+        cli.run(*self.command("--syntax-only")).succeeded()
+        if "--check-startup" in usage:
+            cli.run(*self.command("--check-startup"))  # It may fail, since the ports are taken.
+
+    def shell_command(self, action):
+        return shlex.join([str(BIN / "syslog-ng-ctl"), action, f"--control={self.control}"])
+
+    def close(self):
+        super().close()
+        while self._reservations:
+            self._reservations.pop().close()
+
     def hang_up(self):
         while self._connections:
             self._connections.popitem()[1].close()
@@ -99,7 +144,7 @@ class SyslogNg(Writer):
         for process in self.processes:
             process.terminate()
 
-    def _answers(self):
+    def answers(self):
         """Only the main loop answers, so by then every source listens on its port."""
         with socket.socket(socket.AF_UNIX) as control:
             control.settimeout(DEADLINE)
@@ -110,16 +155,30 @@ class SyslogNg(Writer):
             except (FileNotFoundError, ConnectionError):
                 return False
 
+    def _reserve_port(self, log):
+        """A socket that is bound but does not listen keeps others away while the daemon is down."""
+        if log not in self.ports:
+            reservation = socket.socket()
+            reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            reservation.bind((LOOPBACK, 0))
+            self._reservations.append(reservation)
+            self.ports[log] = reservation.getsockname()[1]
+        return self.ports[log]
+
+    def _source(self, log, option):
+        address = f'ip("{LOOPBACK}") port({self._reserve_port(log)}) transport("tcp")'
+        return f"source {{ syslog({address} max-connections(50) log-iw-size(5000) {option}); }};"
+
+    def _sealed(self, path):
+        settings = self.host.settings | {"log-fifo-size": self.backlog}
+        options = " ".join(f"{name}({value})" for name, value in settings.items())
+        state = f'state-dir("{self.host.state}")'
+        return f'destination {{ quicklog("{path}" {state} {TEMPLATE} {options}); }};'
+
     def _log_path(self, log):
-        settings = " ".join(f"{name}({value})" for name, value in self.host.settings.items())
-        return f"""
-log {{
-    source {{
-        syslog(ip("{LOOPBACK}") port({self.ports[log]}) transport("tcp") flags(no-parse));
-    }};
-    destination {{
-        quicklog("{log.path}" state-dir("{self.host.state}") template("${{MSG}}\\n") {settings});
-    }};
-    flags(flow-control);
-}};
-"""
+        return log_statement(
+            self._source(log, "flags(no-parse)"),
+            self._sealed(log.path),
+            stock(self.witness / log.path.name) if self.witnessed else "",
+            "flags(flow-control);" if self.flow_control else "",
+        )

@@ -1,0 +1,69 @@
+"""Gives orders to faults.c, inside a running writer."""
+
+import os
+import struct
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from . import cli
+
+STEPS_LEFT, ERROR, KEEPS_COPIES, PATTERN = 0, 8, 16, 24
+PATH_MAX = 4096
+
+
+@cache
+def _build():
+    directory = tempfile.TemporaryDirectory(prefix="quicklog-faults-")
+    library, source = Path(directory.name) / "faults.so", Path(__file__).with_suffix(".c")
+    cli.run("cc", "-D_GNU_SOURCE", "-O1", "-shared", "-fPIC", "-o", library, source).succeeded()
+    return library, directory  # The cache keeps the directory until Python exits.
+
+
+class Faults:
+    """Only writers that start after `watch` was first called take orders."""
+
+    def __init__(self, directory):
+        self._directory = directory
+        self._orders = directory / "orders"
+
+    def watch(self, *paths):
+        """Applies the orders to these files, and to all below them."""
+        if not self._orders.exists():
+            self._directory.mkdir()
+            self._orders.write_bytes(bytes(PATTERN + PATH_MAX))
+        self._store(PATTERN, b"@(%s)?(/*)\0" % b"|".join(map(bytes, paths)))
+
+    def kill_at(self, step):
+        """A write is three steps: before, halfway and after. Other calls are two. 0 is never."""
+        self._store(STEPS_LEFT, struct.pack("=q", step))
+
+    def has_killed(self):
+        return struct.unpack_from("=q", self._orders.read_bytes(), STEPS_LEFT)[0] <= 0
+
+    def fail_with(self, error):
+        """Takes an errno, or 0 to heal."""
+        self._store(ERROR, struct.pack("=q", error))
+
+    def keep_copies(self, wanted):
+        self._store(KEEPS_COPIES, struct.pack("=q", wanted))
+
+    def last_synced(self, path):
+        """What the file held when it was last synced, or None."""
+        try:
+            return (self._directory / f"synced-{path.stat().st_ino}").read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def added_to(self, environment):
+        if not self._orders.exists():
+            return environment
+        return environment | {
+            "LD_PRELOAD": f"{_build()[0]} {environment.get('LD_PRELOAD', '')}",
+            "FAULTS_ORDERS": str(self._orders),
+            "FAULTS_COPIES": str(self._directory),
+        }
+
+    def _store(self, offset, data):
+        with self._orders.open("r+b") as orders:
+            os.pwrite(orders.fileno(), data, offset)
