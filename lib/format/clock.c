@@ -18,7 +18,8 @@ static bool parse_age(const char *text, gint64 *time)
 static bool parse_moment(const char *text, gint64 *time)
 {
     bool is_date = g_regex_match_simple("^\\d{4}-\\d\\d-\\d\\d\\z", text, 0, 0);
-    g_autofree char *full = is_date ? g_strconcat(text, "T00:00:00Z", NULL) : g_ascii_strup(text, -1);
+    g_autofree char *full =
+        is_date ? g_strconcat(text, "T00:00:00Z", NULL) : g_ascii_strup(text, -1);
     if (!g_regex_match_simple("^\\d{4}-\\d\\d-\\d\\d[T ]", full, 0, 0))
         return false;
     g_autoptr(GDateTime) moment = g_date_time_new_from_iso8601(full, NULL);

@@ -71,7 +71,8 @@ size_t ql_keyfile_write(const QlKey *key, char out[static QL_KEYFILE_MAX])
 {
     QlHash check;
     checksum(key, &check);
-    char *end = out + g_snprintf(out, QL_KEYFILE_MAX, "quicklog-key 1\nkind audit\nhost %s\n", key->host);
+    char *end =
+        out + g_snprintf(out, QL_KEYFILE_MAX, "quicklog-key 1\nkind audit\nhost %s\n", key->host);
     end = write_hex_line(end, INSTALLATION, key->installation.bytes, sizeof key->installation);
     end = write_hex_line(end, SECRET, key->secret.bytes, sizeof key->secret);
     end = write_hex_line(end, CHECK, check.bytes, CHECK_SIZE);

@@ -2,7 +2,8 @@
 
 #include "crypto/secret.h"
 
-static void derive(QlSpan key, QlTree tree, const char *step, QlSpan context, void *out, size_t size)
+static void derive(QlSpan key, QlTree tree, const char *step, QlSpan context, void *out,
+                   size_t size)
 {
     char label[64];
     g_snprintf(label, sizeof label, "quicklog 1 %s %s",

@@ -21,8 +21,8 @@ struct QlKey {
 void ql_keytree_first_outer(const QlKey *key, QlTree tree, QlBranch branch, QlHash *outer);
 /* Gives the first state of a volume, and overwrites its outer key with the next volume's. */
 void ql_keytree_open_volume(QlHash *outer, QlTree tree, guint64 volume, QlBlock *state);
-/* The first state of the chain that this `open` record starts. `ledger` is the volume's sealing state
- * before the record. */
+/* The first state of the chain that this `open` record starts. `ledger` is the volume's sealing
+ * state before the record. */
 void ql_keytree_chain_seed(const QlBlock *ledger, QlSpan record_text, QlBlock *seed);
 
 #endif

@@ -88,7 +88,8 @@ bool ql_mark_is_authentic(const QlMark *mark, const QlBlock *state)
 {
     g_autoptr(GString) text = g_string_sized_new(QL_MARK_MAX);
     write_text(*mark, text);
-    return ql_proof_is_authentic(&mark->proof, ql_span(text->str, text->len), place_of(mark, state));
+    return ql_proof_is_authentic(&mark->proof, ql_span(text->str, text->len),
+                                 place_of(mark, state));
 }
 
 bool ql_mark_commits_to(const QlMark *mark, const QlBlock *state, const QlBlock *aggregate)

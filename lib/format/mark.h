@@ -32,7 +32,8 @@ typedef struct {
 } QlMark;
 
 /* Replaces `line` with the mark and its proof, with no LF. `state` is that before mark->pos. */
-void ql_mark_seal(const QlMark *mark, const QlBlock *state, const QlBlock *aggregate, GString *line);
+void ql_mark_seal(const QlMark *mark, const QlBlock *state, const QlBlock *aggregate,
+                  GString *line);
 /* Checks the form alone. */
 bool ql_mark_parse(QlSpan line, QlMark *mark);
 bool ql_mark_is_authentic(const QlMark *mark, const QlBlock *state);

@@ -16,7 +16,8 @@ typedef struct {
     QlUse use; /* QL_USE_CONTROL or QL_USE_HEAD */
 } QlPlace;
 
-/* Appends the proof of the text in `line`, but no LF. A NULL aggregate is zero. Leaves no key behind. */
+/* Appends the proof of the text in `line`, but no LF. A NULL aggregate is zero. Leaves no key
+ * behind. */
 void ql_proof_append(GString *line, QlPlace place, const QlBlock *aggregate);
 /* Splits a line, with or without its LF, into text and proof. */
 bool ql_proof_split(QlSpan line, QlSpan *text, QlProof *proof);

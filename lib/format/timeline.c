@@ -46,8 +46,8 @@ static guint first_jump_past(const QlTimeline *timeline, gint64 time)
     return low;
 }
 
-/* A return lands inside an earlier jump, at least as far from its start as the wrong clock ran. A fall
- * that does not is a step backward, or backdating, and never lowers ledger time. */
+/* A return lands inside an earlier jump, at least as far from its start as the wrong clock ran. A
+ * fall that does not is a step backward, or backdating, and never lowers ledger time. */
 bool ql_timeline_is_return(const QlTimeline *timeline, gint64 time)
 {
     gint64 high = timeline->now.high[QL_LANE_ALL];

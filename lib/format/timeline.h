@@ -1,5 +1,5 @@
-/* Ledger time: the highest time so far. A clock that was stepped forward and then put right would hold
- * it in the future, so it can be restarted at such a return. */
+/* Ledger time: the highest time so far. A clock that was stepped forward and then put right would
+ * hold it in the future, so it can be restarted at such a return. */
 #ifndef QL_FORMAT_TIMELINE_H
 #define QL_FORMAT_TIMELINE_H
 

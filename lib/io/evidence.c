@@ -66,7 +66,8 @@ GArray *ql_evidence_volumes(const QlEvidence *evidence, GError **error)
     for (guint i = 0; names && i < names->len; i++) {
         guint64 volume;
         if (strlen(names->pdata[i]) == 8 &&
-            g_ascii_string_to_unsigned(names->pdata[i], 10, 1, evidence->last_volume, &volume, NULL))
+            g_ascii_string_to_unsigned(names->pdata[i], 10, 1, evidence->last_volume, &volume,
+                                       NULL))
             g_array_append_val(volumes, volume);
     }
     return volumes;

@@ -21,7 +21,8 @@ static inline int ql_fd_steal(QlFd *fd)
     return result;
 }
 
-/* Opens a regular file for reading, and never waits on a pipe or a device. Returns -1 on failure. */
+/* Opens a regular file for reading, and never waits on a pipe or a device. Returns -1 on failure.
+ */
 int ql_file_open(int dir, const char *path, struct stat *status);
 bool ql_file_write(int fd, QlSpan bytes);
 bool ql_file_write_at(int fd, QlSpan bytes, guint64 offset);

@@ -16,7 +16,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlCatalog, ql_catalog_free)
 GPtrArray *ql_catalog_dirs(const QlCatalog *catalog);
 /* The longest log of `dir` that the file's name fits, or NULL. */
 const char *ql_catalog_log_in(const QlCatalog *catalog, const char *dir, const char *file);
-/* For a file that is away from its log: all logs with the longest base name that it fits, or NULL. */
+/* For a file that is away from its log: all logs with the longest base name that it fits, or NULL.
+ */
 const GPtrArray *ql_catalog_logs_like(const QlCatalog *catalog, const char *file);
 
 typedef struct {
@@ -35,7 +36,8 @@ typedef struct {
 void ql_listed_free(QlListed *file);
 /* NULL unless `path` is a regular file. */
 QlListed *ql_listed_new(const char *path);
-/* Opens the same inode, even if it has been renamed within its directory. -1 with ENOENT if it is gone. */
+/* Opens the same inode, even if it has been renamed within its directory. -1 with ENOENT if it is
+ * gone. */
 int ql_listed_open(const QlListed *file, struct stat *status);
 /* Notes how the file starts, and with `keep` holds it open. False if it has already moved. */
 bool ql_listed_pin(QlListed *file, bool keep);

@@ -137,8 +137,8 @@ static bool start_tail(QlReader *reader, guint64 file_end)
 static size_t take(QlReader *reader, uint8_t *out, size_t size)
 {
     if (reader->file_end == QL_UNLIMITED) {
-        size_t count = reader->undone ? take_undone(reader, out, size)
-                                      : take_from_file(reader, out, size);
+        size_t count =
+            reader->undone ? take_undone(reader, out, size) : take_from_file(reader, out, size);
         if (count > 0 && !reader->undone)
             reader->last = out[count - 1];
         if (count > 0)

@@ -33,8 +33,8 @@ void ql_reader_set_limit(QlReader *reader, guint64 limit);
 void ql_reader_set_tail(QlReader *reader, GBytes *tail, guint64 offset, bool own_line);
 void ql_reader_set_undo(QlReader *reader, unsigned undo);
 
-/* The next `size` bytes, or all that remain. They stay valid until the next call that reads, and the
- * caller may alter them if it puts them back. */
+/* The next `size` bytes, or all that remain. They stay valid until the next call that reads, and
+ * the caller may alter them if it puts them back. */
 QlSpan ql_reader_peek(QlReader *reader, size_t size);
 /* Passes over bytes that have been peeked at. */
 void ql_reader_consume(QlReader *reader, size_t size);

@@ -33,7 +33,8 @@ static la_ssize_t supply(struct archive *archive, void *data, const void **bytes
 {
     (void)archive;
     QlUnpack *unpack = data;
-    ssize_t count = ql_file_read_at(unpack->fd, unpack->input, sizeof unpack->input, unpack->offset);
+    ssize_t count =
+        ql_file_read_at(unpack->fd, unpack->input, sizeof unpack->input, unpack->offset);
     if (count < 0)
         unpack->error = errno;
     else

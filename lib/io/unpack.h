@@ -6,7 +6,8 @@
 
 typedef struct QlUnpack QlUnpack;
 
-/* NULL unless the file starts as gzip, xz, zstd or bzip2 does. The descriptor stays the caller's. */
+/* NULL unless the file starts as gzip, xz, zstd or bzip2 does. The descriptor stays the caller's.
+ */
 QlUnpack *ql_unpack_new(int fd);
 /* Returns 0 at the end, or where the archive is broken; -1 if the file cannot be read. */
 ssize_t ql_unpack_read(QlUnpack *unpack, uint8_t *out, size_t size);

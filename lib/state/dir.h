@@ -1,4 +1,5 @@
-/* The state directory. It belongs to one user, and root does nothing there that the user could not. */
+/* The state directory. It belongs to one user, and root does nothing there that the user could not.
+ */
 #ifndef QL_STATE_DIR_H
 #define QL_STATE_DIR_H
 

@@ -141,12 +141,14 @@ static bool prepare_out(const char *dir, const char *out, GError **error)
 {
     g_autofree char *state = ql_file_canonical(dir);
     if (ql_path_is_within(out, state))
-        return ql_fail(error, QL_ERROR_USAGE, "cannot export into the state directory; give another place");
-    g_autoptr(GPtrArray) names = g_mkdir_with_parents(out, 0700) == 0 ? ql_file_list(AT_FDCWD, out) : NULL;
+        return ql_fail(error, QL_ERROR_USAGE,
+                       "cannot export into the state directory; give another place");
+    g_autoptr(GPtrArray) names =
+        g_mkdir_with_parents(out, 0700) == 0 ? ql_file_list(AT_FDCWD, out) : NULL;
     if (!names)
         return ql_fail_errno(error, "cannot export to %s", out);
-    return names->len == 0 ||
-           ql_fail(error, QL_ERROR_USAGE, "%s is not empty; export to a new or empty directory", out);
+    return names->len == 0 || ql_fail(error, QL_ERROR_USAGE,
+                                      "%s is not empty; export to a new or empty directory", out);
 }
 
 static bool check_search_dirs(const char *const *dirs, GError **error)
@@ -154,7 +156,8 @@ static bool check_search_dirs(const char *const *dirs, GError **error)
     for (; dirs && *dirs; dirs++)
         if (!g_file_test(*dirs, G_FILE_TEST_IS_DIR))
             return ql_fail(error, QL_ERROR_USAGE,
-                           "%s is not a directory; give only directories that hold rotated files", *dirs);
+                           "%s is not a directory; give only directories that hold rotated files",
+                           *dirs);
     return true;
 }
 
@@ -166,7 +169,8 @@ QlExported *ql_state_export(const char *dir, const char *out, const char *challe
     g_autofree char *target = ql_file_canonical(out);
     for (unsigned tries = 0; tries < MOST_TRIES; tries++) {
         QlExported totals;
-        g_autoptr(QlEvidence) evidence = ql_snapshot_take(dir, challenge, search_dirs, &totals.time, error);
+        g_autoptr(QlEvidence) evidence =
+            ql_snapshot_take(dir, challenge, search_dirs, &totals.time, error);
         if (!evidence || !prepare_out(dir, target, error))
             return NULL;
         bool overtaken = false;
@@ -177,6 +181,7 @@ QlExported *ql_state_export(const char *dir, const char *out, const char *challe
         if (!written)
             return NULL;
     }
-    ql_fail(error, QL_ERROR_BUSY, "the logs keep being emptied while they are copied; export between rotations");
+    ql_fail(error, QL_ERROR_BUSY,
+            "the logs keep being emptied while they are copied; export between rotations");
     return NULL;
 }

@@ -30,7 +30,8 @@ static void add_ledger_head(Heads *heads, const QlLedgerKey *key, const char *ch
     }
     ql_sha256(text->str, text->len, &heads->snapshot);
     if (key)
-        ql_proof_append(text, (QlPlace){&key->state[QL_TREE_SEALING], head.record, QL_USE_HEAD}, NULL);
+        ql_proof_append(text, (QlPlace){&key->state[QL_TREE_SEALING], head.record, QL_USE_HEAD},
+                        NULL);
     g_string_append_c(text, '\n');
 }
 
@@ -40,11 +41,13 @@ static QlStandingKind standing_of(const QlView *view)
     g_auto(QlFd) fd = ql_file_open(AT_FDCWD, view->log, &status);
     if (fd < 0 || !ql_slot_is_file(view->header, &status))
         return QL_FILE_IN_STEP;
-    return ql_standing_of(fd, (guint64)status.st_size, view->header, ql_span_of_bytes(view->pending))
+    return ql_standing_of(fd, (guint64)status.st_size, view->header,
+                          ql_span_of_bytes(view->pending))
         .kind;
 }
 
-/* Declares an emptied file. If the file looks wrong because the writer has moved on, looks again. */
+/* Declares an emptied file. If the file looks wrong because the writer has moved on, looks again.
+ */
 static QlView *view_with_cut(const QlDir *dir, const char *name)
 {
     for (unsigned tries = 1;; tries++) {

@@ -116,7 +116,8 @@ static bool move_aside(const char *path, char **moved_to, GError **error)
     if (!dir)
         return false;
     if (!ql_state_is_live(path) && faccessat(dir->fd, QL_DIR_LEDGER, F_OK, AT_EACCESS) != 0)
-        return ql_fail(error, QL_ERROR_USAGE, "%s is not a state directory, so it is left alone; check the path", path);
+        return ql_fail(error, QL_ERROR_USAGE,
+                       "%s is not a state directory, so it is left alone; check the path", path);
     if (ql_dir_has_writers(dir))
         return ql_fail(error, QL_ERROR_BUSY, "a writer is using %s; stop it first", path);
     g_autoptr(GDateTime) now = g_date_time_new_from_unix_utc(ql_clock_now());
@@ -127,7 +128,8 @@ static bool move_aside(const char *path, char **moved_to, GError **error)
         target = g_strdup_printf("%s.replaced-%s-%u", dir->path, stamp, n);
     }
     if (rename(dir->path, target) != 0)
-        return ql_fail_errno(error, "cannot move %s aside (if it is a mount point, move its files by hand)", path);
+        return ql_fail_errno(
+            error, "cannot move %s aside (if it is a mount point, move its files by hand)", path);
     *moved_to = g_steal_pointer(&target);
     return true;
 }

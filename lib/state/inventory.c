@@ -33,8 +33,14 @@ static void add_chain(Inventory *inventory, const QlRecord *record)
         g_ptr_array_add(inventory->public.logs, log);
     }
     QlChainInfo *chain = g_new(QlChainInfo, 1);
-    *chain = (QlChainInfo){keep(inventory, ql_id_text(&record->chain).text), record->mode,
-        record->layout, record->volume, record->offset, record->time, QL_NO_TIME, "open"};
+    *chain = (QlChainInfo){keep(inventory, ql_id_text(&record->chain).text),
+                           record->mode,
+                           record->layout,
+                           record->volume,
+                           record->offset,
+                           record->time,
+                           QL_NO_TIME,
+                           "open"};
     g_ptr_array_add(log->chains, chain);
     g_hash_table_insert(inventory->chains, (gpointer)chain->id, chain);
 }
@@ -64,11 +70,12 @@ static void add_record(const QlRecord *record, gpointer data)
     Inventory *inventory = data;
     QlInventory *public = &inventory->public;
     if (public->first_time == QL_NO_TIME)
-        public->first_time = record->time;
+    public->first_time = record->time;
     public->last_time = record->time;
     inventory->bodies += record->record == 2;
     QlMark mark;
-    QlChainInfo *lost = record->kind == QL_RECORD_LOST ? open_chain(inventory, &record->chain) : NULL;
+    QlChainInfo *lost =
+        record->kind == QL_RECORD_LOST ? open_chain(inventory, &record->chain) : NULL;
     if (record->kind == QL_RECORD_VOLUME) {
         public->pruned_volumes += public->volumes > 0 && inventory->bodies == 0;
         public->volumes++;
@@ -148,7 +155,8 @@ static bool fill(Inventory *inventory, const char *path, GError **error)
     if (!evidence || !ql_evidence_skim(evidence, 1, add_record, inventory, error))
         return false;
     if (!inventory->public.host)
-        return ql_fail(error, QL_ERROR_STATE, "the ledger in %s is empty; 'quicklog verify' tells more", path);
+        return ql_fail(error, QL_ERROR_STATE,
+                       "the ledger in %s is empty; 'quicklog verify' tells more", path);
     inventory->public.evidence_bytes =
         folder_size(evidence->dir, QL_DIR_LEDGER) + folder_size(evidence->dir, QL_DIR_CHAINS);
     g_ptr_array_sort(inventory->public.logs, by_name);

@@ -96,7 +96,8 @@ QlLedger *ql_ledger_new(const QlDir *dir, GError **error)
 {
     int lock = ql_dir_file(dir, ".", QL_FILE_LOCK, O_RDONLY | O_CREAT);
     if (lock < 0) {
-        ql_fail_errno(error, "cannot open %s/" QL_FILE_LOCK ", which must belong to the directory's owner",
+        ql_fail_errno(error,
+                      "cannot open %s/" QL_FILE_LOCK ", which must belong to the directory's owner",
                       dir->path);
         return NULL;
     }
@@ -150,7 +151,8 @@ static bool load(QlLedger *ledger, int flags, QlLedgerEnd *end, GError **error)
     ledger->key_file = ql_dir_file(ledger->dir, ".", QL_FILE_LEDGER_KEY, flags);
     if (ledger->key_file < 0 || !ql_ledgerkey_read(ledger->key, ledger->key_file)) {
         if (errno == ENOENT || errno == EBADMSG || errno == ELOOP)
-            return ql_dir_fail_damaged(ledger->dir, error, QL_FILE_LEDGER_KEY " is missing or garbled");
+            return ql_dir_fail_damaged(ledger->dir, error,
+                                       QL_FILE_LEDGER_KEY " is missing or garbled");
         return ql_fail_errno(error, "cannot read %s/" QL_FILE_LEDGER_KEY, ledger->dir->path);
     }
     ledger->has_key = true;
@@ -164,8 +166,8 @@ bool ql_ledger_lock(QlLedger *ledger, GError **error)
         return false;
     QlLedgerEnd end = {0};
     if (load(ledger, O_RDWR, &end, error) &&
-        (!end.headless ||
-         ql_dir_fail_damaged(ledger->dir, error, "the ledger's last volume is missing or garbled")) &&
+        (!end.headless || ql_dir_fail_damaged(ledger->dir, error,
+                                              "the ledger's last volume is missing or garbled")) &&
         (mend(ledger, &end) || fail_to_write(ledger, error)))
         return true;
     ql_ledger_unlock(ledger);

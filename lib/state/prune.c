@@ -51,12 +51,15 @@ static bool remove_file(Pruning *pruning, const char *folder, const char *name)
 static bool prune_volume(Pruning *pruning, const Volume *volume)
 {
     for (guint i = 0; i < volume->chains->len; i++, pruning->totals.chains++)
-        if (!remove_file(pruning, QL_DIR_CHAINS, ql_id_text(&g_array_index(volume->chains, QlId, i)).text))
+        if (!remove_file(pruning, QL_DIR_CHAINS,
+                         ql_id_text(&g_array_index(volume->chains, QlId, i)).text))
             return false;
-    g_auto(QlFd) fd = ql_dir_file(pruning->dir, QL_DIR_LEDGER, ql_volume_name(volume->number).text, O_RDWR);
+    g_auto(QlFd) fd =
+        ql_dir_file(pruning->dir, QL_DIR_LEDGER, ql_volume_name(volume->number).text, O_RDWR);
     char start[QL_CONTROL_MAX];
     struct stat status;
-    ssize_t count = fd < 0 || fstat(fd, &status) != 0 ? -1 : ql_file_read_at(fd, start, sizeof start, 0);
+    ssize_t count =
+        fd < 0 || fstat(fd, &status) != 0 ? -1 : ql_file_read_at(fd, start, sizeof start, 0);
     if (count < 0)
         return false;
     off_t kept = (off_t)ql_first_line(ql_span(start, (size_t)count)).length;
@@ -86,7 +89,8 @@ static bool prune(Pruning *pruning, gint64 before, GError **error)
     /* The last volume is the one being written. */
     for (guint i = 0; i + 1 < pruning->volumes->len; i++) {
         const Volume *volume = &g_array_index(pruning->volumes, Volume, i);
-        if (ql_timeline_at(pruning->timeline, &volume->opened, QL_LANE_ALL) + QL_PRUNE_SECONDS > before)
+        if (ql_timeline_at(pruning->timeline, &volume->opened, QL_LANE_ALL) + QL_PRUNE_SECONDS >
+            before)
             break;
         if (!prune_volume(pruning, volume))
             return ql_fail_errno(error, "cannot prune the ledger in %s", pruning->dir->path);

@@ -70,7 +70,8 @@ static int open_locked(const QlDir *dir, const char *name, struct stat *status)
 static QlSlotFile *map(int fd, size_t size, size_t locked)
 {
     errno = posix_fallocate(fd, 0, (off_t)size);
-    void *mapping = errno ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    void *mapping =
+        errno ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (mapping == MAP_FAILED)
         return NULL;
     ql_secret_protect(mapping, size, locked);
@@ -94,7 +95,8 @@ QlSlot *ql_slot_open(const QlDir *dir, const char *log, bool *was_damaged, GErro
     if (!file) {
         if (errno == EWOULDBLOCK)
             ql_fail(error, QL_ERROR_BUSY,
-                    "another process is already sealing %s; give each writer a log of its own", log);
+                    "another process is already sealing %s; give each writer a log of its own",
+                    log);
         else
             ql_fail_errno(error, "cannot keep the state of %s in %s", log, dir->path);
         return NULL;

@@ -50,7 +50,8 @@ static GPtrArray *list_files(const Snapshot *snapshot, GError **error)
     g_autoptr(GHashTable) searched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (const char *const *each = snapshot->search_dirs; each && *each; each++) {
         char *dir = ql_file_canonical(*each);
-        if (g_hash_table_add(searched, dir) && !ql_listing_add(files, catalog, dir, dir, true, error))
+        if (g_hash_table_add(searched, dir) &&
+            !ql_listing_add(files, catalog, dir, dir, true, error))
             return NULL;
     }
     for (guint i = 0; i < homes->len; i++) {
@@ -84,7 +85,8 @@ static bool is_same_listing(const GPtrArray *before, const GPtrArray *after)
     return before->len == after->len;
 }
 
-/* Measures the files, then takes heads. `steady` says whether only the logs' ends moved meanwhile. */
+/* Measures the files, then takes heads. `steady` says whether only the logs' ends moved meanwhile.
+ */
 static bool measure(Snapshot *snapshot, const QlLedgerKey *key, bool *steady, GError **error)
 {
     QlEvidence *evidence = snapshot->evidence;
@@ -96,7 +98,8 @@ static bool measure(Snapshot *snapshot, const QlLedgerKey *key, bool *steady, GE
         return false;
     bool pinned = pin_files(evidence->files);
     snapshot->time = ql_clock_now();
-    if (!ql_heads_make(evidence, snapshot->dir, key, open, snapshot->challenge, snapshot->time, error))
+    if (!ql_heads_make(evidence, snapshot->dir, key, open, snapshot->challenge, snapshot->time,
+                       error))
         return false;
     g_autoptr(GPtrArray) after = list_files(snapshot, error);
     *steady = after && pinned && is_same_listing(evidence->files, after);

@@ -1,4 +1,5 @@
-/* A snapshot of a state directory: fresh heads, and the log files as they stood. It holds no secret. */
+/* A snapshot of a state directory: fresh heads, and the log files as they stood. It holds no
+ * secret. */
 #ifndef QL_STATE_SNAPSHOT_H
 #define QL_STATE_SNAPSHOT_H
 

@@ -31,7 +31,8 @@ static inline bool ql_slot_is_file(const QlSlotHeader *header, const struct stat
 }
 
 QlStanding ql_standing_of(int fd, guint64 size, const QlSlotHeader *header, QlSpan pending);
-/* Whether a file beside the log, named as a rotation, could be a copy of the chain's emptied file. */
+/* Whether a file beside the log, named as a rotation, could be a copy of the chain's emptied file.
+ */
 bool ql_standing_has_copy(const char *log, const QlSlotHeader *header);
 
 #endif

@@ -28,7 +28,8 @@ static bool read_exactly(int fd, void *out, size_t size, guint64 offset)
 static bool read_header(int fd, QlSlotHeader *header, QlSlotHeader *again)
 {
     for (unsigned tries = 0; tries < MOST_TRIES; tries++) {
-        if (!read_exactly(fd, header, sizeof *header, 0) || !read_exactly(fd, again, sizeof *again, 0))
+        if (!read_exactly(fd, header, sizeof *header, 0) ||
+            !read_exactly(fd, again, sizeof *again, 0))
             return false;
         if (ql_secret_equal(header, again, sizeof *header))
             return true;
@@ -73,13 +74,14 @@ static bool read_buffers(int fd, QlView *view, QlSlotHeader *later)
            g_bytes_get_size(view->tags) == at->tags - header->tags_written;
 }
 
-static bool read_slot(int fd, const char *name, bool with_bytes, QlView *view, QlSlotHeader *scratch)
+static bool read_slot(int fd, const char *name, bool with_bytes, QlView *view,
+                      QlSlotHeader *scratch)
 {
     char path[QL_PATH_SIZE];
     struct stat before;
     struct stat after;
-    if (fstat(fd, &before) != 0 || !read_header(fd, view->header, scratch) || fstat(fd, &after) != 0 ||
-        !read_exactly(fd, path, sizeof path, offsetof(QlSlotFile, path)))
+    if (fstat(fd, &before) != 0 || !read_header(fd, view->header, scratch) ||
+        fstat(fd, &after) != 0 || !read_exactly(fd, path, sizeof path, offsetof(QlSlotFile, path)))
         return false;
     view->log = g_strndup(path, sizeof path - 1);
     if (!ql_slot_settle(view->header, (guint64)MAX(before.st_size, after.st_size)) ||

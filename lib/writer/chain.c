@@ -1,0 +1,42 @@
+#include "writer/chain.h"
+
+QlChain *ql_chain_new(QlStore *store, const char *log, const QlSettings *settings, GError **error)
+{
+    bool was_damaged;
+    QlSlot *slot = ql_slot_open(store->dir, log, &was_damaged, error);
+    if (!slot)
+        return NULL;
+    if (was_damaged)
+        ql_store_report(
+            store,
+            "the key of the last chain of %s was damaged, so its last entries cannot be proven",
+            log);
+    QlChain *chain = g_new(QlChain, 1);
+    *chain = (QlChain){store, settings, slot, &slot->file->header, g_strdup(log), -1, -1};
+    chain->inherited = ql_chain_is_open(chain);
+    chain->closing = chain->inherited ? "recovered" : NULL;
+    return chain;
+}
+
+void ql_chain_free(QlChain *chain)
+{
+    ql_chain_set_file(chain, -1);
+    ql_slot_free(chain->slot);
+    g_free((char *)chain->log);
+    g_free(chain);
+}
+
+void ql_chain_set_file(QlChain *chain, int fd)
+{
+    chain->store->open_logs += (guint)((fd >= 0) - (chain->fd >= 0));
+    ql_fd_clear(&chain->fd);
+    ql_fd_clear(&chain->tags_fd);
+    chain->fd = fd;
+}
+
+void ql_chain_rest(QlChain *chain)
+{
+    ql_chain_set_file(chain, -1);
+    if (ql_slot_pending(chain->slot).length == 0)
+        ql_slot_rest(chain->slot);
+}

@@ -1,0 +1,82 @@
+/* A log's slot and file, through one chain after another. One thread at a time. Whatever fails here
+ * can be tried again, and a kill at any point leaves what recovery needs. */
+#ifndef QL_WRITER_CHAIN_H
+#define QL_WRITER_CHAIN_H
+
+#include "state/slot.h"
+#include "writer/settings.h"
+#include "writer/store.h"
+
+typedef struct {
+    QlStore *store;
+    const QlSettings *settings; /* NULL for a log that is only being recovered */
+    QlSlot *slot;
+    QlSlotHeader *header;
+    const char *log;
+    QlFd fd, tags_fd; /* -1 while at rest */
+
+    gint64 opened;
+    guint64 ticket;      /* the ledger must be synced this far before the log is written */
+    guint64 synced;      /* the positions that are on disk */
+    const char *closing; /* the reason, once nothing more may be sealed */
+    bool inherited;      /* left open by another process, and not yet mended */
+    bool followed;       /* the file was at its path when this batch began */
+    bool unsure;         /* the file may not end where the slot says */
+} QlChain;
+
+/* chain.c */
+
+/* Takes the log's slot. A chain that is open in it is recovered before anything is sealed. */
+QlChain *ql_chain_new(QlStore *store, const char *log, const QlSettings *settings, GError **error);
+/* An open chain stays in its slot. */
+void ql_chain_free(QlChain *chain);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlChain, ql_chain_free)
+/* Takes the descriptor, or -1. */
+void ql_chain_set_file(QlChain *chain, int fd);
+/* Gives back its descriptors and buffers. */
+void ql_chain_rest(QlChain *chain);
+
+static inline bool ql_chain_is_open(const QlChain *chain)
+{
+    return ql_slot_is_open(chain->header);
+}
+
+/* seal.c */
+
+/* Opens a chain unless one is open. */
+bool ql_chain_start(QlChain *chain, GError **error);
+/* Seals one line, given without its LF. */
+bool ql_chain_seal(QlChain *chain, QlSpan line, GError **error);
+/* Adds the checkpoint that lets an inline file be checked to its end with the key alone. */
+bool ql_chain_round_off(QlChain *chain, GError **error);
+
+/* flush.c */
+
+/* Whether the log's name has passed to another file, or to none. */
+bool ql_chain_has_moved(const QlChain *chain);
+/* Before a batch: marks the chain for closing if its file has moved or was emptied. */
+bool ql_chain_follow(QlChain *chain, GError **error);
+/* Writes the pending bytes to the chain's file, or else declares a cut and marks it for closing. */
+bool ql_chain_write(QlChain *chain, GError **error);
+bool ql_chain_write_tags(QlChain *chain, GError **error);
+/* Makes the end of the file the place of the pending bytes. */
+void ql_chain_rebase(QlChain *chain, guint64 size);
+
+/* opening.c */
+
+bool ql_chain_open(QlChain *chain, GError **error);
+
+/* closing.c */
+
+/* Marks it for closing, and does all that can precede the close and its sync. */
+bool ql_chain_wind_down(QlChain *chain, const char *why, GError **error);
+bool ql_chain_close(QlChain *chain, const char *why, GError **error);
+/* Ends a batch: writes, and closes a chain that is marked for it. */
+bool ql_chain_flush(QlChain *chain, GError **error);
+
+/* mend.c */
+
+/* Brings an inherited chain's slot and files into step, and declares any doubt. */
+bool ql_chain_mend(QlChain *chain, GError **error);
+
+#endif

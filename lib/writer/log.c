@@ -1,0 +1,171 @@
+#include "writer/log.h"
+
+#include "format/entry.h"
+#include "writer/logfile.h"
+
+/* A try costs little, and a healed disk should not wait for the whole retry interval. */
+#define MOST_RETRY_SECONDS 2
+#define REPORT_SECONDS 60
+
+QlLog *ql_log_new(QlStore *store, const char *name, QlOutput *owner)
+{
+    QlLog *log = g_atomic_rc_box_new0(QlLog);
+    log->store = store;
+    log->name = g_strdup(name);
+    log->owner = g_atomic_rc_box_acquire(owner);
+    log->settings = owner->settings;
+    log->used_tick = store->tick;
+    g_mutex_init(&log->mutex);
+    return log;
+}
+
+QlLog *ql_log_ref(QlLog *log)
+{
+    return g_atomic_rc_box_acquire(log);
+}
+
+static void clear_log(gpointer data)
+{
+    QlLog *log = data;
+    g_clear_pointer(&log->chain, ql_chain_free);
+    g_atomic_rc_box_release(log->owner);
+    g_mutex_clear(&log->mutex);
+    g_free(log->failure);
+    g_free(log->name);
+}
+
+void ql_log_unref(QlLog *log)
+{
+    g_atomic_rc_box_release_full(log, clear_log);
+}
+
+void ql_log_mark_dirty(QlLog *log)
+{
+    log->used_tick = atomic_load_explicit(&log->store->tick, memory_order_relaxed);
+    if (!log->dirty_tick)
+        log->dirty_tick = log->used_tick + 1;
+}
+
+static void meet(QlLog *log, QlOutput *output)
+{
+    const gint64 *ours = log->settings.value;
+    const gint64 *theirs = output->settings.value;
+    if (log->owner->retired) {
+        g_atomic_rc_box_release(log->owner);
+        log->owner = g_atomic_rc_box_acquire(output);
+        log->settings = output->settings;
+    } else if (!log->warned && (ours[QL_SET_MODE] != theirs[QL_SET_MODE] ||
+                                ours[QL_SET_LAYOUT] != theirs[QL_SET_LAYOUT])) {
+        log->warned = true;
+        ql_store_report(log->store,
+                        "two destinations write %s in different modes or layouts, and the first "
+                        "one's are used; give each a log of its own",
+                        log->name);
+    }
+}
+
+static bool take_slot(QlLog *log, GError **error)
+{
+    if (ql_path_is_within(log->name, log->store->dir->path))
+        return ql_fail(error, QL_ERROR_USAGE, "%s is in the state directory; keep logs elsewhere",
+                       log->name);
+    /* A path that cannot be opened leaves no slot behind. */
+    struct stat status;
+    g_auto(QlFd) fd = ql_logfile_open(log->name, &log->settings, &status, error);
+    if (fd >= 0)
+        log->chain = ql_chain_new(log->store, log->name, &log->settings, error);
+    return log->chain != NULL;
+}
+
+bool ql_log_open(QlLog *log, QlOutput *output, GError **error)
+{
+    if (log->owner != output)
+        meet(log, output);
+    ql_log_mark_dirty(log);
+    return (log->chain || take_slot(log, error)) && ql_chain_start(log->chain, error) &&
+           ql_chain_flush(log->chain, error);
+}
+
+/* Shortens `text` by each line that is sealed. An empty text is one empty line. */
+static bool seal_lines(QlLog *log, QlSpan *text, GError **error)
+{
+    if (!log->chain && !take_slot(log, error))
+        return false;
+    ql_log_mark_dirty(log);
+    do {
+        /* Short enough to be an entry with an escape and an LF. */
+        size_t most = QL_ENTRY_MAX - (ql_span_starts(*text, QL_RESERVED_PREFIX) &&
+                                              log->settings.value[QL_SET_LAYOUT] == QL_LAYOUT_INLINE
+                                          ? QL_ESCAPE_SIZE
+                                          : 0);
+        QlSpan line = ql_first_line(ql_span(text->data, MIN(text->length, most)));
+        bool is_ended = ql_ends_line(line);
+        size_t length = is_ended ? line.length - 1 : MIN(line.length, most - 1);
+        if (!ql_chain_seal(log->chain, ql_span(line.data, length), error))
+            return false;
+        *text = ql_span_from(*text, length + is_ended);
+    } while (text->length > 0);
+    return true;
+}
+
+QlWriteResult ql_log_write(QlLog *log, QlOutput *output, QlSpan text, gpointer ticket)
+{
+    if (log->owner != output)
+        meet(log, output);
+    if (!log->failure) {
+        GError *error = NULL;
+        if (seal_lines(log, &text, &error)) {
+            atomic_fetch_add_explicit(&output->counts[QL_COUNT_SEALED], 1, memory_order_relaxed);
+            return QL_WRITE_SEALED;
+        }
+        ql_log_fail(log, error);
+    }
+    return ql_backlog_add(log, output, text, ticket);
+}
+
+void ql_log_flush(QlLog *log)
+{
+    GError *error = NULL;
+    if (log->chain && !log->failure && !ql_chain_flush(log->chain, &error))
+        ql_log_fail(log, error);
+}
+
+void ql_log_fail(QlLog *log, GError *error)
+{
+    guint64 tick = log->store->tick;
+    guint64 most = (guint64)MIN(log->settings.value[QL_SET_RETRY_INTERVAL], MOST_RETRY_SECONDS) *
+                   QL_TICKS_PER_SECOND;
+    log->retry_delay = log->failure ? MIN(2 * log->retry_delay, most) : 1;
+    log->retry_tick = tick + log->retry_delay;
+    if (!log->failure)
+        log->store->failing_logs++;
+    if (tick >= log->report_tick) {
+        ql_store_report(log->store, "%s; messages wait until that is mended", error->message);
+        log->report_tick = tick + REPORT_SECONDS * QL_TICKS_PER_SECOND;
+    }
+    g_free(log->failure);
+    log->failure = g_strdup(error->message);
+    g_error_free(error);
+    if (log->chain) {
+        log->chain->followed = false;
+        ql_chain_rest(log->chain);
+    }
+}
+
+static bool flush_if_any(QlLog *log, GError **error)
+{
+    return !log->chain || ql_chain_flush(log->chain, error);
+}
+
+void ql_log_retry(QlLog *log)
+{
+    GError *error = NULL;
+    if (!flush_if_any(log, &error) || !ql_backlog_drain(log, seal_lines, &error) ||
+        !flush_if_any(log, &error)) {
+        ql_log_fail(log, error);
+        return;
+    }
+    g_clear_pointer(&log->failure, g_free);
+    log->store->failing_logs--;
+    ql_log_mark_dirty(log);
+}

@@ -1,0 +1,208 @@
+/* Sealing: entries and checkpoints go into the slot, together with the key that follows them. */
+#include "format/clock.h"
+#include "format/entry.h"
+#include "writer/chain.h"
+
+/* A checkpoint before an entry, another after it, and the close. */
+#define SPARE_POSITIONS 3
+#define MOST_STEPS 100
+
+typedef struct {
+    QlSpan line;
+    size_t escape, length, stored; /* the last two without and with the suffix */
+    gint64 time;
+} Entry;
+
+typedef enum { STEP_FAILED, STEP_TAKEN, STEP_READY } Step;
+
+static Step step_if(bool succeeded)
+{
+    return succeeded ? STEP_TAKEN : STEP_FAILED;
+}
+
+static inline bool is_inline(const QlChain *chain)
+{
+    return chain->header->layout == QL_LAYOUT_INLINE;
+}
+
+static inline uint8_t *pending_end(const QlChain *chain)
+{
+    return chain->slot->whole->pending + ql_slot_pending(chain->slot).length;
+}
+
+static inline size_t tags_held(const QlChain *chain)
+{
+    return chain->header->cursor.at.tags - chain->header->tags_written;
+}
+
+static inline Step make_room(QlChain *chain, size_t bytes, size_t tags, GError **error)
+{
+    size_t pending = ql_slot_pending(chain->slot).length;
+    if (pending > 0 && pending + bytes > QL_PENDING_MAX)
+        return step_if(ql_chain_write(chain, error));
+    if (tags_held(chain) + tags > sizeof chain->slot->file->tags)
+        return step_if(ql_chain_write_tags(chain, error));
+    if (pending + bytes > chain->slot->capacity)
+        return step_if(ql_slot_reserve(chain->slot, pending + bytes) ||
+                       ql_fail_errno(error, "cannot keep the state of %s in %s", chain->log,
+                                     chain->store->dir->path));
+    return STEP_READY;
+}
+
+static void add_checkpoint(QlChain *chain)
+{
+    QlSlotHeader *header = chain->header;
+    QlMark mark = ql_slot_mark(header, QL_MARK_CHECKPOINT);
+    g_autoptr(GString) line = g_string_sized_new(QL_MARK_MAX);
+    ql_mark_seal(&mark, &header->cursor.key, &header->cursor.at.aggregate, line);
+    g_string_append_c(line, '\n');
+    QlProgress at = {.taken = mark.pos,
+                     .since = mark.pos,
+                     .entries = mark.entries,
+                     .bytes = mark.bytes,
+                     .tags = mark.tags};
+    if (is_inline(chain)) {
+        memcpy(pending_end(chain), line->str, line->len);
+        at.bytes += line->len;
+    } else {
+        memcpy(chain->slot->file->tags + tags_held(chain), line->str, line->len);
+        at.tags += line->len;
+    }
+    ql_state_derive(&header->cursor.key, QL_USE_NEXT, &header->staged.key);
+    ql_secret_scrub();
+    ql_slot_commit(header, &at);
+}
+
+static Step step_to_checkpoint(QlChain *chain, GError **error)
+{
+    Step step = is_inline(chain) ? make_room(chain, QL_MARK_MAX, 0, error)
+                                 : make_room(chain, 0, QL_MARK_MAX, error);
+    if (step != STEP_READY)
+        return step;
+    add_checkpoint(chain);
+    return STEP_TAKEN;
+}
+
+static inline bool is_checkpoint_due(const QlChain *chain, const Entry *entry)
+{
+    const QlProgress *at = &chain->header->cursor.at;
+    const gint64 *setting = chain->settings->value;
+    return at->lines > 0 &&
+           ((gint64)at->lines >= setting[QL_SET_CHECKPOINT_EVERY] ||
+            at->length + entry->stored > QL_INTERVAL_MAX_BYTES ||
+            (setting[QL_SET_METRONOME] > 0 &&
+             ql_clock_distance(entry->time, at->began) >= setting[QL_SET_METRONOME]));
+}
+
+static inline const char *reason_to_close(const QlChain *chain, const Entry *entry)
+{
+    const QlSlotHeader *header = chain->header;
+    if (chain->closing)
+        return chain->closing;
+    if (ql_clock_distance(entry->time, chain->opened) >= QL_DAY_SECONDS)
+        return "aged";
+    if (header->cursor.at.taken + ql_entry_positions(entry->length) + SPARE_POSITIONS >
+        QL_CHAIN_MAX_POSITIONS)
+        return "full";
+    bool is_as_set = (gint64)header->mode == chain->settings->value[QL_SET_MODE] &&
+                     (gint64)header->layout == chain->settings->value[QL_SET_LAYOUT];
+    return is_as_set ? NULL : "changed";
+}
+
+/* Does the first thing that stands between the chain and this entry. */
+static inline Step step_towards(QlChain *chain, const Entry *entry, GError **error)
+{
+    if (!ql_chain_is_open(chain))
+        return step_if(ql_chain_open(chain, error));
+    if (!chain->followed && !chain->closing)
+        return step_if(ql_chain_follow(chain, error));
+    const char *why = reason_to_close(chain, entry);
+    if (why)
+        return step_if(ql_chain_close(chain, why, error));
+    if (ql_clock_distance(entry->time, ql_ledger_last_time(chain->store->ledger)) >=
+        QL_BEAT_SECONDS)
+        return step_if(ql_store_beat(chain->store, error));
+    if (is_checkpoint_due(chain, entry))
+        return step_to_checkpoint(chain, error);
+    return make_room(chain, entry->stored, QL_TAG_RECORD_SIZE, error);
+}
+
+static inline void add_entry(QlChain *chain, const Entry *entry)
+{
+    QlSlotHeader *header = chain->header;
+    QlProgress at = header->cursor.at;
+    uint8_t *out = pending_end(chain);
+    if (entry->escape)
+        memcpy(out, QL_ESCAPE, QL_ESCAPE_SIZE);
+    memcpy(out + entry->escape, entry->line.data, entry->line.length);
+    out[entry->length - 1] = '\n';
+
+    QlBlock tag;
+    ql_entry_seal(&header->cursor.key, out, entry->length, &header->staged.key, &tag);
+    if (entry->stored > entry->length) {
+        ql_suffix_write(at.taken + 1, &tag, out + entry->length - 1);
+        out[entry->stored - 1] = '\n';
+    } else if (header->mode == QL_MODE_TAGS) {
+        uint8_t *record = chain->slot->file->tags + tags_held(chain);
+        record[0] = QL_TAG_MARKER;
+        memcpy(record + 1, &tag, QL_TAG_SIZE);
+        at.tags += QL_TAG_RECORD_SIZE;
+    }
+    if (at.lines == 0) {
+        at.began = entry->time;
+        at.first = ql_fingerprint(ql_span(out, entry->stored));
+    }
+    ql_block_xor(&at.aggregate, &tag);
+    at.taken += ql_entry_positions(entry->length);
+    at.entries++;
+    at.lines++;
+    at.bytes += entry->stored;
+    at.length += entry->stored;
+    at.ended = entry->time;
+    ql_slot_commit(header, &at);
+    /* Whoever knows a whole tag, or an earlier aggregate, can take that entry out of the aggregate.
+     */
+    explicit_bzero(&tag, sizeof tag);
+    explicit_bzero(&at.aggregate, sizeof at.aggregate);
+}
+
+static inline bool prepare(QlChain *chain, Entry *entry, GError **error)
+{
+    for (unsigned steps = 0; steps < MOST_STEPS; steps++) {
+        entry->time = ql_clock_now();
+        Step step = step_towards(chain, entry, error);
+        if (step != STEP_TAKEN)
+            return step == STEP_READY;
+    }
+    return ql_fail(error, QL_ERROR_BUSY, "%s keeps being moved or emptied", chain->log);
+}
+
+bool ql_chain_seal(QlChain *chain, QlSpan line, GError **error)
+{
+    QlMode mode = (QlMode)chain->settings->value[QL_SET_MODE];
+    QlLayout layout = (QlLayout)chain->settings->value[QL_SET_LAYOUT];
+    Entry entry = {line};
+    if (layout == QL_LAYOUT_INLINE && ql_span_starts(line, QL_RESERVED_PREFIX))
+        entry.escape = QL_ESCAPE_SIZE;
+    entry.length = entry.escape + line.length + 1;
+    entry.stored = entry.length + ql_suffix_size(mode, layout);
+    if (!prepare(chain, &entry, error))
+        return false;
+    add_entry(chain, &entry);
+    return true;
+}
+
+bool ql_chain_start(QlChain *chain, GError **error)
+{
+    if (chain->closing && !ql_chain_close(chain, chain->closing, error))
+        return false;
+    return ql_chain_is_open(chain) || ql_chain_open(chain, error);
+}
+
+bool ql_chain_round_off(QlChain *chain, GError **error)
+{
+    while (is_inline(chain) && chain->header->cursor.at.lines > 0 && !chain->header->cut)
+        if (step_to_checkpoint(chain, error) == STEP_FAILED)
+            return false;
+    return true;
+}

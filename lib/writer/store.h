@@ -1,0 +1,37 @@
+/* What all the logs of one writer share. */
+#ifndef QL_WRITER_STORE_H
+#define QL_WRITER_STORE_H
+
+#include "state/ledger.h"
+
+#include <stdatomic.h>
+
+/* The keeper's unit of time. It counts ticks, so a stepped clock cannot stall it. */
+#define QL_TICKS_PER_SECOND 5
+
+typedef struct {
+    QlDir *dir;
+    QlLedger *ledger;
+    QlFd presence; /* holds the shared lock that shows a running writer */
+
+    _Atomic guint64 tick;
+    _Atomic guint64 metronome; /* the shortest of the outputs', or 0 */
+    _Atomic guint64 promised;  /* in the last beat */
+    _Atomic gint64 beat_time;
+
+    guint most_open_logs;
+    _Atomic guint open_logs, failing_logs;
+    _Atomic gsize waiting_bytes;
+
+    GAsyncQueue *problems, *tickets;
+} QlStore;
+
+QlStore *ql_store_open(const char *path, GError **error);
+void ql_store_free(QlStore *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlStore, ql_store_free)
+
+bool ql_store_beat(QlStore *store, GError **error);
+/* Queues a message for the operator. */
+void ql_store_report(QlStore *store, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+#endif

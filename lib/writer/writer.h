@@ -1,0 +1,16 @@
+#ifndef QL_WRITER_WRITER_H
+#define QL_WRITER_WRITER_H
+
+#include "writer/keeper.h"
+
+struct QlWriter {
+    QlStore *store;
+    QlTable *table;
+    QlKeeper *keeper;
+    guint references; /* guarded by the registry's lock */
+
+    GMutex outputs_mutex;
+    GPtrArray *outputs; /* those not yet freed */
+};
+
+#endif
