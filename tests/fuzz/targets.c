@@ -1,0 +1,18 @@
+#include "targets.h"
+
+const Target fuzz_targets[] = {
+    {"accept", fuzz_accept},
+    {"entry", fuzz_entry},
+    {"fields", fuzz_fields},
+    {"keyfile", fuzz_keyfile},
+    {"ledgerkey", fuzz_ledgerkey, .little_endian = true},
+    {"mark", fuzz_mark},
+    {"names", fuzz_names},
+    {"printable", fuzz_printable},
+    {"reader", fuzz_reader},
+    {"record", fuzz_record},
+    {"slot", fuzz_slot, .little_endian = true},
+    {"time", fuzz_time},
+    {"unpack", fuzz_unpack},
+    {NULL},
+};
