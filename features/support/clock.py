@@ -13,12 +13,17 @@ class Clock:
 
     def __init__(self, path):
         self._path = path
+        self._offset = 0
 
     def shift(self, seconds):
         """Sets the clock to the real time plus `seconds`."""
+        self._offset = seconds
         draft = self._path.with_suffix(".new")
         draft.write_text(f"{seconds:+d}\n")
         draft.replace(self._path)
+
+    def advance(self, seconds):
+        self.shift(self._offset + seconds)
 
     def environment(self):
         if not self._path.exists():

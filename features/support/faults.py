@@ -48,10 +48,13 @@ class Faults:
     def keep_copies(self, wanted):
         self._store(KEEPS_COPIES, struct.pack("=q", wanted))
 
+    def copy_of(self, path):
+        return self._directory / f"synced-{path.stat().st_ino}"
+
     def last_synced(self, path):
         """What the file held when it was last synced, or None."""
         try:
-            return (self._directory / f"synced-{path.stat().st_ino}").read_bytes()
+            return self.copy_of(path).read_bytes()
         except FileNotFoundError:
             return None
 

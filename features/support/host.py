@@ -44,9 +44,9 @@ class Host:
         environment = self.faults.added_to(self.clock.environment())
         return self.processes.start(command, self.dir, env=environment, **options)
 
-    def init(self):
+    def init(self, *options):
         arguments = ["--state", self.state, "--key-out", self.key, "--host", self.name]
-        return self.quicklog("init", *arguments).succeeded()
+        return self.quicklog("init", *arguments, *options).succeeded()
 
     def start_under_load(self, pause=PAUSE):
         """Starts the daemon unless it runs, and loads every log."""

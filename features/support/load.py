@@ -62,18 +62,29 @@ class Load:
             self._senders.pop().result()
         self._stopping.clear()
 
+    def deliver(self, daemon, logs, count):
+        """Sends `count` messages on each of a few connections, and waits until all are read."""
+        streams = [self._new_stream(log) for log in logs for _ in range(CONNECTIONS)]
+        with ThreadPoolExecutor(len(streams)) as pool:
+            list(pool.map(lambda stream: _deliver(daemon, stream, count), streams))
+        return streams
+
     def streams_to(self, log):
         return [stream for stream in self.streams if stream.log is log]
 
     def sent(self, log):
         return sum(stream.sent for stream in self.streams_to(log))
 
+    def _new_stream(self, log):
+        stream = Stream(log, next(_stream_numbers))
+        self.streams.append(stream)
+        return stream
+
     def _run(self, daemon, log, pause):
         bursts = iter(range(MOST_BURSTS))
         for _ in bursts:
             with contextlib.suppress(ConnectionError), daemon.connect(log) as connection:
-                stream = Stream(log, next(_stream_numbers))
-                self.streams.append(stream)
+                stream = self._new_stream(log)
                 self._feed(connection, stream, daemon.frame, pause, bursts)
                 stream.delivered = _is_read_to_end(connection)
             if self._stopping.wait(PAUSE):
@@ -82,11 +93,22 @@ class Load:
     def _feed(self, connection, stream, frame, pause, bursts):
         random = Random(stream.number)
         for _ in bursts:
-            numbers = range(stream.sent + 1, stream.sent + 1 + random.randint(1, 60))
-            stream.sent = numbers[-1]
-            connection.sendall(b"".join(frame(message(stream.number, n)) for n in numbers))
+            _send(connection, stream, frame, random.randint(1, 60))
             if self._stopping.wait(pause):
                 return
+
+
+def _send(connection, stream, frame, count):
+    numbers = range(stream.sent + 1, stream.sent + 1 + count)
+    stream.sent += count
+    connection.sendall(b"".join(frame(message(stream.number, number)) for number in numbers))
+
+
+def _deliver(daemon, stream, count):
+    with daemon.connect(stream.log) as connection:
+        _send(connection, stream, daemon.frame, count)
+        stream.delivered = _is_read_to_end(connection)
+    assert stream.delivered, f"the daemon broke off {stream}"
 
 
 def _is_read_to_end(connection):

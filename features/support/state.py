@@ -43,6 +43,17 @@ def synced_bytes(state, log_path):
     return struct.unpack_from("=Q", slot.read_bytes(), 160)[0]
 
 
+def change_boot_id(state, boot_id):
+    """Makes the state look as if it had been written before the machine last started."""
+    sector = bytearray((state / "ledger.key").read_bytes())
+    sector[24:40] = boot_id
+    (state / "ledger.key").write_bytes(sector[:480] + sha256(bytes(sector[:480])))
+    for path in (state / "logs").iterdir():
+        slot = path.read_bytes()
+        if slot.startswith(b"qlslot1\n"):
+            path.write_bytes(slot[:48] + boot_id + slot[64:])
+
+
 def volumes(evidence):
     return sorted((evidence / "ledger").iterdir())
 

@@ -1,0 +1,105 @@
+"""Steps about a collector with a file for each sender."""
+
+import contextlib
+import os
+import re
+import resource
+import socket
+from functools import partial
+from pathlib import Path
+
+from behave import given, then, when
+from support import state
+from support.load import CONNECTIONS
+from support.rounds import count, tally
+
+
+@given("the daemon may have {limit:d} descriptors")
+def descriptor_limit(context, limit):
+    context.descriptors = limit
+
+
+def collect(host, directory, senders, descriptors, sealed):
+    """The limit is set from outside and after the start, so the daemon cannot raise it."""
+    host.writer.start_per_host(directory, sealed)
+    resource.prlimit(host.writer.processes[0].pid, resource.RLIMIT_NOFILE, (descriptors,) * 2)
+    for number in (1, 2):
+        messages = [b"<13>1 - sender%d app - - - line %d" % (n, number) for n in range(senders)]
+        send_side_by_side(host, messages)
+        for path in (directory / f"sender{n}.log" for n in range(senders)):
+            host.writer.wait_until(partial(holds, path, number), f"a line in {path}")
+
+
+def holds(path, number):
+    return path.exists() and b"line %d" % number in path.read_bytes()
+
+
+def send_side_by_side(host, messages):
+    with contextlib.ExitStack() as stack:
+        for first in range(CONNECTIONS):
+            connection = stack.enter_context(host.writer.connect(host.log()))
+            connection.sendall(b"".join(map(host.writer.frame, messages[first::CONNECTIONS])))
+            connection.shutdown(socket.SHUT_WR)
+
+
+def peak_kilobytes(host):
+    status = Path(f"/proc/{host.writer.processes[0].pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1])
+
+
+@when("{senders:d} senders each log twice, to a file of their own")
+def senders_log(context, senders):
+    host, senders = context.host, count(context, "rounds", senders)
+    collect(host, host.dir / "stock", senders, senders + 1024, sealed=False)
+    stock = peak_kilobytes(host)
+    host.writer.kill()
+    collect(host, host.log_dir, senders, context.descriptors, sealed=True)
+    context.senders, context.extra_kilobytes = senders, peak_kilobytes(host) - stock
+    tally(context, "rounds", senders)
+    tally(context, "messages", 2 * senders)
+    tally(context, "kilobytes", context.extra_kilobytes)
+
+
+@then("the daemon has taken at most {limit:d} kB more for each file than with its stock driver")
+def memory_is_bounded(context, limit):
+    assert context.extra_kilobytes * 1024 <= limit * 1000 * context.senders, context.extra_kilobytes
+
+
+def open_files(pid):
+    for link in Path(f"/proc/{pid}/fd").iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            yield Path(os.readlink(link))
+
+
+def directories_of_logs(host):
+    return {host.log_dir, host.state / "logs", host.state / "chains"}
+
+
+@then("the daemon comes to hold no file of theirs open")
+def holds_none_open(context):
+    host, pid = context.host, context.host.writer.processes[0].pid
+    host.writer.wait_until(
+        lambda: directories_of_logs(host).isdisjoint(path.parent for path in open_files(pid)),
+        "idle files to be closed",
+    )
+
+
+def survey(host):
+    """A store to a mapped file need not move its times, so the content counts too."""
+    files = (path for directory in directories_of_logs(host) for path in directory.iterdir())
+    return {(path, path.stat().st_ctime_ns, hash(path.read_bytes())) for path in files}
+
+
+@then("while the ledger gains {beats:d} beats, no other file changes")
+def idle_files_rest(context, beats):
+    host, before = context.host, survey(context.host)
+    goal = len(state.records(host.state, "beat")) + beats
+    host.writer.wait_until(lambda: len(state.records(host.state, "beat")) >= goal, "beats")
+    assert not (changed := survey(host) - before), f"{len(changed)} changed, as {changed.pop()}"
+
+
+@then("each sender's log is intact, with its {lines:d} lines")
+def each_is_intact(context, lines):
+    result = context.host.verify()
+    result.assert_verdict("intact")
+    assert [log["entries"] for log in result.json["logs"]] == [lines] * context.senders, result

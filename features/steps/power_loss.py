@@ -1,0 +1,103 @@
+"""Steps that cut a host's power, and judge what comes of it."""
+
+from behave import then, when
+from support import accounts
+from support.load import numbers_in
+from support.outage import FATES, PARTS, Outage, begin_to_watch
+from support.rounds import dice, rounds
+
+
+def start(context):
+    begin_to_watch(context.host)
+    context.host.start_under_load()
+
+
+def cut_power(context, safe_text):
+    """Every message in `safe_text` is older than any doubt may reach."""
+    host = context.host
+    host.writer.kill()
+    host.load.finish()
+    context.outage, context.safe = Outage(host), numbers_in(safe_text)
+    context.random = dice(context)
+    assert context.safe, "nothing was logged before the doubt"
+
+
+def wait_for_sync(host):
+    path = host.log().path
+    size = path.stat().st_size
+    host.writer.wait_until(lambda: len(host.faults.last_synced(path) or b"") >= size, "a sync")
+    host.wait_for_traffic()
+
+
+@when("the power fails under load, after the log has been synced twice")
+def fails_in_a_chain(context):
+    start(context)
+    text = context.host.log().path.read_bytes()
+    wait_for_sync(context.host)
+    wait_for_sync(context.host)
+    cut_power(context, text)
+
+
+@when("the power fails under load, just after a {event:w}")
+def fails_after(context, event):
+    host = context.host
+    start(context)
+    host.writer.stop()
+    text = host.log().path.read_bytes()
+    host.writer.start()
+    host.wait_for_traffic()
+    if event == "rotation":
+        host.log().rotate()
+        host.writer.reopen()
+        host.wait_for_traffic()
+    cut_power(context, text)
+
+
+@when("the power fails after the daemon has stopped, and all that was not synced is lost")
+def fails_after_stop(context):
+    start(context)
+    context.host.load.finish()
+    context.host.writer.stop()
+    Outage(context.host).bring_about(dict.fromkeys(PARTS, "lost"), dice(context))
+
+
+@then("each of these outcomes is survived")
+def outcomes_are_survived(context):
+    for row in context.table:
+        try_outcome(context, row.as_dict())
+
+
+@then("so are {count:d} random outcomes")
+def random_outcomes(context, count):
+    for _ in rounds(context, count):
+        try_outcome(context, {part: context.random.choice(list(FATES)) for part in PARTS})
+
+
+def try_outcome(context, fates):
+    context.outage.bring_about(fates, context.random)
+    try:
+        assert_survived(context.host, context.safe)
+    except AssertionError as error:
+        raise AssertionError(f"with {dict(fates)}: {error}") from error
+
+
+def assert_survived(host, safe):
+    log, files = host.log(), {path: path.read_bytes() for path in host.log_dir.iterdir()}
+    assert_bounded_doubt(host, "before the restart", safe)
+    host.writer.start()
+    streams = host.load.deliver(host.writer, [log], 20)
+    host.writer.stop()
+    later = {stream.number: range(1, stream.sent + 1) for stream in streams}
+    assert_bounded_doubt(host, "after the restart", safe | later)
+    for path, data in files.items():
+        assert path.read_bytes().startswith(data), f"{path} has lost bytes"
+
+
+def assert_bounded_doubt(host, moment, owed):
+    result = host.verify()
+    assert result.json["verdict"] == "incomplete", f"{moment}: {result}"
+    losses = [finding for finding in result.json["findings"] if finding["kind"] == "power-loss"]
+    assert losses and all(loss["after"] for loss in losses), f"{moment}: {result}"
+    proven = accounts.verified(host, host.log())
+    for stream, numbers in owed.items():
+        assert set(numbers) <= set(proven[stream]), f"{moment}, too much is in doubt: {result}"
