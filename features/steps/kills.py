@@ -18,7 +18,9 @@ def intact_entries(host):
     return result.json["entries"]
 
 
-@when("{times:d} times, the daemon is killed in a flood, and is intact before its restart and after")
+@when(
+    "{times:d} times, the daemon is killed in a flood, and is intact before its restart and after"
+)
 def killed_in_flood(context, times):
     host, random = context.host, dice(context)
     for _ in rounds(context, times):

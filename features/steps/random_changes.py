@@ -1,6 +1,5 @@
 """The step that tries random changes on an export."""
 
-import os
 from random import Random
 
 from behave import then
@@ -14,6 +13,11 @@ def changes_sealed_bytes(path, original, changed):
     if path.name != "snapshot":
         return changed != original
     return set(split_lines(changed)) != set(split_lines(original))
+
+
+def first_difference(one, other):
+    shorter = min(len(one), len(other))
+    return next((at for at in range(shorter) if one[at] != other[at]), shorter)
 
 
 @then("none of {count:d} random changes to the export is intact for either verifier")
@@ -30,7 +34,7 @@ def no_change_is_intact(context, count):
         while not changes_sealed_bytes(path, original, changed):
             name, changed = mutate(original, random)
         path.write_bytes(changed)
-        at = len(os.path.commonprefix([original, changed]))
+        at = first_difference(original, changed)
         where = f"change {number}, {name} at byte {at} of {path}"
         result = host.cat(evidence=export)
         assert result.code in (1, 2, 3), f"{where}: {result}"

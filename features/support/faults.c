@@ -26,7 +26,7 @@
 static struct {
     _Atomic int64_t steps_left, error, keeps_copies;
     char pattern[PATH_MAX]; /* of the files to which the orders apply */
-} *orders;
+} * orders;
 static const char *copies;
 
 typedef struct {

@@ -35,8 +35,15 @@ class Chain:
         self.claims = {
             **dict.fromkeys(COUNTS, 0),
             **EMPTY_INTERVAL,
-            "chain": self.id, "end": opening.number("offset"), "doubt": "-", "cut": "-",
-            "copied": 0, "why": "stop", "carried": "-", "lead": "00000000", "pending": 0,
+            "chain": self.id,
+            "end": opening.number("offset"),
+            "doubt": "-",
+            "cut": "-",
+            "copied": 0,
+            "why": "stop",
+            "carried": "-",
+            "lead": "00000000",
+            "pending": 0,
         }
 
     def begin(self):
