@@ -4,8 +4,11 @@ EXTRA_DIST += tests/fuzz/README.md tests/fuzz/corpus
 
 fuzz_sources = \
 	cli/accept.c \
+	tests/fuzz/bundle.c \
+	tests/fuzz/bundle.h \
 	tests/fuzz/fuzz-accept.c \
 	tests/fuzz/fuzz-entry.c \
+	tests/fuzz/fuzz-export.c \
 	tests/fuzz/fuzz-fields.c \
 	tests/fuzz/fuzz-keyfile.c \
 	tests/fuzz/fuzz-ledgerkey.c \
@@ -18,6 +21,8 @@ fuzz_sources = \
 	tests/fuzz/fuzz-time.c \
 	tests/fuzz/fuzz-unpack.c \
 	tests/fuzz/input.h \
+	tests/fuzz/reseal.c \
+	tests/fuzz/reseal.h \
 	tests/fuzz/scratch.c \
 	tests/fuzz/scratch.h \
 	tests/fuzz/targets.c \

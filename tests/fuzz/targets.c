@@ -3,6 +3,7 @@
 const Target fuzz_targets[] = {
     {"accept", fuzz_accept},
     {"entry", fuzz_entry},
+    {"export", fuzz_export},
     {"fields", fuzz_fields},
     {"keyfile", fuzz_keyfile},
     {"ledgerkey", fuzz_ledgerkey, .little_endian = true},

@@ -16,6 +16,7 @@ extern const Target fuzz_targets[];
 
 bool fuzz_accept(QlSpan input);
 bool fuzz_entry(QlSpan input);
+bool fuzz_export(QlSpan input);
 bool fuzz_fields(QlSpan input);
 bool fuzz_keyfile(QlSpan input);
 bool fuzz_ledgerkey(QlSpan input);
