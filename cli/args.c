@@ -38,6 +38,20 @@ static void record(Args *args, const char *name, char *value)
         g_ptr_array_add(g_hash_table_lookup(args->values, name), value);
 }
 
+/* Whoever types it means a standard stream, and would get a file of that name. */
+static bool check_path(const char *path, GError **error)
+{
+    return !g_str_equal(path, "-") ||
+           fail(error, QL_ERROR_USAGE,
+                "'-' does not stand for standard input or output here; give a path (--key and "
+                "--accept can read /dev/stdin)");
+}
+
+static bool takes_path(const Option *option)
+{
+    return g_str_equal(option->value, "FILE") || g_str_equal(option->value, "DIR");
+}
+
 /* An empty value is most often an unset shell variable, and must not select a default. */
 static bool take_option(Args *args, const Option *option, char *value, GError **error)
 {
@@ -46,6 +60,8 @@ static bool take_option(Args *args, const Option *option, char *value, GError **
                     option->name, option->value);
     if (value && !option->repeats && args_has(args, option->name))
         return fail(error, QL_ERROR_USAGE, "--%s is given twice; give it once", option->name);
+    if (value && takes_path(option) && !check_path(value, error))
+        return false;
     record(args, option->name, value);
     return true;
 }
@@ -55,7 +71,13 @@ static bool take_operand(Args *args, char *operand, GError **error)
     if (!*operand)
         return fail(error, QL_ERROR_USAGE, "an argument is empty; give a path or leave it out");
     g_ptr_array_add(args->operands, operand);
-    return true;
+    return check_path(operand, error);
+}
+
+static bool refuse_no_value(const Option *option, GError **error)
+{
+    return fail(error, QL_ERROR_USAGE, "--%s needs a value; give --%s %s", option->name,
+                option->name, option->value);
 }
 
 static bool refuse_option(const Option *options, int code, char **argv, GError **error)
@@ -63,8 +85,7 @@ static bool refuse_option(const Option *options, int code, char **argv, GError *
     if (optopt >= FIRST_OPTION) {
         const Option *option = &options[optopt - FIRST_OPTION];
         if (code == NO_VALUE)
-            return fail(error, QL_ERROR_USAGE, "--%s needs a value; give --%s %s", option->name,
-                        option->name, option->value);
+            return refuse_no_value(option, error);
         return fail(error, QL_ERROR_USAGE, "--%s takes no value", option->name);
     }
     char letter[] = {'-', (char)optopt, '\0'};
@@ -72,8 +93,18 @@ static bool refuse_option(const Option *options, int code, char **argv, GError *
                 optopt && optopt != 'h' ? letter : argv[optind - 1], argv[0]);
 }
 
+/* getopt takes "--out --json" for an option and its value. "--out=--json" can still say that. */
+static bool took_next_option(char **argv)
+{
+    return optarg && optarg == argv[optind - 1] && g_str_has_prefix(optarg, "--");
+}
+
 static bool take(Args *args, const Option *options, int code, char **argv, GError **error)
 {
+    if (code >= FIRST_OPTION && took_next_option(argv)) {
+        optind--;
+        return refuse_no_value(&options[code - FIRST_OPTION], error);
+    }
     if (code >= FIRST_OPTION)
         return take_option(args, &options[code - FIRST_OPTION], optarg, error);
     if (code == OPERAND)

@@ -2,6 +2,9 @@
 
 #include "command.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 const Option inventory_options[] = {
     {STATE_OPTION},
     {"evidence", "DIR", "an export to describe instead"},
@@ -18,6 +21,11 @@ QlInventory *inventory_read(const Args *args, GError **error)
 {
     if (args_has(args, "state") && args_has(args, "evidence")) {
         g_set_error(error, QL_ERROR, QL_ERROR_USAGE, "give --state or --evidence, not both");
+        return NULL;
+    }
+    if (args_has(args, "evidence") && access(inventory_dir(args), F_OK) != 0) {
+        g_set_error(error, QL_ERROR, QL_ERROR_IO, "cannot open the evidence in %s: %s",
+                    inventory_dir(args), g_strerror(errno));
         return NULL;
     }
     return ql_inventory_read(inventory_dir(args), error);

@@ -123,6 +123,8 @@ static bool seal_input(Pump *pump, GError **error)
     g_autoptr(QlBatch) batch = pump->batch = ql_batch_new();
     g_autoptr(Lines) lines = pump->lines = lines_new(seal_line, pump);
     take_news(pump);
+    if (isatty(STDIN_FILENO))
+        print_problem("sealing what you type to %s; end with Ctrl-D", pump->log);
     while (!pump->stopped && (!pump->input_ended || pump->waiting > 0))
         step(pump);
     drain_input(pump);

@@ -47,12 +47,25 @@ static bool is_standard_input(const char *path)
            input.st_dev == file.st_dev && input.st_ino == file.st_ino;
 }
 
+static bool is_key_file(const char *path)
+{
+    g_autoptr(QlKey) key =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? ql_key_load(path, NULL) : NULL;
+    return key != NULL;
+}
+
 static bool check_log(const char *const *operands, GError **error)
 {
     if (!operands[0] || operands[1])
         return fail(error, QL_ERROR_USAGE,
                     "give one log to append to, and the text on standard input: "
                     "COMMAND | quicklog seal LOG");
+    if (g_str_has_suffix(operands[0], "/"))
+        return fail(error, QL_ERROR_USAGE, "%s names a directory; give a file in it", operands[0]);
+    if (is_key_file(operands[0]))
+        return fail(error, QL_ERROR_USAGE,
+                    "%s is an audit key, which sealing does not need; give the log to append to",
+                    operands[0]);
     if (is_standard_input(operands[0]))
         return fail(error, QL_ERROR_USAGE,
                     "%s is also the input, so it would grow without end; seal to another file",
