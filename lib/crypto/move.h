@@ -4,7 +4,7 @@
 #include "crypto/secret.h"
 #include "crypto/xmac.h"
 
-/* Overwrites a key in one store, so that a kill cannot tear it, and leaves no copy in a register. */
+/* Overwrites a key in one store, which a kill cannot tear, and leaves no copy in a register. */
 static inline void ql_key_store(QlBlock *to, const QlBlock *from)
 {
 #if defined(__SSE2__)
