@@ -41,3 +41,18 @@ Feature: Help
     When `ldd "$(command -v quicklog)"` succeeds
     Then its output has "libquicklog"
     And it lists no library of a syslog daemon
+
+  Scenario Outline: An argument that would be misread is refused: <command>
+    Given a host
+    And the host's files are noted
+    When `echo one | quicklog <command>` is run
+    Then it exits with 2
+    And its standard error has "<cause>"
+    And the host's files are as noted
+
+    Examples:
+      | command                            | cause              |
+      | export --out --state state         | needs a value      |
+      | init --state new --key-out -       | does not stand for |
+      | seal --state state audit.key       | is an audit key    |
+      | seal --state state log/            | names a directory  |

@@ -4,12 +4,14 @@ import gzip
 import os
 import re
 import sys
+import time
 
 from behave import given, when
 from reference.chain import suffix
 from support import cli, events, state
 from support.host import exported
 from support.paths import QUICKLOG
+from support.rounds import tally
 from support.waiting import DEADLINE
 
 MB = 1 << 20
@@ -134,7 +136,11 @@ def verifies_in_bounded_memory(context, limit):
     verify = [QUICKLOG, "verify", "--json", "--key", context.host.key]
     # `timeout` ends the verifier too, should it hang.
     command = [sys.executable, "-S", "-c", MEASURE, *verify, "--evidence", context.evidence]
-    context.result = cli.run("timeout", DEADLINE - 5, *command)
+    deadline, start = DEADLINE * getattr(context, "patience", 1), time.monotonic()
+    context.result = cli.run("timeout", deadline - 5, *command, timeout=deadline)
+    seconds = time.monotonic() - start
     assert context.result.code in cli.EXIT_CODES.values(), context.result
     peak = int(context.result.stderr.splitlines()[-1]) * 1024
+    tally(context, f"{context.result.json['verdict']}-seconds", round(seconds, 2))
+    tally(context, "verifier-MB", round(peak / MB, 1))
     assert peak <= limit * MB, f"the verifier took {peak // MB} MB"

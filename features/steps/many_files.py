@@ -57,7 +57,7 @@ def senders_log(context, senders):
     context.senders, context.extra_kilobytes = senders, peak_kilobytes(host) - stock
     tally(context, "rounds", senders)
     tally(context, "messages", 2 * senders)
-    tally(context, "kilobytes", context.extra_kilobytes)
+    tally(context, "extra-MB", round(context.extra_kilobytes * 1024 / 1e6, 1))
 
 
 @then("the daemon has taken at most {limit:d} kB more for each file than with its stock driver")

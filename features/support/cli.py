@@ -46,10 +46,10 @@ class Result:
             assert bool(self.json["findings"]) == (verdict != "intact"), self
 
 
-def run(*command, stdin=b"", **options):
+def run(*command, stdin=b"", timeout=DEADLINE, **options):
     words = [str(word) for word in command]
     done = subprocess.run(
-        words, input=stdin, capture_output=True, timeout=DEADLINE, check=False, **options
+        words, input=stdin, capture_output=True, timeout=timeout, check=False, **options
     )
     return Result(words, done.returncode, done.stdout, done.stderr.decode(errors="replace"))
 
