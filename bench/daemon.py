@@ -32,7 +32,7 @@ def launch(directory: Path, port: int, driver: str) -> subprocess.Popen[bytes]:
     (directory / "cfgfile").write_text(CONFIGURATION.format(ip=LOOPBACK, port=port, driver=driver))
     names = "cfgfile", "persist-file", "pidfile", "control"
     files = [f"--{name}={directory / name}" for name in names]
-    return subprocess.Popen(["syslog-ng", "--foreground", "--stderr", "--no-caps", *files])
+    return subprocess.Popen(["syslog-ng", "--foreground", "--no-caps", *files])
 
 
 def wait_until(process: subprocess.Popen[bytes], condition: Callable[[], bool]) -> None:
