@@ -1,0 +1,21 @@
+/* In tags mode, finds which lines of a damaged stretch are still the entries that were sealed. */
+#ifndef QL_VERIFY_ALIGN_H
+#define QL_VERIFY_ALIGN_H
+
+#include "format/entry.h"
+#include "verify/model.h"
+
+/* A detached entry, or inline a position at which there may be one. */
+typedef struct {
+    QlBlock state;
+    uint8_t tag[QL_TAG_SIZE];
+    guint32 position;
+    guint32 ordinal; /* rises by one from each entry, or inline position, to the next */
+} QlExpected;
+
+#define QL_UNMATCHED G_MAXUINT
+
+/* For each line, the index of what it matches. These rise, and the work is linear. */
+guint *ql_align(const QlListedChain *chain, const GArray *lines, const GArray *expected);
+
+#endif

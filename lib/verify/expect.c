@@ -1,0 +1,66 @@
+/* Lists what a damaged stretch of a chain should hold. Of a long one, only the start and the end.
+ */
+#include "verify/walker.h"
+
+#define MOST_AT_EACH_END QL_INTERVAL_MAX_LINES
+#define POSITION_COST 16
+
+/* With NULL tags the ordinals are positions. */
+static void add(QlWalker *walker, GArray *expected, guint64 since, guint64 count, guint64 ordinal,
+                const uint8_t *tags)
+{
+    QlExpected each = {0};
+    if (!ql_credit_spend(&walker->audit_case->credit, count * POSITION_COST) ||
+        !ql_keys_after(ql_walker_keys(walker, walker->spot.chain), since, &each.state))
+        return;
+    for (guint64 i = 0; i < count; i++) {
+        each.position = (guint32)(since + i + 1);
+        each.ordinal = (guint32)(ordinal + i + 1);
+        if (tags)
+            memcpy(each.tag, tags + i * QL_TAG_RECORD_SIZE + 1, sizeof each.tag);
+        g_array_append_val(expected, each);
+        ql_state_derive(&each.state, QL_USE_NEXT, &each.state);
+    }
+}
+
+static void add_inline(QlWalker *walker, GArray *expected, guint64 to)
+{
+    guint64 since = walker->spot.position;
+    guint64 count = to - MIN(to, since + 1);
+    guint64 first = MIN(count, MOST_AT_EACH_END);
+    guint64 last = MIN(count - first, MOST_AT_EACH_END);
+    add(walker, expected, since, first, since, NULL);
+    if (last > 0)
+        add(walker, expected, to - 1 - last, last, to - 1 - last, NULL);
+}
+
+static void add_detached(QlWalker *walker, GArray *expected, guint64 to)
+{
+    g_autoptr(QlTrail) trail = ql_trail_new(walker->audit_case, walker->chain, walker->spot.tags);
+    guint64 reached = walker->spot.position;
+    for (QlLeg leg; reached + 1 < to && ql_trail_next(trail, &leg);) {
+        const QlMark *mark = &leg.mark;
+        if (!ql_credit_spend(&walker->audit_case->credit, leg.tags.length + QL_MARK_MAX))
+            return;
+        if (!leg.has_mark || mark->since < reached || mark->pos > to ||
+            !ql_walker_is_authentic(walker, walker->spot.chain, mark))
+            continue;
+        reached = mark->pos;
+        if (expected->len < MOST_AT_EACH_END || reached + 1 >= to)
+            add(walker, expected, mark->since,
+                MIN(mark->lines, leg.tags.length / QL_TAG_RECORD_SIZE), mark->entries - mark->lines,
+                leg.tags.data);
+    }
+}
+
+GArray *ql_expect(QlWalker *walker, guint64 to)
+{
+    GArray *expected = g_array_new(FALSE, FALSE, sizeof(QlExpected));
+    if (walker->chain->mode == QL_MODE_AGGREGATE)
+        return expected;
+    if (walker->chain->layout == QL_LAYOUT_INLINE)
+        add_inline(walker, expected, to);
+    else
+        add_detached(walker, expected, to);
+    return expected;
+}

@@ -1,0 +1,204 @@
+#include "verify/findings.h"
+
+#define MOST_OF_A_KIND 100
+#define ID_SIZE ((size_t)8)
+
+#define BREAK_IN "keep the files as they are, and compare them with a backup or a collector's copy"
+#define ACCEPT "once you know the cause, list this finding's id in a file for --accept"
+
+static const struct {
+    const char *name;
+    QlVerdict verdict;
+    const char *hint;
+} kinds[QL_KINDS] = {
+    [QL_KIND_CHANGED] = {"changed", QL_TAMPERED, BREAK_IN},
+    [QL_KIND_INSERTED] = {"inserted", QL_TAMPERED,
+                          "only QuickLog may write to a sealed log; find out what else did"},
+    [QL_KIND_MISSING] = {"missing", QL_TAMPERED, BREAK_IN},
+    [QL_KIND_TRUNCATED] = {"truncated", QL_TAMPERED, BREAK_IN},
+    [QL_KIND_MISSING_FILE] =
+        {"missing-file", QL_TAMPERED,
+         "if it was moved, give its directory as a PATH; if it has expired, give a later --since"},
+    [QL_KIND_FOREIGN] = {"foreign", QL_TAMPERED, "find out who renamed or copied it"},
+    [QL_KIND_SWAPPED] = {"swapped", QL_TAMPERED, "find out who renamed or copied it"},
+    [QL_KIND_CONVERTED] = {"converted", QL_TAMPERED,
+                           "copy the file again in binary mode, and do not save it from an editor"},
+    [QL_KIND_LEDGER] = {"ledger", QL_TAMPERED,
+                        "chains may be hidden; compare the ledger with an earlier export"},
+    [QL_KIND_HEAD] = {"head", QL_TAMPERED,
+                      "the end may have been cut off; compare with an earlier export"},
+    [QL_KIND_TAGS] = {"tags", QL_TAMPERED, "compare the evidence with an earlier export"},
+    [QL_KIND_PRUNED_EARLY] =
+        {"pruned", QL_TAMPERED,
+         "--since must not be earlier than the time given to 'quicklog prune'"},
+    [QL_KIND_UNSEALED] = {"unsealed", QL_INCOMPLETE, "find out what wrote it; " ACCEPT},
+    [QL_KIND_NO_EVIDENCE] =
+        {"no-evidence", QL_INCOMPLETE,
+         "run 'quicklog export' on the host, and give the result as --evidence"},
+    [QL_KIND_OLDEST_MISSING] = {"oldest-missing", QL_INCOMPLETE,
+                                "if it has expired, say how long logs are kept with --since"},
+    [QL_KIND_POWER_LOSS] = {"power-loss", QL_INCOMPLETE,
+                            "check that the host really crashed then; " ACCEPT},
+    [QL_KIND_COPYTRUNCATE] = {"copytruncate", QL_INCOMPLETE,
+                              "rotate by renaming, which loses nothing; " ACCEPT},
+    [QL_KIND_DROPPED] = {"dropped", QL_INCOMPLETE, "flow control prevents drops; " ACCEPT},
+    [QL_KIND_STALE] = {"stale", QL_INCOMPLETE, "take a new export, and check the host's clock"},
+    [QL_KIND_HELD_BY_CLOCK] = {"clock-step", QL_INCOMPLETE,
+                               "check that the clock really was stepped; " ACCEPT},
+    [QL_KIND_PRUNED] = {"pruned", QL_INCOMPLETE,
+                        "say how long logs are kept with a --since that has no pattern"},
+    [QL_KIND_DAMAGED_STATE] =
+        {"damaged-state", QL_INCOMPLETE,
+         "find out what damaged it, then run 'quicklog init --replace' on the host"},
+    [QL_KIND_UNSUPPORTED] = {"unsupported", QL_INCOMPLETE,
+                             "verify with a later release of QuickLog"},
+    [QL_KIND_ADOPTED] = {"adopted", QL_INTACT},
+    [QL_KIND_EXPIRED] = {"expired", QL_INTACT},
+    [QL_KIND_PENDING] = {"pending", QL_INTACT},
+    [QL_KIND_COPY] = {"copy", QL_INTACT},
+    [QL_KIND_NOT_COVERED] = {"not-covered", QL_INTACT},
+    [QL_KIND_CLOCK_STEP] = {"clock-step", QL_INTACT},
+    [QL_KIND_PAUSE] = {"pause", QL_INTACT},
+};
+
+typedef struct {
+    QlFinding finding;
+    guint64 folded;
+} Entry;
+
+struct QlFindings {
+    const char *installation;
+    GPtrArray *entries;
+    guint8 counts[QL_KINDS];
+    guint16 last[QL_KINDS];
+};
+
+QlVerdict ql_kind_verdict(QlKind kind)
+{
+    return kinds[kind].verdict;
+}
+
+QlCounted ql_counted(guint64 count, const char *one, const char *many)
+{
+    QlCounted counted;
+    g_snprintf(counted.text, sizeof counted.text, "%" G_GUINT64_FORMAT " %s", count,
+               ql_plural(count, one, many));
+    return counted;
+}
+
+void ql_finding_free(QlFinding *finding)
+{
+    g_free((char *)finding->id);
+    g_free((char *)finding->log);
+    g_free((char *)finding->file);
+    g_free((char *)finding->message);
+    g_free(finding);
+}
+
+QlFindings *ql_findings_new(const char *installation)
+{
+    QlFindings *findings = g_new0(QlFindings, 1);
+    findings->installation = installation;
+    findings->entries = g_ptr_array_new_with_free_func((GDestroyNotify)ql_finding_free);
+    return findings;
+}
+
+void ql_findings_free(QlFindings *findings)
+{
+    g_ptr_array_unref(findings->entries);
+    g_free(findings);
+}
+
+static char *id_after(const char *scope, const QlSighting *sighting)
+{
+    g_autofree char *text = g_strdup_printf("%s %s %s\n%s", scope, kinds[sighting->kind].name,
+                                            sighting->identity ? sighting->identity : "",
+                                            sighting->log ? sighting->log : "");
+    QlHash hash;
+    ql_sha256(text, strlen(text), &hash);
+    char *id = g_malloc0(2 * ID_SIZE + 1);
+    ql_hex_encode(&hash, ID_SIZE, id);
+    return id;
+}
+
+char *ql_findings_id(const QlFindings *findings, const QlSighting *sighting)
+{
+    return id_after(findings->installation, sighting);
+}
+
+static gint64 time_or_none(gint64 time)
+{
+    return time > 0 ? time : QL_NO_TIME;
+}
+
+/* The id changes, so that accepting one finding never accepts another that was folded into it. */
+static void fold(Entry *entry, const QlSighting *sighting)
+{
+    QlFinding *finding = &entry->finding;
+    g_autofree char *old = (char *)finding->id;
+    finding->id = id_after(old, sighting);
+    finding->entries += sighting->entries;
+    finding->before = time_or_none(sighting->before);
+    if (finding->line > 0 && g_strcmp0(finding->file, sighting->file) == 0)
+        finding->last_line = MAX(finding->last_line, MAX(sighting->line, sighting->last_line));
+    entry->folded++;
+}
+
+void ql_findings_add(QlFindings *findings, const QlSighting *sighting, const char *format, ...)
+{
+    QlKind kind = sighting->kind;
+    if (findings->counts[kind] == MOST_OF_A_KIND) {
+        fold(findings->entries->pdata[findings->last[kind]], sighting);
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    Entry *entry = g_new0(Entry, 1);
+    entry->finding = (QlFinding){
+        .verdict = kinds[kind].verdict,
+        .kind = kinds[kind].name,
+        .id = ql_findings_id(findings, sighting),
+        .log = g_strdup(sighting->log),
+        .file = g_strdup(sighting->file),
+        .line = sighting->line,
+        .last_line = MAX(sighting->line, sighting->last_line),
+        .entries = sighting->entries,
+        .after = time_or_none(sighting->after),
+        .before = time_or_none(sighting->before),
+        .message = g_strdup_vprintf(format, arguments),
+        .hint = kinds[kind].hint,
+    };
+    va_end(arguments);
+    findings->counts[kind]++;
+    findings->last[kind] = (guint16)findings->entries->len;
+    g_ptr_array_add(findings->entries, entry);
+}
+
+static void reword(QlFinding *finding, char *message)
+{
+    g_free((char *)finding->message);
+    finding->message = message;
+}
+
+QlVerdict ql_findings_publish(QlFindings *findings, GHashTable *accepted, QlReport *report)
+{
+    QlVerdict verdict = QL_INTACT;
+    gsize count;
+    g_autofree Entry **entries = (Entry **)g_ptr_array_steal(findings->entries, &count);
+    memset(findings->counts, 0, sizeof findings->counts);
+    for (gsize i = 0; i < count; i++) {
+        QlFinding *finding = &entries[i]->finding;
+        if (entries[i]->folded > 0)
+            reword(finding, g_strdup_printf("%s; and %" G_GUINT64_FORMAT " more like it",
+                                            finding->message, entries[i]->folded));
+        if (finding->verdict == QL_INCOMPLETE && g_hash_table_contains(accepted, finding->id)) {
+            finding->verdict = QL_INTACT;
+            finding->hint = NULL;
+            reword(finding, g_strconcat("accepted: ", finding->message, NULL));
+        }
+        g_ptr_array_add(finding->verdict == QL_INTACT ? report->notes : report->findings, finding);
+        verdict = ql_verdict_worse(verdict, finding->verdict);
+    }
+    report->verdict = ql_verdict_worse(report->verdict, verdict);
+    return verdict;
+}

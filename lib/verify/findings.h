@@ -1,0 +1,81 @@
+/* Findings and notes as they are collected. docs/verdicts.md describes each kind. */
+#ifndef QL_VERIFY_FINDINGS_H
+#define QL_VERIFY_FINDINGS_H
+
+#include "format/text.h"
+
+typedef enum {
+    QL_KIND_CHANGED,
+    QL_KIND_INSERTED,
+    QL_KIND_MISSING,
+    QL_KIND_TRUNCATED,
+    QL_KIND_MISSING_FILE,
+    QL_KIND_FOREIGN,
+    QL_KIND_SWAPPED,
+    QL_KIND_CONVERTED,
+    QL_KIND_LEDGER,
+    QL_KIND_HEAD,
+    QL_KIND_TAGS,
+    QL_KIND_PRUNED_EARLY,
+
+    QL_KIND_UNSEALED,
+    QL_KIND_NO_EVIDENCE,
+    QL_KIND_OLDEST_MISSING,
+    QL_KIND_POWER_LOSS,
+    QL_KIND_COPYTRUNCATE,
+    QL_KIND_DROPPED,
+    QL_KIND_STALE,
+    QL_KIND_HELD_BY_CLOCK,
+    QL_KIND_PRUNED,
+    QL_KIND_DAMAGED_STATE,
+    QL_KIND_UNSUPPORTED,
+
+    QL_KIND_ADOPTED,
+    QL_KIND_EXPIRED,
+    QL_KIND_PENDING,
+    QL_KIND_COPY,
+    QL_KIND_NOT_COVERED,
+    QL_KIND_CLOCK_STEP,
+    QL_KIND_PAUSE,
+    QL_KINDS,
+} QlKind;
+
+QlVerdict ql_kind_verdict(QlKind kind);
+
+/* All of a finding but its message. What does not apply is NULL or 0. */
+typedef struct {
+    QlKind kind;
+    const char *log, *file;
+    guint64 line, last_line, entries;
+    gint64 after, before;
+    /* Tells it from every other finding of its kind and log, and changes if the damage does. */
+    const char *identity;
+} QlSighting;
+
+typedef struct QlFindings QlFindings;
+
+QlFindings *ql_findings_new(const char *installation);
+void ql_findings_free(QlFindings *findings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlFindings, ql_findings_free)
+
+/* Past a hundred of one kind, the last of them stands for the rest. */
+void ql_findings_add(QlFindings *findings, const QlSighting *sighting, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+/* The id that such a finding gets. */
+char *ql_findings_id(const QlFindings *findings, const QlSighting *sighting);
+/* Moves them to the report, accepted ones as notes, and returns their verdict. */
+QlVerdict ql_findings_publish(QlFindings *findings, GHashTable *accepted, QlReport *report);
+void ql_finding_free(QlFinding *finding);
+
+static inline QlVerdict ql_verdict_worse(QlVerdict a, QlVerdict b)
+{
+    return a == QL_TAMPERED || b == QL_INTACT ? a : b;
+}
+
+/* "1 entry", "2 entries". */
+typedef struct {
+    char text[48];
+} QlCounted;
+QlCounted ql_counted(guint64 count, const char *one, const char *many);
+
+#endif

@@ -1,0 +1,166 @@
+/* What an audit knows: logs, their chains as the ledger lists them, and the files that should hold
+ * them. */
+#ifndef QL_VERIFY_MODEL_H
+#define QL_VERIFY_MODEL_H
+
+#include "format/mark.h"
+#include "format/timeline.h"
+#include "io/evidence.h"
+#include "verify/findings.h"
+#include "verify/keys.h"
+
+typedef struct {
+    QlId id;
+    QlMode mode;
+    QlLayout layout;
+    QlBlock seed;
+    guint64 offset;
+    QlHash adopted;
+    gint64 opened;
+    QlStamp opened_at, ended_at;
+
+    /* Its open entry. */
+    QlHash entry_hash;
+    guint32 entry_length, entry_lead;
+
+    bool has_end; /* `end` is its close or head, which is not yet authenticated */
+    bool lost;    /* the ledger says that it has none */
+    QlMark end;
+    bool expired;
+    bool held_by_clock; /* it would have expired but for a step that is not accepted */
+} QlListedChain;
+
+typedef struct QlRun QlRun;
+
+typedef struct {
+    const QlListed *listed;
+    bool is_exact;  /* it has its log's own name */
+    bool is_given;  /* it is a PATH */
+    bool is_away;   /* it is in a further directory, and may be another log's */
+    bool is_loose;  /* it is neither in an export nor measured by the snapshot */
+    bool is_judged; /* it holds no run, and has been reported on */
+    QlRun *run;
+
+    bool has_lead;
+    guint32 lead;
+} QlFile;
+
+typedef struct {
+    guint64 count, volume, record;
+    gint64 time;
+    QlStamp at;
+} QlDrop;
+
+typedef struct {
+    char *name;
+    GPtrArray *chains; /* of QlListedChain, oldest first */
+    GArray *drops;     /* of QlDrop */
+    gint64 since;
+    bool is_selected;
+    bool has_past;    /* some of its chains have expired or been pruned */
+    GPtrArray *files; /* of QlFile, which are the case's */
+    GPtrArray *runs;  /* of QlRun, oldest first; NULL until they are needed */
+    QlFindings *findings;
+} QlAuditedLog;
+
+/* The chains that share a file. */
+struct QlRun {
+    QlAuditedLog *log;
+    GPtrArray *chains;            /* without those that have expired */
+    const QlListedChain *carrier; /* whose carried bytes start the file, or NULL */
+    guint64 start;                /* the bytes before the first chain, carried ones too */
+    guint64 entries, bytes;       /* as the chains' ends claim */
+    bool after_expired;           /* what precedes the first chain has expired */
+    bool is_expired;              /* all of it has; `chains` then has them all */
+    bool is_merged;               /* its chains went to a later run */
+
+    /* Its first sealed line, by which its file is found. */
+    bool has_anchor;
+    guint64 anchor_offset;
+    guint32 anchor;
+
+    QlRun *next;
+    QlFile *file;
+    guint64 verified;
+    QlFindings *findings;
+};
+
+typedef struct {
+    char *glob; /* NULL for every log */
+    gint64 time;
+} QlWindow;
+
+struct QlAudit {
+    const QlKey *key;
+    char *evidence;
+    GPtrArray *paths;
+    GArray *windows;
+    GHashTable *accepted;
+    guint threads;
+    QlEntryFunc entry_func;
+    gpointer entry_data;
+};
+
+/* One pass of an audit over one snapshot. */
+typedef struct {
+    const QlAudit *audit;
+    QlEvidence *evidence; /* NULL with the key alone */
+    QlReport *report;
+    QlFindings *findings; /* those of no one log */
+    QlCredit credit;
+
+    GPtrArray *logs; /* of QlAuditedLog, by name once the ledger is read */
+    GHashTable *logs_by_name, *chains_by_id;
+    QlTimeline *timeline;
+    char *unaccepted_step; /* the identity of the first return from a forward step that is not
+                              accepted */
+    bool is_pruned;
+    bool has_restarted;    /* the ledger's head declares doubt */
+    bool is_state_damaged; /* the ledger has no head */
+
+    QlCatalog *catalog;
+    GPtrArray *listed, *files; /* of QlListed and QlFile, to be freed */
+    GHashTable *runs_by_anchor;
+    const char *absent_path; /* a PATH that fits a log but does not exist */
+
+    GMutex mutex;
+    GError *error; /* the first that any thread met */
+    _Atomic bool is_stopped;
+} QlCase;
+
+QlCase *ql_case_new(const QlAudit *audit);
+void ql_case_free(QlCase *audit_case);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlCase, ql_case_free)
+/* Ends the audit with an error, which it takes. */
+void ql_case_fail(QlCase *audit_case, GError *error);
+/* Made if there is none. */
+QlAuditedLog *ql_case_log(QlCase *audit_case, const char *name);
+QlFile *ql_case_add_file(QlCase *audit_case, const QlListed *listed);
+
+/* From an authentic `open` record. `ledger` is the volume's state before it. */
+QlListedChain *ql_listed_chain_new(const QlRecord *record, const QlBlock *ledger);
+void ql_listed_chain_free(QlListedChain *chain);
+/* Whether its end was made with the key of that very position. */
+bool ql_listed_chain_end_is_authentic(const QlListedChain *chain, QlKeys *keys);
+
+QlRun *ql_run_new(QlCase *audit_case, QlAuditedLog *log);
+void ql_run_add(QlRun *run, QlListedChain *chain);
+
+static inline QlListedChain *ql_run_chain(const QlRun *run, guint index)
+{
+    return run->chains->pdata[index];
+}
+
+/* The close or head of its last chain, or NULL. */
+static inline const QlMark *ql_run_end(const QlRun *run)
+{
+    const QlListedChain *last = run->chains->len ? ql_run_chain(run, run->chains->len - 1) : NULL;
+    return last && last->has_end ? &last->end : NULL;
+}
+
+static inline bool ql_run_is_audited(const QlRun *run)
+{
+    return !run->is_expired && !run->is_merged;
+}
+
+#endif

@@ -1,0 +1,158 @@
+/* The steps that every part of a walk takes. */
+#include "verify/walker.h"
+
+#include "verify/interval.h"
+#include "verify/source.h"
+
+#include <zlib.h>
+
+#define CHUNK ((size_t)256 << 10)
+
+static void consume(QlWalker *walker, size_t length, guint64 line_ends)
+{
+    ql_reader_consume(walker->reader, length);
+    walker->line += line_ends;
+    if (walker->style == QL_WALK_FULL)
+        ql_credit_earn(&walker->audit_case->credit, length);
+}
+
+static void restore_inline(const QlListedChain *chain, QlSpan text, GString *out)
+{
+    size_t suffix = ql_suffix_size(chain->mode, chain->layout);
+    for (QlSpan line; text.length > 0; text = ql_span_from(text, line.length)) {
+        line = ql_first_line(text);
+        QlSpan entry = ql_span(line.data, line.length - suffix - 1);
+        if (ql_span_starts(entry, QL_ESCAPE))
+            entry = ql_span_from(entry, QL_ESCAPE_SIZE);
+        g_string_append_len(out, (const char *)entry.data, (gssize)entry.length);
+        g_string_append_c(out, '\n');
+    }
+}
+
+static void deliver(QlWalker *walker, QlSpan text)
+{
+    const QlAudit *audit = walker->audit_case->audit;
+    g_autoptr(GString) restored = NULL;
+    if (walker->chain->layout == QL_LAYOUT_INLINE) {
+        restored = g_string_sized_new(text.length);
+        restore_inline(walker->chain, text, restored);
+        text = ql_span(restored->str, restored->len);
+    }
+    if (walker->audit_case->is_stopped ||
+        audit->entry_func((const char *)text.data, text.length, audit->entry_data))
+        return;
+    ql_case_fail(walker->audit_case,
+                 g_error_new(QL_ERROR, QL_ERROR_IO,
+                             "the entries could not be delivered, so the audit stopped"));
+}
+
+void ql_walker_accept(QlWalker *walker, QlSpan text, guint64 lines)
+{
+    if (lines > 0 && walker->style == QL_WALK_FULL && walker->audit_case->audit->entry_func)
+        deliver(walker, text);
+    walker->outcome.entries += lines;
+    consume(walker, text.length, lines);
+}
+
+void ql_walker_step_over(QlWalker *walker, QlSpan text)
+{
+    consume(walker, text.length, ql_lines_count(text));
+}
+
+QlPassed ql_walker_start_passing(const QlWalker *walker)
+{
+    return (QlPassed){.line = walker->line, .offset = ql_reader_offset(walker->reader)};
+}
+
+static bool has_allowance(QlWalker *walker)
+{
+    if (!ql_file_is_packed(walker->file) || walker->unproven_bytes < QL_ARCHIVE_ALLOWANCE)
+        return true;
+    if (!walker->is_over)
+        ql_walker_report(walker, (QlSighting){QL_KIND_CHANGED, .line = walker->line},
+                         "more than %" G_GUINT64_FORMAT
+                         " MiB of this archive fail to verify, so the rest was not read",
+                         QL_ARCHIVE_ALLOWANCE >> 20);
+    walker->is_over = true;
+    return false;
+}
+
+void ql_walker_pass(QlWalker *walker, QlPassed *passed, guint64 length)
+{
+    while (length > 0 && !(passed->length > 0 && walker->style == QL_WALK_STRICT) &&
+           has_allowance(walker)) {
+        QlSpan chunk = ql_reader_peek(walker->reader, MIN(length, CHUNK));
+        if (chunk.length == 0)
+            return;
+        guint64 line_ends = ql_lines_count(chunk);
+        bool was_torn = passed->is_torn;
+        passed->is_torn = !ql_ends_line(chunk);
+        passed->lines += line_ends + passed->is_torn - was_torn;
+        passed->length += chunk.length;
+        passed->checksum = (guint32)crc32(passed->checksum, chunk.data, (uInt)chunk.length);
+        walker->unproven_bytes += chunk.length;
+        length -= chunk.length;
+        consume(walker, chunk.length, line_ends);
+    }
+}
+
+QlSpot ql_spot_before(guint chain, const QlMark *mark)
+{
+    return (QlSpot){chain, mark->since, mark->entries - mark->lines, mark->bytes - mark->length,
+                    .time = mark->began};
+}
+
+QlSpot ql_spot_after(guint chain, const QlMark *mark)
+{
+    return (QlSpot){chain, mark->pos, mark->entries, mark->bytes,
+                    .time = mark->lines > 0 ? mark->ended : mark->time};
+}
+
+bool ql_walker_prove(QlWalker *walker, const QlMark *mark, QlSpan tags, bool *are_tags_right)
+{
+    if (mark->since != walker->spot.position)
+        return false;
+    QlSpan text = ql_reader_peek(walker->reader, mark->length);
+    QlIntervalResult result = ql_interval_check(walker->chain, mark, text, tags, &walker->state);
+    if (result == QL_INTERVAL_BAD) {
+        walker->is_over |= !ql_credit_spend(&walker->audit_case->credit, text.length) &&
+                           walker->outcome.faults > 0;
+        return false;
+    }
+    *are_tags_right = result == QL_INTERVAL_GOOD;
+    ql_walker_accept(walker, text, mark->lines);
+    walker->spot = ql_spot_after(walker->spot.chain, mark);
+    if (mark->kind != QL_MARK_CHECKPOINT)
+        walker->end = QL_END_PROVEN;
+    return true;
+}
+
+QlKeys *ql_walker_keys(QlWalker *walker, guint chain)
+{
+    bool is_own = ql_run_chain(walker->run, chain) == walker->chain;
+    QlKeys **keys = is_own ? &walker->keys : &walker->far_keys;
+    if (!is_own && walker->far_chain != chain)
+        g_clear_pointer(keys, ql_keys_free);
+    if (!is_own)
+        walker->far_chain = chain;
+    if (!*keys)
+        *keys = ql_keys_new(&ql_run_chain(walker->run, chain)->seed, &walker->audit_case->credit);
+    return *keys;
+}
+
+bool ql_walker_is_authentic(QlWalker *walker, guint chain, const QlMark *mark)
+{
+    QlBlock state;
+    return ql_keys_after(ql_walker_keys(walker, chain), mark->pos - 1, &state) &&
+           ql_mark_is_authentic(mark, &state);
+}
+
+bool ql_walker_has_end(QlWalker *walker)
+{
+    if (walker->end == QL_END_UNTRIED)
+        walker->end = ql_listed_chain_end_is_authentic(walker->chain,
+                                                       ql_walker_keys(walker, walker->spot.chain))
+                          ? QL_END_PROVEN
+                          : QL_END_NONE;
+    return walker->end == QL_END_PROVEN;
+}

@@ -1,0 +1,107 @@
+#include "verify/window.h"
+
+#include "format/names.h"
+
+#include <fnmatch.h>
+
+/* A glob with no slash is matched against the log's own name. */
+static bool matches(const char *glob, const char *log)
+{
+    return fnmatch(glob, strchr(glob, '/') ? log : ql_name_base(log), 0) == 0;
+}
+
+gint64 ql_window_of(const QlAudit *audit, const char *log)
+{
+    gint64 general = QL_NO_TIME;
+    gint64 particular = QL_NO_TIME;
+    for (guint i = 0; i < audit->windows->len; i++) {
+        const QlWindow *window = &g_array_index(audit->windows, QlWindow, i);
+        if (!window->glob)
+            general = window->time;
+        else if (log && matches(window->glob, log))
+            particular = window->time;
+    }
+    return particular != QL_NO_TIME ? particular : general;
+}
+
+gint64 ql_window_earliest(const QlAudit *audit)
+{
+    gint64 earliest = ql_window_of(audit, NULL);
+    for (guint i = 0; i < audit->windows->len; i++)
+        earliest = MIN(earliest, g_array_index(audit->windows, QlWindow, i).time);
+    return earliest;
+}
+
+/* No entry of the chain is later than this, whatever an intruder has written since. */
+static gint64 latest_entry(const QlCase *audit_case, const QlListedChain *chain, QlLane lane)
+{
+    gint64 latest = ql_timeline_at(audit_case->timeline, &chain->opened_at, lane) + QL_DAY_SECONDS;
+    if (chain->lost || (chain->has_end && chain->end.kind == QL_MARK_CLOSE))
+        latest = MIN(latest, ql_timeline_at(audit_case->timeline, &chain->ended_at, lane) +
+                                 QL_BEAT_SECONDS);
+    return latest;
+}
+
+void ql_window_apply(QlCase *audit_case, QlAuditedLog *log)
+{
+    log->since = ql_window_of(audit_case->audit, log->name);
+    log->has_past = audit_case->is_pruned;
+    bool expired = true;
+    bool held_by_clock = true;
+    for (guint i = 0; i < log->chains->len; i++) {
+        QlListedChain *chain = log->chains->pdata[i];
+        /* Only a log's last chain can be open. */
+        if (chain->has_end && chain->end.kind == QL_MARK_HEAD && i + 1 < log->chains->len) {
+            chain->has_end = false;
+            chain->end = (QlMark){0};
+        }
+        expired = expired && latest_entry(audit_case, chain, QL_LANE_ACCEPTED) < log->since;
+        held_by_clock = held_by_clock && latest_entry(audit_case, chain, QL_LANE_ALL) < log->since;
+        chain->expired = expired;
+        chain->held_by_clock = held_by_clock && !expired && audit_case->unaccepted_step;
+        log->has_past |= expired;
+    }
+}
+
+void ql_window_report_drops(const QlCase *audit_case, QlAuditedLog *log)
+{
+    QlSighting sighting = {QL_KIND_DROPPED, log->name};
+    const QlDrop *last = NULL;
+    guint64 count = 0;
+    for (guint i = 0; i < log->drops->len; i++) {
+        const QlDrop *drop = &g_array_index(log->drops, QlDrop, i);
+        if (ql_timeline_at(audit_case->timeline, &drop->at, QL_LANE_ACCEPTED) < log->since)
+            continue;
+        count = MIN(count + drop->count, QL_NUMBER_MAX);
+        last = drop;
+    }
+    if (!last)
+        return;
+    /* Named by the last drop, so that it stays accepted while earlier ones expire. */
+    g_autofree char *identity =
+        g_strdup_printf("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, last->volume, last->record);
+    sighting.identity = identity;
+    sighting.before = last->time;
+    sighting.entries = count;
+    ql_findings_add(log->findings, &sighting, "the host dropped %s that it could not write",
+                    ql_counted(count, "message", "messages").text);
+}
+
+void ql_window_report_staleness(QlCase *audit_case)
+{
+    gint64 latest = ql_window_earliest(audit_case->audit);
+    for (guint i = 0; i < audit_case->logs->len; i++) {
+        const QlAuditedLog *log = audit_case->logs->pdata[i];
+        if (log->is_selected)
+            latest = MAX(latest, log->since);
+    }
+    gint64 time = audit_case->report->time;
+    if (time == QL_NO_TIME || time >= latest)
+        return;
+    g_autofree char *taken = ql_time_format(time);
+    g_autofree char *start = ql_time_format(latest);
+    g_autofree char *identity = g_strconcat(taken, start, NULL);
+    ql_findings_add(
+        audit_case->findings, &(QlSighting){QL_KIND_STALE, .after = time, .identity = identity},
+        "the snapshot of %s is older than the window, which starts at %s", taken, start);
+}
