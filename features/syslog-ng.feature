@@ -43,7 +43,7 @@ Feature: The quicklog() destination of syslog-ng
       | global        | options                                                                |
       | threaded(no); |                                                                        |
       |               | flush-lines(50) time-reap(5) optional(yes) persist-name("${twin}")     |
-      |               | fsync(yes) log-fifo-size(20000) time-reopen(3) flags(threaded)         |
+      |               | fsync(yes) log-fifo-size(20000) time-reopen(3) flags("threaded")       |
       |               | overwrite-if-older(0) pad-size(0) suppress(0) throttle(0)              |
 
   Scenario Outline: Files and directories get the names and modes that file() gives them
@@ -113,6 +113,8 @@ Feature: The quicklog() destination of syslog-ng
       | template("$(if (\"${MSG}\" eq \"third\") kept \"\")")  | kept                        |
 
   Scenario Outline: The sealing options reach the chain
+    Inline, the last interval gets a checkpoint too, so that the file can be checked alone.
+
     Given the destination quicklog("/var/log/auth.log" <options>)
     When syslog-ng starts
     And 25 numbered messages arrive
@@ -124,9 +126,9 @@ Feature: The quicklog() destination of syslog-ng
     Examples:
       | options                                              | chain                   | checkpoints |
       | metronome(0)                                         | tags detached stop      | 0           |
-      | mode(tags) layout(inline) checkpoint-every(10)       | tags inline stop        | 2           |
+      | mode(tags) layout(inline) checkpoint-every(10)       | tags inline stop        | 3           |
       | mode(aggregate) checkpoint-every(6) fsync-interval(0) | aggregate detached stop | 4          |
-      | mode("aggregate") layout("inline") metronome(3600)   | aggregate inline stop   | 0           |
+      | mode("aggregate") layout("inline") metronome(3600)   | aggregate inline stop   | 1           |
 
   Scenario Outline: What cannot be protected is refused, with the reason
     Given the destination quicklog(<arguments>)

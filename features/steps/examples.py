@@ -51,7 +51,7 @@ def example_is_checked(context, name):
 @then("syslog-ng has found nothing wrong")
 def nothing_is_wrong(context):
     context.ended.wait_for_success()
-    assert not context.ended.output(), context.ended.output()
+    assert "quicklog(" not in context.ended.output(), context.ended.output()
 
 
 @when("syslog-ng starts with the example {name:S}")

@@ -162,6 +162,8 @@ def daemon_reloads_with(context, driver):
 
 @when("a reload fails on the added statement {text}")
 def reload_fails(context, text):
+    # Whatever the destination, a reload that fails late closes the daemon's connections.
+    daemon(context).hang_up()
     daemon(context).config_path.write_text(configuration(context, text))
     result = daemon(context).reload()
     assert result.code != 0 and "successful" not in result.text, result
@@ -309,7 +311,7 @@ def daemon_has_failed(context, text):
 
 @then("a check with {option} passes and changes no file")
 def check_changes_nothing(context, option):
-    if option not in cli.run(daemon(context).command()[0], "--help").text:
+    if option not in cli.run(daemon(context).command()[0], "--help-all").text:
         context.scenario.skip(f"needs a syslog-ng with {option}")
         return
 

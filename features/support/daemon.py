@@ -45,7 +45,7 @@ class Daemon(SyslogNg):
     def source_drivers(self):
         return f"""
             syslog(ip("{LOOPBACK}") port({self.port}) transport("tcp") keep-hostname(yes)
-                max-connections(1) log-iw-size(100));
+                max-connections(2) log-iw-size(200));
             unix-dgram("{self.local_socket}" owner() group());"""
 
     def localised(self, text):
@@ -81,7 +81,7 @@ class Daemon(SyslogNg):
     def counters(self, component):
         """The sums, by type, of a component's rows in `syslog-ng-ctl stats`."""
         sums = Counter()
-        for row in self.ctl("stats").succeeded().text.splitlines():
+        for row in self.ctl("stats").succeeded().text.strip().splitlines():
             name, *_, kind, number = row.split(";")
             if name == component:
                 sums[kind] += int(number)
