@@ -27,6 +27,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--rounds", type=int, default=7, help="runs of each program")
     add("--line-bytes", type=int, default=256, help="length of a message or line, with its LF")
     add("--messages", type=int, default=1_000_000, help="sent to the daemon in each run")
+    add("--fetch-limit", type=int, help="the source's log-fetch-limit(), if not its default")
     add("--log-mb", type=int, default=1000, help="size of the log that is verified")
     add("--dir", type=Path, default=Path("/var/tmp"), help="where scratch files go")
     arguments = parser.parse_args()
@@ -54,7 +55,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="quicklog-bench-", dir=arguments.dir) as name:
         scratch = Path(name).resolve()
         if arguments.only != "verify":
-            met &= destination.run(scratch, variants, arguments.messages, size, rounds)
+            contest = destination.Contest(scratch, arguments.messages, size, arguments.fetch_limit)
+            met &= destination.run(contest, variants, rounds)
         if arguments.only != "destination":
             met &= verifier.run(scratch, variants, arguments.log_mb * 10**6 // size, size, rounds)
     return 0 if met else 1

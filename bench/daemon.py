@@ -7,6 +7,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from host import require
 from rounds import Usage
@@ -16,11 +17,16 @@ DEADLINE = 300
 CONFIGURATION = """@version: current
 options {{ use-dns(no); dns-cache(no); keep-hostname(yes); }};
 log {{
-    source {{ network(ip("{ip}") port({port}) max-connections(1) log-iw-size(10000)); }};
+    source {{ network(ip("{ip}") port({port}) max-connections(1) log-iw-size(10000) {tuning}); }};
     destination {{ {driver}; }};
     flags(flow-control);
 }};
 """
+
+
+class Feed(NamedTuple):
+    payload: bytes
+    fetch_limit: int | None  # None leaves the source at its default.
 
 
 def free_port() -> int:
@@ -28,8 +34,10 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
-def launch(directory: Path, port: int, driver: str) -> subprocess.Popen[bytes]:
-    (directory / "cfgfile").write_text(CONFIGURATION.format(ip=LOOPBACK, port=port, driver=driver))
+def launch(directory: Path, port: int, driver: str, feed: Feed) -> subprocess.Popen[bytes]:
+    tuning = f"log-fetch-limit({feed.fetch_limit})" if feed.fetch_limit else ""
+    text = CONFIGURATION.format(ip=LOOPBACK, port=port, tuning=tuning, driver=driver)
+    (directory / "cfgfile").write_text(text)
     names = "cfgfile", "persist-file", "pidfile", "control"
     files = [f"--{name}={directory / name}" for name in names]
     return subprocess.Popen(["syslog-ng", "--foreground", "--no-caps", *files])
@@ -59,15 +67,15 @@ def stop(process: subprocess.Popen[bytes]) -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def feed(directory: Path, driver: str, payload: bytes, is_done: Callable[[], bool]) -> Usage:
+def run(directory: Path, driver: str, feed: Feed, is_done: Callable[[], bool]) -> Usage:
     port = free_port()
-    process = launch(directory, port, driver)
+    process = launch(directory, port, driver, feed)
     try:
         with socket.socket() as connection:
             wait_until(process, lambda: connection.connect_ex((LOOPBACK, port)) == 0)
             connection.settimeout(DEADLINE)
             began = time.monotonic()
-            connection.sendall(payload)
+            connection.sendall(feed.payload)
             wait_until(process, is_done)
         wall, memory = time.monotonic() - began, peak_mb(process)
         return Usage(stop(process), wall, memory)
