@@ -5,6 +5,7 @@ void ql_walker_report(QlWalker *walker, QlSighting sighting, const char *format,
 {
     bool is_fault = ql_kind_verdict(sighting.kind) != QL_INTACT;
     walker->outcome.faults += is_fault;
+    walker->outcome.is_tampered |= ql_kind_verdict(sighting.kind) == QL_TAMPERED;
     walker->is_over |= is_fault && walker->style == QL_WALK_STRICT;
     if (walker->style < QL_WALK_COPY || (walker->style == QL_WALK_COPY && !is_fault))
         return;

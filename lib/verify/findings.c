@@ -180,6 +180,13 @@ static void reword(QlFinding *finding, char *message)
     finding->message = message;
 }
 
+/* Nothing can stand in for evidence. */
+static bool is_accepted(const QlFinding *finding, GHashTable *accepted)
+{
+    return finding->verdict == QL_INCOMPLETE && finding->kind != kinds[QL_KIND_NO_EVIDENCE].name &&
+           g_hash_table_contains(accepted, finding->id);
+}
+
 QlVerdict ql_findings_publish(QlFindings *findings, GHashTable *accepted, QlReport *report)
 {
     QlVerdict verdict = QL_INTACT;
@@ -191,7 +198,7 @@ QlVerdict ql_findings_publish(QlFindings *findings, GHashTable *accepted, QlRepo
         if (entries[i]->folded > 0)
             reword(finding, g_strdup_printf("%s; and %" G_GUINT64_FORMAT " more like it",
                                             finding->message, entries[i]->folded));
-        if (finding->verdict == QL_INCOMPLETE && g_hash_table_contains(accepted, finding->id)) {
+        if (is_accepted(finding, accepted)) {
             finding->verdict = QL_INTACT;
             finding->hint = NULL;
             reword(finding, g_strconcat("accepted: ", finding->message, NULL));

@@ -72,7 +72,7 @@ struct QlRun {
     guint64 entries, bytes;       /* as the chains' ends claim */
     bool after_expired;           /* what precedes the first chain has expired */
     bool is_expired;              /* all of it has; `chains` then has them all */
-    bool is_merged;               /* its chains went to a later run */
+    bool is_merged;               /* its chains went to an earlier run */
 
     /* Its first sealed line, by which its file is found. */
     bool has_anchor;
@@ -81,6 +81,7 @@ struct QlRun {
 
     QlRun *next;
     QlFile *file;
+    bool is_missing; /* it has been reported as that */
     guint64 verified;
     QlFindings *findings;
 };
@@ -106,7 +107,8 @@ typedef struct {
     const QlAudit *audit;
     QlEvidence *evidence; /* NULL with the key alone */
     QlReport *report;
-    QlFindings *findings; /* those of no one log */
+    QlFindings *findings;     /* those of no one log */
+    QlVerdict common_verdict; /* theirs, once they are published */
     QlCredit credit;
 
     GPtrArray *logs; /* of QlAuditedLog, by name once the ledger is read */

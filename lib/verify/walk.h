@@ -5,8 +5,10 @@
 #include "verify/model.h"
 
 typedef struct {
-    guint64 entries; /* verified */
-    guint64 faults;  /* findings, and not notes */
+    guint64 entries;         /* verified */
+    guint64 entries_in_file; /* those of them that are not pending or carried */
+    guint64 faults;          /* findings, and not notes */
+    bool is_tampered;
 } QlOutcome;
 
 typedef enum {

@@ -51,6 +51,8 @@ void ql_walker_accept(QlWalker *walker, QlSpan text, guint64 lines)
     if (lines > 0 && walker->style == QL_WALK_FULL && walker->audit_case->audit->entry_func)
         deliver(walker, text);
     walker->outcome.entries += lines;
+    if (ql_reader_offset(walker->reader) < ql_reader_file_end(walker->reader))
+        walker->outcome.entries_in_file += lines;
     consume(walker, text.length, lines);
 }
 

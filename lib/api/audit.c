@@ -1,0 +1,105 @@
+/* An audit's settings, and its snapshots when the evidence is a live state directory. */
+#include "state/snapshot.h"
+#include "verify/select.h"
+#include "verify/verify.h"
+
+#define MOST_TRIES 20
+
+static void clear_window(gpointer window)
+{
+    g_free(((QlWindow *)window)->glob);
+}
+
+QlAudit *ql_audit_new(const QlKey *key)
+{
+    QlAudit *audit = g_new0(QlAudit, 1);
+    audit->key = key;
+    audit->paths = g_ptr_array_new_with_free_func(g_free);
+    audit->windows = g_array_new(FALSE, FALSE, sizeof(QlWindow));
+    g_array_set_clear_func(audit->windows, clear_window);
+    audit->accepted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    audit->threads = g_get_num_processors();
+    return audit;
+}
+
+void ql_audit_free(QlAudit *audit)
+{
+    if (!audit)
+        return;
+    g_free(audit->evidence);
+    g_ptr_array_unref(audit->paths);
+    g_array_unref(audit->windows);
+    g_hash_table_unref(audit->accepted);
+    g_free(audit);
+}
+
+void ql_audit_set_evidence(QlAudit *audit, const char *dir)
+{
+    g_free(audit->evidence);
+    audit->evidence = g_strdup(dir);
+}
+
+void ql_audit_add_path(QlAudit *audit, const char *path)
+{
+    g_ptr_array_add(audit->paths, g_strdup(path));
+}
+
+void ql_audit_add_since(QlAudit *audit, const char *glob, gint64 time)
+{
+    QlWindow window = {g_strdup(glob), time};
+    g_array_append_val(audit->windows, window);
+}
+
+void ql_audit_accept(QlAudit *audit, const char *id)
+{
+    g_hash_table_add(audit->accepted, g_strdup(id));
+}
+
+void ql_audit_set_threads(QlAudit *audit, guint threads)
+{
+    audit->threads = threads > 0 ? threads : g_get_num_processors();
+}
+
+void ql_audit_set_entry_func(QlAudit *audit, QlEntryFunc func, gpointer data)
+{
+    audit->entry_func = func;
+    audit->entry_data = data;
+}
+
+static bool open_evidence(QlCase *audit_case, GError **error)
+{
+    const char *dir = audit_case->audit->evidence;
+    if (!dir)
+        return true;
+    g_auto(GStrv) search_dirs = ql_selection_dirs(audit_case->audit);
+    gint64 time;
+    audit_case->evidence =
+        ql_state_is_live(dir)
+            ? ql_snapshot_take(dir, NULL, (const char *const *)search_dirs, &time, error)
+            : ql_evidence_open(dir, error);
+    return audit_case->evidence != NULL;
+}
+
+static bool was_overtaken(const QlCase *audit_case)
+{
+    const QlEvidence *evidence = audit_case->evidence;
+    return audit_case->report->verdict != QL_INTACT && evidence && evidence->heads &&
+           ql_snapshot_is_overtaken(evidence);
+}
+
+QlReport *ql_audit_run(QlAudit *audit, GError **error)
+{
+    if (!ql_backend_name(error))
+        return NULL;
+    /* Entries that have been delivered cannot be taken back. */
+    for (unsigned tries = audit->entry_func ? 1 : MOST_TRIES; tries > 0; tries--) {
+        g_autoptr(QlCase) audit_case = ql_case_new(audit);
+        if (!open_evidence(audit_case, error) || !ql_verify(audit_case, error))
+            return NULL;
+        if (!was_overtaken(audit_case))
+            return g_steal_pointer(&audit_case->report);
+    }
+    ql_fail(error, QL_ERROR_BUSY,
+            "a log was emptied while it was being read; try again, or verify an export");
+    return NULL;
+}

@@ -1,0 +1,106 @@
+/* The steps of an audit, in order. */
+#include "verify/verify.h"
+
+#include "format/entry.h"
+#include "verify/alone.h"
+#include "verify/check.h"
+#include "verify/history.h"
+#include "verify/leftover.h"
+#include "verify/match.h"
+#include "verify/runs.h"
+#include "verify/select.h"
+#include "verify/window.h"
+
+static gint by_name(gconstpointer a, gconstpointer b)
+{
+    return strcmp((*(QlAuditedLog *const *)a)->name, (*(QlAuditedLog *const *)b)->name);
+}
+
+static void for_selected(QlCase *audit_case, void (*step)(QlCase *, QlAuditedLog *))
+{
+    for (guint i = 0; i < audit_case->logs->len && !audit_case->is_stopped; i++)
+        if (((QlAuditedLog *)audit_case->logs->pdata[i])->is_selected)
+            step(audit_case, audit_case->logs->pdata[i]);
+}
+
+/* Evidence that was copied as text would fail in every line, so that is said once. */
+static bool is_evidence_converted(QlCase *audit_case)
+{
+    g_autoptr(QlReader) reader = ql_evidence_heads(audit_case->evidence, NULL);
+    QlSpan line = reader ? ql_reader_line(reader, QL_CONTROL_MAX) : ql_span_of("");
+    bool has_bom = ql_span_starts(line, "\xef\xbb\xbf" QL_CONTROL_PREFIX);
+    bool has_crlf = line.length > 1 && ql_ends_line(line) && line.data[line.length - 2] == '\r';
+    if (has_bom || has_crlf)
+        ql_findings_add(audit_case->findings,
+                        &(QlSighting){QL_KIND_CONVERTED, .file = audit_case->evidence->path},
+                        "%s, so nothing can be verified",
+                        has_crlf ? "the evidence's line ends were converted from LF to CRLF"
+                                 : "a byte order mark (BOM) was added to the evidence");
+    return has_bom || has_crlf;
+}
+
+static bool prepare_with_evidence(QlCase *audit_case, GError **error)
+{
+    if (is_evidence_converted(audit_case))
+        return true;
+    if (!ql_history_read(audit_case, error))
+        return false;
+    g_ptr_array_sort(audit_case->logs, by_name);
+    for (guint i = 0; i < audit_case->logs->len; i++)
+        ql_window_apply(audit_case, audit_case->logs->pdata[i]);
+    g_autoptr(QlSelection) selection = ql_selection_new(audit_case, error);
+    if (!selection || !ql_selection_gather(selection, error))
+        return false;
+    ql_window_report_staleness(audit_case);
+    for_selected(audit_case, ql_runs_build);
+    for_selected(audit_case, ql_match_sound);
+    for_selected(audit_case, ql_match_damaged);
+    for_selected(audit_case, ql_check_missing);
+    for_selected(audit_case, ql_leftovers_judge);
+    return true;
+}
+
+static void publish_log(QlCase *audit_case, QlAuditedLog *log)
+{
+    QlReport *report = audit_case->report;
+    GHashTable *accepted = audit_case->audit->accepted;
+    QlLogResult *result = g_new(QlLogResult, 1);
+    /* What is wrong with the ledger is wrong for every log. */
+    *result = (QlLogResult){g_strdup(log->name), audit_case->common_verdict, .since = log->since};
+    for (guint i = 0; i < log->runs->len; i++) {
+        QlRun *run = log->runs->pdata[i];
+        if (!ql_run_is_audited(run))
+            continue;
+        result->verdict =
+            ql_verdict_worse(result->verdict, ql_findings_publish(run->findings, accepted, report));
+        result->entries += run->verified;
+        result->chains += run->chains->len;
+        result->files += run->file != NULL;
+    }
+    ql_window_report_drops(audit_case, log);
+    result->verdict =
+        ql_verdict_worse(result->verdict, ql_findings_publish(log->findings, accepted, report));
+    report->entries += result->entries;
+    g_ptr_array_add(report->logs, result);
+}
+
+bool ql_verify(QlCase *audit_case, GError **error)
+{
+    if (!(audit_case->evidence ? prepare_with_evidence(audit_case, error)
+                               : ql_alone_read(audit_case, error)))
+        return false;
+    g_ptr_array_sort(audit_case->logs, by_name);
+    if (!audit_case->is_stopped)
+        ql_check_runs(audit_case);
+    if (audit_case->error) {
+        g_propagate_error(error, g_steal_pointer(&audit_case->error));
+        return false;
+    }
+    audit_case->common_verdict =
+        ql_findings_publish(audit_case->findings, audit_case->audit->accepted, audit_case->report);
+    for_selected(audit_case, publish_log);
+    return audit_case->report->verdict != QL_INTACT || !audit_case->absent_path ||
+           ql_fail(error, QL_ERROR_USAGE,
+                   "%s does not exist, though its log is intact; check the name",
+                   audit_case->absent_path);
+}
