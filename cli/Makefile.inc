@@ -1,4 +1,4 @@
-EXTRA_PROGRAMS = cli/quicklog
+bin_PROGRAMS += cli/quicklog
 
 cli_quicklog_SOURCES = \
 	cli/accept.c \

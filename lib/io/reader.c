@@ -209,6 +209,9 @@ static void seek_plain(QlReader *reader, guint64 offset)
     reader->offset = reader->taken = MIN(offset, MIN(size, reader->limit));
     reader->start = reader->end = 0;
     reader->file_end = QL_UNLIMITED;
+    reader->last = '\n';
+    if (reader->own_line && reader->taken > 0)
+        ql_file_read_at(reader->fd, &reader->last, 1, reader->taken - 1);
 }
 
 void ql_reader_seek(QlReader *reader, guint64 offset)

@@ -8,6 +8,7 @@ struct QlUnpack {
     int error;
     bool ended;
     guint64 offset;
+    QlSpan block; /* unpacked, and not yet read */
     uint8_t input[65536];
 };
 
@@ -61,14 +62,28 @@ QlUnpack *ql_unpack_new(int fd)
     return unpack;
 }
 
+static void next_block(QlUnpack *unpack)
+{
+    const void *data = NULL;
+    size_t length = 0;
+    la_int64_t offset;
+    unpack->ended = archive_read_data_block(unpack->archive, &data, &length, &offset) != ARCHIVE_OK;
+    unpack->block = ql_span(data, unpack->ended ? 0 : length);
+}
+
 ssize_t ql_unpack_read(QlUnpack *unpack, uint8_t *out, size_t size)
 {
-    ssize_t count = unpack->ended ? 0 : archive_read_data(unpack->archive, out, size);
-    if (count > 0)
-        return count;
-    unpack->ended = true;
-    errno = unpack->error;
-    return unpack->error ? -1 : 0;
+    /* archive_read_data() would discard the good text of a call that ends at a break. */
+    while (unpack->block.length == 0 && !unpack->ended)
+        next_block(unpack);
+    if (unpack->block.length == 0) {
+        errno = unpack->error;
+        return unpack->error ? -1 : 0;
+    }
+    size = MIN(size, unpack->block.length);
+    memcpy(out, unpack->block.data, size);
+    unpack->block = ql_span_from(unpack->block, size);
+    return (ssize_t)size;
 }
 
 void ql_unpack_free(QlUnpack *unpack)

@@ -20,6 +20,16 @@ QlIdText ql_slot_name(const char *log)
     return ql_id_text(&id);
 }
 
+/* Otherwise its head and its close could not be parsed, which would look like tampering. */
+static bool can_be_marked(const QlProgress *at)
+{
+    return at->entries <= at->taken && at->lines <= at->entries &&
+           at->lines <= MIN(at->taken - at->since, QL_INTERVAL_MAX_LINES) &&
+           at->length <= at->bytes && (at->lines == 0) == (at->length == 0) &&
+           at->length <= (at->lines == 1 ? QL_STORED_MAX : QL_INTERVAL_MAX_BYTES) &&
+           (guint64)at->began <= QL_TIME_MAX && (guint64)at->ended <= QL_TIME_MAX;
+}
+
 static bool is_sound(const QlSlotHeader *header, guint64 file_size)
 {
     const QlProgress *at = &header->cursor.at;
@@ -30,7 +40,8 @@ static bool is_sound(const QlSlotHeader *header, guint64 file_size)
            header->written <= at->bytes && header->tags_written <= at->tags &&
            at->bytes - header->written <= MIN(QL_STORED_MAX, file_size - sizeof(QlSlotFile)) &&
            at->tags - header->tags_written <= G_SIZEOF_MEMBER(QlSlotFile, tags) &&
-           header->base >= -(gint64)at->bytes && header->base <= (gint64)QL_NUMBER_MAX &&
+           header->base >= -(gint64)at->bytes && header->base <= (gint64)(QL_NUMBER_MAX - at->bytes) &&
+           can_be_marked(at) &&
            header->synced_position <= QL_CHAIN_MAX_POSITIONS && header->synced_bytes <= at->bytes;
 }
 
