@@ -35,6 +35,7 @@ include cli/Makefile.inc
 include man/Makefile.inc
 include modules/quicklog/Makefile.inc
 include tests/crypto/Makefile.inc
+include tests/fuzz/Makefile.inc
 include tests/unit/Makefile.inc
 include bench/Makefile.inc
 
