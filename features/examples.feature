@@ -34,6 +34,7 @@ Feature: The files in conf-examples/
       <38>1 2026-03-01T08:00:00Z web1 sshd 12 - - Accepted publickey for alice
       <22>1 2026-03-01T08:00:01Z web1 postfix 13 - - connect from db2
       <38>1 2026-03-01T08:00:02Z db2 sshd 14 - - Failed password for root
+      <38>1 2026-03-01T08:00:03Z db2/auth.log sshd 15 - - from a host that is named like a log
       """
     And syslog-ng stops
     Then the lines of remote/web1/mail.log are 2026-03-01T08:00:01+00:00 web1 postfix[13]: connect from db2
@@ -43,7 +44,7 @@ Feature: The files in conf-examples/
     When the first byte of remote/db2/auth.log is changed
     And the auditor verifies
     Then the verdict is tampered
-    And 2 entries are verified
+    And 3 entries are verified
 
   Scenario: auditd-plugin.conf seals auditd's events, and follows a rotation
     auditd itself would take over the kernel's audit socket, so the test plays its part: it starts

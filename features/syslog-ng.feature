@@ -57,7 +57,7 @@ Feature: The quicklog() destination of syslog-ng
 
     Examples:
       | global                                        | arguments                                                  |
-      |                                               | "/var/log/${HOST}.log"                                     |
+      |                                               | "/var/log/$(sanitize ${HOST}).log"                         |
       |                                               | "/var/log/${HOST}/${PROGRAM}.log" create-dirs(yes)         |
       |                                               | "/var/log/${YEAR}/${DAY}-${HOUR}" create-dirs(yes) local-time-zone("+11:00") |
       |                                               | "/var/log/a/b/c.log" create-dirs(yes) perm(0664) dir-perm(0775) |
@@ -143,6 +143,7 @@ Feature: The quicklog() destination of syslog-ng
       | "/var/log/a" symlink-as("current")                          | can be pointed at other text   |
       | "${HOST}.log"                                               | must start with a fixed directory |
       | "/var/log/${HOST}/../a"                                     | must start with a fixed directory |
+      | "/var/log/./${HOST}"                                        | must start with a fixed directory |
       | "/var/log/a" mode(fast)                                     | aggregate                      |
       | "/var/log/a" layout(sideways)                               | detached                       |
       | "/var/log/a" checkpoint-every(0)                            | 65536                          |
@@ -176,6 +177,7 @@ Feature: The quicklog() destination of syslog-ng
       | a/../../../out  | in/a/__/__/__/out  |
       | ..              | in/__              |
       | .               | in/_               |
+      | ./a             | in/_/a             |
       | a/              | in/a/_             |
       | ..{NUL}/out     | in/.._/out         |
       | {300 letters}/b | in/{255 letters}/b |

@@ -22,11 +22,12 @@ struct QlLogPath {
 static gboolean check_confined(const char *text, GError **error)
 {
     g_auto(GStrv) names = g_strsplit(text, "/", -1);
-    if (text[0] != '$' && !g_strv_contains((const char *const *)names, ".."))
+    const char *const *list = (const char *const *)names;
+    if (text[0] != '$' && !g_strv_contains(list, "..") && !g_strv_contains(list, "."))
         return TRUE;
     g_set_error_literal(error, QL_ERROR, QL_ERROR_USAGE,
-                        "a path with macros must start with a fixed directory and have no \"..\", "
-                        "or a sender could choose any file");
+                        "a path with macros must start with a fixed directory and have no \".\" or "
+                        "\"..\", or a sender could choose any file");
     return FALSE;
 }
 
@@ -85,7 +86,7 @@ static gboolean mend_name(GString *path, gsize start, gsize *length)
         *length = NAME_MAX;
     } else if (*length == 2 && name[0] == '.' && name[1] == '.') {
         name[0] = name[1] = STAND_IN;
-    } else if (is_last && (*length == 0 || (*length == 1 && name[0] == '.'))) {
+    } else if ((*length == 0 && is_last) || (*length == 1 && name[0] == '.')) {
         g_string_overwrite_len(path, start, &(char){STAND_IN}, 1);
         *length = 1;
     } else {
