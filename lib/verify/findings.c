@@ -180,13 +180,6 @@ static void reword(QlFinding *finding, char *message)
     finding->message = message;
 }
 
-/* Nothing can stand in for evidence. */
-static bool is_accepted(const QlFinding *finding, GHashTable *accepted)
-{
-    return finding->verdict == QL_INCOMPLETE && finding->kind != kinds[QL_KIND_NO_EVIDENCE].name &&
-           g_hash_table_contains(accepted, finding->id);
-}
-
 QlVerdict ql_findings_publish(QlFindings *findings, GHashTable *accepted, QlReport *report)
 {
     QlVerdict verdict = QL_INTACT;
@@ -198,7 +191,11 @@ QlVerdict ql_findings_publish(QlFindings *findings, GHashTable *accepted, QlRepo
         if (entries[i]->folded > 0)
             reword(finding, g_strdup_printf("%s; and %" G_GUINT64_FORMAT " more like it",
                                             finding->message, entries[i]->folded));
-        if (is_accepted(finding, accepted)) {
+        /* Nothing can stand in for evidence. */
+        if (finding->kind == kinds[QL_KIND_NO_EVIDENCE].name)
+            g_free((char *)g_steal_pointer(&finding->id));
+        if (finding->verdict == QL_INCOMPLETE && finding->id &&
+            g_hash_table_contains(accepted, finding->id)) {
             finding->verdict = QL_INTACT;
             finding->hint = NULL;
             reword(finding, g_strconcat("accepted: ", finding->message, NULL));

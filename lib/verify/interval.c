@@ -32,7 +32,7 @@ static bool is_suffix_right(QlSpan line, guint64 position, const QlBlock *tag)
 /* An LF in place of each suffix's space makes the entry without a copy. */
 static bool tally_suffixed(Tally *tally, const QlSpan *lines, size_t count)
 {
-    QlSpan entries[BATCH];
+    QlSpan entries[BATCH] = {0};
     QlBlock tags[BATCH];
     for (size_t i = 0; i < count; i++)
         if (!has_suffix(lines[i]))

@@ -1,0 +1,17 @@
+unit_tests = \
+	tests/unit/test-commit \
+	tests/unit/test-damage \
+	tests/unit/test-threads \
+	tests/unit/test-writer
+
+check_PROGRAMS += $(unit_tests)
+TESTS += $(unit_tests)
+
+check_LTLIBRARIES += tests/unit/libhost.la
+tests_unit_libhost_la_SOURCES = tests/unit/host.c tests/unit/host.h
+tests_unit_libhost_la_LIBADD = lib/libcore.la
+
+tests_unit_test_commit_LDADD = tests/unit/libhost.la
+tests_unit_test_damage_LDADD = tests/unit/libhost.la
+tests_unit_test_threads_LDADD = tests/unit/libhost.la
+tests_unit_test_writer_LDADD = tests/unit/libhost.la
