@@ -4,10 +4,9 @@
 
 #include <fnmatch.h>
 
-/* A glob with no slash is matched against the log's own name. */
 static bool matches(const char *glob, const char *log)
 {
-    return fnmatch(glob, strchr(glob, '/') ? log : ql_name_base(log), 0) == 0;
+    return fnmatch(glob, log, 0) == 0 || fnmatch(glob, ql_name_base(log), 0) == 0;
 }
 
 gint64 ql_window_of(const QlAudit *audit, const char *log)
