@@ -42,12 +42,16 @@ static const char *skip_blanks(const char *text)
     }
 }
 
-static gsize word_length(const char *text)
+static const char *skip_label(const char *text)
 {
-    gsize length = 0;
-    while (g_ascii_isalnum(text[length]) || text[length] == '-')
-        length++;
-    return length;
+    bool labelled = g_ascii_strncasecmp(text, ACCEPT_LABEL, strlen(ACCEPT_LABEL)) == 0;
+    return labelled ? skip_blanks(text + strlen(ACCEPT_LABEL)) : text;
+}
+
+static bool starts_with_id(const char *text)
+{
+    return strspn(text, "0123456789abcdefABCDEF") == ACCEPT_ID_DIGITS &&
+           !g_ascii_isalnum(text[ACCEPT_ID_DIGITS]);
 }
 
 static bool read_line(const char *line, guint number, GStrvBuilder *ids, GError **error)
@@ -55,12 +59,13 @@ static bool read_line(const char *line, guint number, GStrvBuilder *ids, GError 
     line = skip_blanks(line);
     if (*line == '\0' || strchr("#\r\n", *line))
         return true;
-    g_autofree char *id = g_ascii_strdown(line, (gssize)word_length(line));
-    if (!*id)
+    line = skip_label(line);
+    if (!starts_with_id(line))
         return fail(error, QL_ERROR_USAGE,
-                    "line %u does not start with a finding's id; copy the id from the report, or "
-                    "start the line with #",
-                    number);
+                    "line %u does not start with a finding's id, which is %d digits 0-9 and a-f; "
+                    "copy the id from the report, or start the line with #",
+                    number, ACCEPT_ID_DIGITS);
+    g_autofree char *id = g_ascii_strdown(line, ACCEPT_ID_DIGITS);
     g_strv_builder_add(ids, id);
     return true;
 }

@@ -4,6 +4,10 @@
 
 #include "quicklog.h"
 
+/* What the text report puts before an id. The whole line may be pasted. */
+#define ACCEPT_LABEL "id for --accept:"
+#define ACCEPT_ID_DIGITS 16
+
 /* Both return the ids, or NULL with an error. */
 GStrv accept_parse(const char *bytes, gsize length, GError **error);
 GStrv accept_load(const char *path, GError **error);

@@ -4,7 +4,9 @@
 #include "command.h"
 #include "fail.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #define THREADS_MAX 1024
 
@@ -22,6 +24,30 @@ const Option audit_options[] = {
 static const char *evidence_dir(const Args *args)
 {
     return args_value(args, "evidence", args_operands(args)[0] ? NULL : QL_DEFAULT_STATE_DIR);
+}
+
+static bool is_evidence(const char *path)
+{
+    if (ql_state_is_live(path))
+        return true;
+    g_autoptr(QlInventory) export = ql_inventory_read(path, NULL);
+    return export != NULL;
+}
+
+/* Catches the two ways to forget --evidence. */
+static bool check_evidence(const Args *args, GError **error)
+{
+    if (args_has(args, "evidence"))
+        return true;
+    if (!args_operands(args)[0] && access(QL_DEFAULT_STATE_DIR, F_OK) != 0 && errno == ENOENT)
+        return fail(error, QL_ERROR_USAGE,
+                    "--evidence is missing, and there is no " QL_DEFAULT_STATE_DIR
+                    "; give the directory that 'quicklog export' wrote");
+    for (const char *const *path = args_operands(args); *path; path++)
+        if (is_evidence(*path))
+            return fail(error, QL_ERROR_USAGE, "%s is evidence, not a log; give --evidence %s",
+                        *path, *path);
+    return true;
 }
 
 /* A time holds no '=', but a glob may. */
@@ -64,6 +90,8 @@ static bool set_threads(QlAudit *audit, const Args *args, GError **error)
 
 static bool configure(QlAudit *audit, const Args *args, GError **error)
 {
+    if (!check_evidence(args, error))
+        return false;
     if (evidence_dir(args))
         ql_audit_set_evidence(audit, evidence_dir(args));
     for (const char *const *path = args_operands(args); *path; path++)

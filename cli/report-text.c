@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include "accept.h"
 #include "print.h"
 
 #define INDENT "    "
@@ -48,13 +49,22 @@ static char *place_of(const QlFinding *finding)
 
 static void print_times(FILE *stream, const QlFinding *finding)
 {
-    if (finding->after != QL_NO_TIME && finding->before != QL_NO_TIME)
+    if (finding->after != QL_NO_TIME && finding->after == finding->before)
+        print_line(stream, INDENT "when: at %s", phrase_time(finding->after).text);
+    else if (finding->after != QL_NO_TIME && finding->before != QL_NO_TIME)
         print_line(stream, INDENT "when: between %s and %s", phrase_time(finding->after).text,
                    phrase_time(finding->before).text);
     else if (finding->after != QL_NO_TIME)
         print_line(stream, INDENT "when: after %s", phrase_time(finding->after).text);
     else if (finding->before != QL_NO_TIME)
         print_line(stream, INDENT "when: before %s", phrase_time(finding->before).text);
+}
+
+/* Nothing makes up for having no evidence. */
+static bool can_be_accepted(const QlFinding *finding)
+{
+    return finding->verdict == QL_INCOMPLETE && finding->id &&
+           !g_str_equal(finding->kind, "no-evidence");
 }
 
 static void print_finding(FILE *stream, const QlFinding *finding)
@@ -66,8 +76,8 @@ static void print_finding(FILE *stream, const QlFinding *finding)
     print_times(stream, finding);
     if (finding->hint)
         print_line(stream, INDENT "hint: %s", finding->hint);
-    if (finding->verdict == QL_INCOMPLETE && finding->id)
-        print_line(stream, INDENT "id for --accept: %s", finding->id);
+    if (can_be_accepted(finding))
+        print_line(stream, INDENT ACCEPT_LABEL " %s", finding->id);
 }
 
 static void print_each(FILE *stream, const GPtrArray *findings)

@@ -4,8 +4,8 @@
 
 static void check_id(const char *id)
 {
-    g_assert_cmpuint(strlen(id), >, 0);
-    g_assert_cmpuint(strspn(id, G_CSET_a_2_z G_CSET_DIGITS "-"), ==, strlen(id));
+    g_assert_cmpuint(strlen(id), ==, ACCEPT_ID_DIGITS);
+    g_assert_cmpuint(strspn(id, "0123456789abcdef"), ==, ACCEPT_ID_DIGITS);
 }
 
 bool fuzz_accept(QlSpan input)
