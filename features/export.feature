@@ -31,6 +31,13 @@ Feature: quicklog export
     When the auditor verifies only auth.log
     Then the verdict is tampered
 
+  Scenario: A file that is given as PATH is held against the export's evidence
+    When the host exports its evidence
+    And `quicklog verify --key audit.key --evidence export-1 log/auth.log` succeeds
+    And event 20 is edited
+    And `quicklog verify --json --key audit.key --evidence export-1 log/auth.log` is run
+    Then the verdict is tampered
+
   Scenario: An export is as private as the logs
     When `umask 0; quicklog export --state state --out out` succeeds
     Then the mode of out is 700

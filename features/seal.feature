@@ -96,6 +96,8 @@ Feature: quicklog seal
       | SIGINT  |
 
   Scenario Outline: --checkpoint-every <every> gives <count> checkpoints in 25 lines
+    The last one comes before the close.
+
     When `seq 25 | quicklog seal --state state --layout inline --checkpoint-every <every> log/auth.log` succeeds
     And `grep -c '^#ql1 checkpoint ' log/auth.log` succeeds
     Then its output is
@@ -106,8 +108,8 @@ Feature: quicklog seal
 
     Examples:
       | every | count |
-      | 2     | 12    |
-      | 10    | 2     |
+      | 2     | 13    |
+      | 10    | 3     |
 
   Scenario Outline: An open log is synced, with --fsync-interval <seconds>
     Given the setting fsync-interval is <seconds>

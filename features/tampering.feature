@@ -57,7 +57,7 @@ Feature: Tampering is caught and located
       | events 48 to 52 are deleted             | missing                        | 41 to 55 |
       | events 44 and 45 change places          | changed or inserted or missing | 41 to 50 |
       | events 43 and 48 change places          | changed or inserted or missing | 41 to 50 |
-      | event 45 is joined to the line after it | changed                        | 41 to 50 |
+      | event 45 is joined to the line after it | changed or missing             | 41 to 50 |
 
   Scenario: Two distant edits are two findings
     When event 35 is edited
@@ -92,7 +92,7 @@ Feature: Tampering is caught and located
       | by one line             | before event 80           | 91   | 87        |
       | inside a line           | in the middle of event 70 | 81   | 77        |
       | exactly at a checkpoint | before event 76           | 87   | 87        |
-      | exactly at a close      | after event 55            | 67   | 67        |
+      | exactly at a close      | where a chain ends        | 67   | 67        |
 
   Scenario Outline: Whole files: <change>
     When <change>

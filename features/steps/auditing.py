@@ -6,12 +6,18 @@ They audit `context.evidence` once a step has set it, and the live state until t
 import shlex
 
 from behave import step, then, when
-from support.host import DEFAULT_LOG
+from support.host import DEFAULT_LOG, exported
 from support.second_opinion import assert_reference_agrees
 
 
 def evidence(context):
     return getattr(context, "evidence", None)
+
+
+def audited_path(context, name):
+    """A file given as PATH is itself verified, so with an export it is the exported one."""
+    path = context.host.log_dir / name
+    return exported(context.evidence, path) if evidence(context) else path
 
 
 @step("the host exports its evidence")
@@ -27,7 +33,7 @@ def auditor_verifies(context, options=""):
 
 @when("the auditor verifies only {name}")
 def auditor_verifies_one(context, name):
-    context.result = context.host.verify(context.host.log_dir / name, evidence=evidence(context))
+    context.result = context.host.verify(audited_path(context, name), evidence=evidence(context))
 
 
 @when("the export is audited")
@@ -76,7 +82,7 @@ def report_has_kind(context, group, kinds):
 @then("cat prints exactly what was logged to {name}")
 def cat_prints_input(context, name=DEFAULT_LOG):
     log = context.host.log(name)
-    result = context.host.cat(log.path, evidence=evidence(context)).succeeded()
+    result = context.host.cat(audited_path(context, name), evidence=evidence(context)).succeeded()
     assert result.stdout == b"".join(log.sent), result
 
 

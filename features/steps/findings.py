@@ -27,7 +27,7 @@ def kind_by_mode(context, kinds):
 @then("the damage is located to its line, or in aggregate mode to events {first:d} to {last:d}")
 def damage_is_located(context, first, last):
     damage, named = context.damage, set()
-    for finding in findings(context):
+    for finding in (f for f in findings(context) if f["kind"] != "no-evidence"):
         assert finding.get("line"), context.result
         assert Path(finding["file"]).name == damage.path.name, context.result
         named.update(range(finding["line"], finding["last_line"] + 1))

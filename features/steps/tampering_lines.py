@@ -1,7 +1,9 @@
 """Steps that change lines of the host's logs. Each notes in `context.damage` what it did."""
 
+import os
+
 from behave import when
-from support import events
+from support import events, state
 from support.damage import Damage
 from support.events import FORGED, doctored, line_at, splice
 
@@ -109,9 +111,11 @@ def cut_before(context, name, number):
     splice(context.host.log_dir / name, place_of(context, number).line, None)
 
 
-@when("{name:S} is cut after event {number:d}")
-def cut_after(context, name, number):
-    splice(context.host.log_dir / name, place_of(context, number).line + 1, None)
+@when("{name:S} is cut where a chain ends")
+def cut_at_close(context, name):
+    path = context.host.log_dir / name
+    openings = [r for r in state.records(context.host.state, "open") if r["log"] == str(path)]
+    os.truncate(path, openings[-1].number("offset"))
 
 
 @when("{name:S} is cut in the middle of event {number:d}")

@@ -27,7 +27,7 @@ static struct {
     _Atomic int64_t steps_left, error, keeps_copies;
     char pattern[PATH_MAX]; /* of the files to which the orders apply */
 } * orders;
-static const char *copies;
+static const char *copies, *host_dir;
 
 typedef struct {
     char text[PATH_MAX];
@@ -45,7 +45,8 @@ __attribute__((constructor)) static void map_orders(void)
 {
     const char *path = getenv("FAULTS_ORDERS");
     copies = getenv("FAULTS_COPIES");
-    int fd = path && copies ? open(path, O_RDWR) : -1;
+    host_dir = getenv("FAULTS_HOST");
+    int fd = path && copies && host_dir ? open(path, O_RDWR) : -1;
     void *map = mmap(NULL, sizeof *orders, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (map == MAP_FAILED)
         abort();
@@ -53,11 +54,16 @@ __attribute__((constructor)) static void map_orders(void)
     orders = map;
 }
 
+static bool matches(const char *path)
+{
+    return fnmatch(orders->pattern, path, FNM_EXTMATCH) == 0;
+}
+
 static bool is_watched(int fd)
 {
     char target[PATH_MAX] = {0};
     return orders && readlink(path_of("/proc/self/fd", "", fd).text, target, PATH_MAX - 1) > 0 &&
-           fnmatch(orders->pattern, target, FNM_EXTMATCH) == 0;
+           matches(target);
 }
 
 static bool is_last_step(void)
@@ -138,11 +144,11 @@ REPLACE(int, posix_fallocate, (int fd, off_t offset, off_t size))
 }
 
 /* Copies are named by inode, so they follow a rename. */
-static int keep_copy(const char *path, const struct stat *status, int type)
+static void keep_copy(const char *path, const struct stat *status)
 {
-    int from = type == FTW_F ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    int from = S_ISREG(status->st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (from < 0)
-        return 0;
+        return;
     Path draft = path_of(copies, "draft-", gettid());
     int to = open(draft.text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (sendfile(to, from, NULL, status->st_size) < 0 ||
@@ -150,7 +156,6 @@ static int keep_copy(const char *path, const struct stat *status, int type)
         abort();
     close(from);
     close(to);
-    return 0;
 }
 
 static int sync_file(int fd, int (*real)(int))
@@ -160,8 +165,8 @@ static int sync_file(int fd, int (*real)(int))
         return real(fd);
     if (!begin())
         return -1;
-    if (orders->keeps_copies && fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
-        keep_copy(path_of("/proc/self/fd", "", fd).text, &status, FTW_F);
+    if (orders->keeps_copies && fstat(fd, &status) == 0)
+        keep_copy(path_of("/proc/self/fd", "", fd).text, &status);
     return (int)end(real(fd));
 }
 
@@ -173,4 +178,22 @@ REPLACE(int, fsync, (int fd))
 REPLACE(int, fdatasync, (int fd))
 {
     return sync_file(fd, NEXT(fdatasync));
+}
+
+static int keep_if_watched(const char *path, const struct stat *status, int type)
+{
+    if (type == FTW_F && matches(path))
+        keep_copy(path, status);
+    return 0;
+}
+
+REPLACE(int, syncfs, (int fd))
+{
+    if (!is_watched(fd))
+        return NEXT(syncfs)(fd);
+    if (!begin())
+        return -1;
+    if (orders->keeps_copies)
+        ftw(host_dir, keep_if_watched, 8);
+    return (int)end(NEXT(syncfs)(fd));
 }

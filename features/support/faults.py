@@ -65,6 +65,7 @@ class Faults:
             "LD_PRELOAD": f"{_build()[0]} {environment.get('LD_PRELOAD', '')}",
             "FAULTS_ORDERS": str(self._orders),
             "FAULTS_COPIES": str(self._directory),
+            "FAULTS_HOST": str(self._directory.parent),
         }
 
     def _store(self, offset, data):

@@ -88,11 +88,24 @@ def _check_intervals(chain, intervals):
     opening = intervals.pop(0)
     require(not opening.lines, "text precedes an open entry")
     require(opening.control.line == ratchet.control(chain.opening.text), "a wrong open entry")
+    entries, size = 0, _stored_size(chain, opening.control)
     for interval in intervals:
-        since = ratchet.taken
+        since, length = ratchet.taken, sum(map(len, interval.lines))
+        entries, size = entries + len(interval.lines), size + length
+        _check_counts(interval.control, (entries, size, len(interval.lines), length))
+        size += _stored_size(chain, interval.control)
         for index, line in enumerate(interval.lines):
             _check_entry(chain.opening, ratchet, line, interval.tags[index : index + 1])
         _check_control(chain, ratchet, interval.control, since)
+
+
+def _stored_size(chain, control):
+    return len(control.line) + 1 if chain.opening["layout"] == "inline" else 0
+
+
+def _check_counts(control, counts):
+    claimed = tuple(map(control.number, ("entries", "bytes", "lines", "length")))
+    require(claimed == counts, "a control entry has wrong counts")
 
 
 def _check_entry(settings, ratchet, line, stored_tag):

@@ -3,6 +3,7 @@
 
 class NotIntactError(Exception):
     verdict = ""
+    final = True
 
 
 class TamperedError(NotIntactError):
@@ -10,7 +11,16 @@ class TamperedError(NotIntactError):
 
 
 class IncompleteError(NotIntactError):
+    """Ends the reading at a declared loss or an extension."""
+
     verdict = "incomplete"
+    final = False
+
+
+class OnlyIncompleteError(IncompleteError):
+    """All was read, and nothing contradicts the evidence."""
+
+    final = True
 
 
 class UnusableError(NotIntactError):

@@ -3,7 +3,7 @@
 import contextlib
 
 from .chain import require_provable
-from .errors import IncompleteError, TamperedError, require
+from .errors import OnlyIncompleteError, TamperedError, require
 from .names import File
 from .runs import form_runs, pending_bytes, verify_run
 
@@ -18,7 +18,7 @@ def verify_log(chains, files, export):
     search.place_all(form_runs(chains))
     search.judge_leftovers()
     if search.doubts:
-        raise IncompleteError(search.doubts[0])
+        raise OnlyIncompleteError(search.doubts[0])
     return sum(map(len, search.intervals))
 
 
