@@ -36,4 +36,6 @@ class Clock:
             "FAKETIME_DONT_FAKE_MONOTONIC": "1",
             "FAKETIME_FORCE_MONOTONIC_FIX": "0",
             "NO_FAKE_STAT": "1",
+            # libfaketime shifts a timerfd on the monotonic clock too, and stops syslog-ng's timers.
+            "IV_EXCLUDE_POLL_METHOD": "epoll-timerfd",
         }

@@ -78,7 +78,9 @@ def _read_tag_file(stream, ending):
         if first == b"\x01":
             tags.append(stream.read(8))
         else:
-            yield tags, Control(*split_lines(first + stream.readline()))
+            line = first + stream.readline()
+            require(line.endswith(b"\n"), "a tag file is cut short")
+            yield tags, Control(line)
             tags = []
     yield tags, ending
 
