@@ -4,6 +4,7 @@
 #include "io/unpack.h"
 
 #define MOST_READ_AHEAD ((size_t)65536)
+#define CACHE_LINE 64
 
 struct QlReader {
     QlFd fd;
@@ -154,19 +155,20 @@ static size_t take(QlReader *reader, uint8_t *out, size_t size)
     return size;
 }
 
-/* Moves the held bytes to the front when that is cheap, which keeps the buffer in the cache. */
+/* Moves the held bytes to the front when that is cheap, which keeps the buffer in the cache. They
+ * are aligned as in the file: AMD's Zen 3 copies five times slower to 1 to 31 bytes past that. */
 static void make_room(QlReader *reader, size_t size)
 {
+    if (CACHE_LINE + size + size / 16 > reader->capacity) {
+        reader->capacity = CACHE_LINE + size + MIN(size, (size_t)2 << 20);
+        reader->buffer = g_realloc(reader->buffer, reader->capacity);
+    }
     size_t held = reader->end - reader->start;
     if (held <= reader->start || reader->start + size > reader->capacity) {
-        memmove(reader->buffer, reader->buffer + reader->start, held);
-        reader->start = 0;
-        reader->end = held;
-    }
-    size_t wanted = size + MIN(size, (size_t)2 << 20);
-    if (size + size / 16 > reader->capacity) {
-        reader->capacity = wanted;
-        reader->buffer = g_realloc(reader->buffer, wanted);
+        size_t front = (reader->offset - (uintptr_t)reader->buffer) % CACHE_LINE;
+        memmove(reader->buffer + front, reader->buffer + reader->start, held);
+        reader->start = front;
+        reader->end = front + held;
     }
 }
 

@@ -89,7 +89,9 @@ static void add_chain_head(Heads *heads, const QlView *view)
     QlListed *file = header->cut ? NULL : g_hash_table_lookup(heads->files, &wanted);
     if (file && g_strcmp0(file->log, view->log) == 0 && !ql_name_compression(file->path)) {
         head.size = file->size;
-        file->reach = MAX(file->size, head.end);
+        /* The ledger may not list a chain that is still being opened. */
+        if (header->status == QL_SLOT_OPEN)
+            file->reach = MAX(file->size, head.end);
     }
     g_autoptr(GString) line = g_string_new(NULL);
     ql_mark_seal(&head, &header->cursor.key, &header->cursor.at.aggregate, line);

@@ -78,11 +78,11 @@ static int open_locked(const QlDir *dir, const char *name, struct stat *status)
 }
 
 /* The blocks are allocated first, because a store to a hole in a full disk would be fatal. */
-static QlSlotFile *map(int fd, size_t size, size_t locked)
+static void *map(int fd, size_t offset, size_t size, size_t locked)
 {
-    errno = posix_fallocate(fd, 0, (off_t)size);
-    void *mapping =
-        errno ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    errno = posix_fallocate(fd, (off_t)offset, (off_t)size);
+    void *mapping = errno ? MAP_FAILED
+                          : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)offset);
     if (mapping == MAP_FAILED)
         return NULL;
     ql_secret_protect(mapping, size, locked);
@@ -102,7 +102,7 @@ QlSlot *ql_slot_open(const QlDir *dir, const char *log, bool *was_damaged, GErro
     QlIdText name = ql_slot_name(log);
     struct stat status;
     g_auto(QlFd) fd = open_locked(dir, name.text, &status);
-    QlSlotFile *file = fd < 0 ? NULL : map(fd, sizeof *file, sizeof file->header);
+    QlSlotFile *file = fd < 0 ? NULL : map(fd, 0, sizeof *file, sizeof file->header);
     if (!file) {
         if (errno == EWOULDBLOCK)
             ql_fail(error, QL_ERROR_BUSY,
@@ -128,17 +128,23 @@ QlSlot *ql_slot_open(const QlDir *dir, const char *log, bool *was_damaged, GErro
     return g_steal_pointer(&slot);
 }
 
-static void unmap_whole(QlSlot *slot)
+/* How far into their page the pending bytes start. With 4 KiB pages, not at all. */
+static size_t pending_skew(void)
 {
-    if (slot->whole)
-        munmap(slot->whole, sizeof(QlSlotFile) + slot->capacity);
-    slot->whole = NULL;
+    return sizeof(QlSlotFile) % (size_t)sysconf(_SC_PAGESIZE);
+}
+
+static void unmap_pending(QlSlot *slot)
+{
+    if (slot->pending)
+        munmap(slot->pending - pending_skew(), pending_skew() + slot->capacity);
+    slot->pending = NULL;
     slot->capacity = 0;
 }
 
 void ql_slot_free(QlSlot *slot)
 {
-    unmap_whole(slot);
+    unmap_pending(slot);
     munmap(slot->file, sizeof *slot->file);
     g_free(slot);
 }
@@ -151,11 +157,12 @@ bool ql_slot_reserve(QlSlot *slot, size_t size)
     while (capacity < size)
         capacity += MIN(capacity, (size_t)1 << 20);
     g_auto(QlFd) fd = ql_dir_file(slot->dir, QL_DIR_LOGS, slot->name.text, O_RDWR);
-    QlSlotFile *whole = fd < 0 ? NULL : map(fd, sizeof(QlSlotFile) + capacity, 0);
-    if (!whole)
+    size_t skew = pending_skew();
+    uint8_t *mapping = fd < 0 ? NULL : map(fd, sizeof(QlSlotFile) - skew, skew + capacity, 0);
+    if (!mapping)
         return false;
-    unmap_whole(slot);
-    slot->whole = whole;
+    unmap_pending(slot);
+    slot->pending = mapping + skew;
     slot->capacity = capacity;
     return true;
 }
@@ -163,7 +170,7 @@ bool ql_slot_reserve(QlSlot *slot, size_t size)
 void ql_slot_rest(QlSlot *slot)
 {
     bool is_large = slot->capacity > QL_PENDING_MAX;
-    unmap_whole(slot);
+    unmap_pending(slot);
     g_auto(QlFd) fd = is_large ? ql_dir_file(slot->dir, QL_DIR_LOGS, slot->name.text, O_RDWR) : -1;
     if (fd >= 0 && ftruncate(fd, sizeof(QlSlotFile) + QL_PENDING_MAX) != 0)
         errno = 0; /* it only stays larger than it need be */

@@ -53,9 +53,9 @@ G_STATIC_ASSERT(offsetof(QlSlotHeader, cursor) == 256 && sizeof(QlSlotHeader) ==
 typedef struct {
     const QlDir *dir;
     QlIdText name;
-    QlSlotFile *file;  /* this mapping holds the lock, so no descriptor is needed */
-    QlSlotFile *whole; /* a longer mapping, while there are pending bytes to hold */
-    size_t capacity;   /* of whole->pending */
+    QlSlotFile *file; /* this mapping holds the lock, so no descriptor is needed */
+    uint8_t *pending; /* mapped apart from the key, and only while there are bytes to hold */
+    size_t capacity;
 } QlSlot;
 
 QlIdText ql_slot_name(const char *log);
@@ -82,7 +82,7 @@ static inline bool ql_slot_is_open(const QlSlotHeader *header)
 static inline QlSpan ql_slot_pending(const QlSlot *slot)
 {
     const QlSlotHeader *header = &slot->file->header;
-    return ql_span(slot->whole ? slot->whole->pending : slot->file->pending,
+    return ql_span(slot->pending ? slot->pending : slot->file->pending,
                    header->cursor.at.bytes - header->written);
 }
 

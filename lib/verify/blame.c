@@ -3,6 +3,7 @@
 
 void ql_walker_report(QlWalker *walker, QlSighting sighting, const char *format, ...)
 {
+    ql_blame_held(walker);
     bool is_fault = ql_kind_verdict(sighting.kind) != QL_INTACT;
     walker->outcome.faults += is_fault;
     walker->outcome.is_tampered |= ql_kind_verdict(sighting.kind) == QL_TAMPERED;
@@ -79,9 +80,18 @@ static QlSighting sighting_of(const QlWalker *walker, QlKind kind, const QlPasse
                         .after = walker->spot.time};
 }
 
+/* Control entries are left out where there are others, so that the count compares with the
+ * entries'. */
+static guint64 count_lines(const QlBreach *breach)
+{
+    const QlPassed *text = &breach->text;
+    return breach->lacks_positions && text->lines > text->controls ? text->lines - text->controls
+                                                                   : text->lines;
+}
+
 static QlKind kind_of(const QlWalker *walker, const QlBreach *breach)
 {
-    guint64 lines = breach->text.lines;
+    guint64 lines = count_lines(breach);
     if (!breach->lacks_positions)
         return QL_KIND_INSERTED;
     bool is_exact = walker->chain->mode == QL_MODE_TAGS;
@@ -96,7 +106,7 @@ static QlKind kind_of(const QlWalker *walker, const QlBreach *breach)
 
 static char *describe(const QlBreach *breach)
 {
-    guint64 lines = breach->text.lines;
+    guint64 lines = count_lines(breach);
     QlCounted text = ql_counted(lines, "line", "lines");
     QlCounted entries = ql_counted(breach->entries, "sealed entry", "sealed entries");
     if (!breach->lacks_positions)
@@ -116,28 +126,61 @@ static char *describe(const QlBreach *breach)
                            ql_plural(lines, "stands", "stand"), entries.text);
 }
 
+static void report_breach(QlWalker *walker, const QlBreach *breach, QlKind kind, const char *cause)
+{
+    g_autofree char *identity = identify(walker, &breach->text, breach->from, breach->entries);
+    g_autofree char *fault = describe(breach);
+    QlSighting sighting = sighting_of(walker, kind, &breach->text);
+    sighting.entries = breach->entries;
+    sighting.after = breach->after;
+    sighting.before = breach->before;
+    sighting.identity = identity;
+    ql_walker_report(walker, sighting, "%s%s", cause, fault);
+}
+
+void ql_blame_held(QlWalker *walker)
+{
+    if (walker->held_at == 0)
+        return;
+    walker->held_at = 0;
+    report_breach(walker, &walker->held, kind_of(walker, &walker->held), "");
+}
+
+/* Damage with no verified entry in between is one finding. */
+static void hold(QlWalker *walker, const QlBreach *breach)
+{
+    QlBreach *held = &walker->held;
+    QlBreach joined = *breach;
+    if (walker->held_at == walker->outcome.entries + 1 && held->text.lines > 0 &&
+        breach->text.lines > 0) {
+        joined.text.line = held->text.line;
+        joined.text.lines += breach->text.line - held->text.line;
+        joined.text.controls +=
+            breach->text.line - held->text.line - held->text.lines + held->text.controls;
+        joined.entries += held->entries;
+        joined.after = held->after;
+        joined.lacks_positions |= held->lacks_positions;
+    } else {
+        ql_blame_held(walker);
+    }
+    *held = joined;
+    walker->held_at = walker->outcome.entries + 1;
+}
+
 void ql_blame_breach(QlWalker *walker, const QlBreach *breach)
 {
     if (breach->to == 0 && !breach->lacks_positions) {
         ql_blame_text_after(walker, &breach->text);
-        return;
-    }
-    g_autofree char *identity = identify(walker, &breach->text, breach->from, breach->entries);
-    g_autofree char *fault = describe(breach);
-    QlSighting sighting = sighting_of(walker, kind_of(walker, breach), &breach->text);
-    sighting.entries = breach->entries;
-    sighting.before = breach->before;
-    sighting.identity = identity;
-    const char *cause = "";
-    if (is_in_doubt(walker, breach->to) && are_later_chains_in_doubt(walker, &breach->beyond)) {
-        sighting.kind = QL_KIND_POWER_LOSS;
-        cause = "the host declares a power loss, and ";
+    } else if (is_in_doubt(walker, breach->to) &&
+               are_later_chains_in_doubt(walker, &breach->beyond)) {
         walker->is_excused = true;
+        report_breach(walker, breach, QL_KIND_POWER_LOSS, "the host declares a power loss, and ");
     } else if (breach->lacks_positions && is_at_cut(walker, &breach->text)) {
-        sighting.kind = QL_KIND_COPYTRUNCATE;
-        cause = "the host declares that the log was emptied after this copy was made, and ";
+        report_breach(walker, breach, QL_KIND_COPYTRUNCATE,
+                      "the host declares that the log was emptied after this copy was made, and ");
+    } else {
+        hold(walker, breach);
     }
-    ql_walker_report(walker, sighting, "%s%s", cause, fault);
 }
 
 void ql_blame_tags(QlWalker *walker, const QlPassed *text, guint64 entries, guint64 to)
@@ -193,6 +236,7 @@ void ql_blame_text_after(QlWalker *walker, const QlPassed *text)
 
 void ql_blame_end(QlWalker *walker)
 {
+    ql_blame_held(walker);
     const QlListedChain *chain = walker->chain;
     QlIdText id = ql_id_text(&chain->id);
     g_autofree char *identity = identify(walker, &(QlPassed){0}, walker->spot.position,

@@ -44,8 +44,8 @@ static guint64 entries_at_end(const Damage *damage)
 
 static void start_breach(Damage *damage, guint64 from)
 {
-    damage->breach =
-        (QlBreach){ql_walker_start_passing(damage->walker), from, .before = damage->before};
+    damage->breach = (QlBreach){ql_walker_start_passing(damage->walker), from,
+                                .after = damage->walker->spot.time, .before = damage->before};
 }
 
 /* Reports the breach that ends before this ordinal and position, unless there is nothing in it. */
@@ -161,7 +161,11 @@ static void end_last_breach(Damage *damage, const QlPassed *whole)
     if (damage->has_reported || to == 0)
         return;
     /* Each line has its short tag, and yet the interval failed. */
-    QlBreach all = {*whole, damage->walker->spot.position, to, .before = damage->before,
+    QlBreach all = {*whole,
+                    damage->walker->spot.position,
+                    to,
+                    .after = damage->walker->spot.time,
+                    .before = damage->before,
                     .lacks_positions = true};
     all.text.lines = damage->walker->line - whole->line;
     all.text.length = ql_reader_offset(damage->walker->reader) - whole->offset;

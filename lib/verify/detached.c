@@ -34,6 +34,21 @@ static guint64 prove_loose(Walk *walk, guint64 most_bytes, guint64 *entries)
     return bytes;
 }
 
+/* After a power loss the file may lack some of the bytes before `next`, and what follows has moved
+ * up. */
+static guint64 room_before(QlWalker *walker, const QlSpot *next)
+{
+    if (!ql_walker_is_doubtful(walker))
+        return QL_UNLIMITED;
+    const QlMark *end = &walker->chain->end;
+    guint after = walker->spot.chain + 1;
+    guint64 limit =
+        after < walker->run->chains->len ? ql_run_chain(walker->run, after)->offset : QL_UNLIMITED;
+    if (ql_walker_has_end(walker))
+        limit = end->end - MIN(end->end, end->bytes - MIN(end->bytes, next->bytes));
+    return limit - MIN(limit, ql_reader_offset(walker->reader));
+}
+
 /* The marks between the spot and this one's interval are lost. */
 static void bridge(Walk *walk, const QlLeg *leg)
 {
@@ -44,7 +59,7 @@ static void bridge(Walk *walk, const QlLeg *leg)
     guint64 proven;
     bytes -= prove_loose(walk, bytes, &proven);
     QlPassed text = ql_walker_start_passing(walker);
-    ql_walker_pass(walker, &text, bytes);
+    ql_walker_pass(walker, &text, MIN(bytes, room_before(walker, &next)));
     ql_blame_tags(walker, &text, entries - MIN(entries, proven), leg->mark.since);
     next.tags = leg->offset;
     ql_walker_move(walker, &next);

@@ -66,6 +66,7 @@ static bool prove_to_checkpoint(QlWalker *walker)
         !prove(walker, &mark))
         return false;
     ql_walker_step_over(walker, ql_reader_peek(walker->reader, line.length));
+    walker->spot.bytes += line.length;
     return true;
 }
 

@@ -168,14 +168,24 @@ static void for_free_files(QlCase *audit_case, QlAuditedLog *log,
             judge(audit_case, log, log->files->pdata[i]);
 }
 
-static void match_by_kin(QlKin *kin, const QlAuditedLog *log,
-                         QlRun *(*find)(QlKin *, const QlFile *), bool is_guess)
+/* Whether a guess may be made about it: it is a rotation, and no copy of another run's file. */
+static bool is_unexplained(QlCase *audit_case, const QlAuditedLog *log, QlFile *file)
+{
+    for (guint i = 0; i < log->runs->len; i++)
+        if (((QlRun *)log->runs->pdata[i])->file &&
+            ql_file_has_anchor(audit_case, file, log->runs->pdata[i]))
+            return false;
+    return !file->is_exact && !file->is_away;
+}
+
+static void match_by_kin(QlCase *audit_case, QlKin *kin, const QlAuditedLog *log, bool may_guess)
 {
     for (guint i = 0; i < log->files->len; i++) {
         QlFile *file = log->files->pdata[i];
-        bool is_eligible = is_free(file) && file->listed->size > 0 &&
-                           !(is_guess && (file->is_exact || file->is_away));
-        QlRun *run = is_eligible ? find(kin, file) : NULL;
+        if (!is_free(file) || file->listed->size == 0 ||
+            (may_guess && !is_unexplained(audit_case, log, file)))
+            continue;
+        QlRun *run = may_guess ? ql_kin_guess(kin, file) : ql_kin_find(kin, file);
         const QlMark *end = run ? ql_run_end(run) : NULL;
         /* An emptied log may already hold the carried bytes. */
         if (run && !run->file && !(file->is_exact && end && end->cut != QL_NONE))
@@ -224,10 +234,10 @@ void ql_match_damaged(QlCase *audit_case, QlAuditedLog *log)
     }
     g_autoptr(QlKin) kin = ql_kin_new(audit_case, lacking);
     if (lacking->len > 0)
-        match_by_kin(kin, log, ql_kin_find, false);
+        match_by_kin(audit_case, kin, log, false);
     for_free_files(audit_case, log, report_foreign);
     if (last && wants_file(last))
         match_by_name(last);
     if (lacking->len > 0)
-        match_by_kin(kin, log, ql_kin_guess, true);
+        match_by_kin(audit_case, kin, log, true);
 }

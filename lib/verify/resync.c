@@ -108,6 +108,7 @@ static void try_checkpoint(Search *search, QlSpan line, size_t distance)
              (QlResync){ql_spot_before(chain, &mark), distance - mark.length, .time = mark.began});
     else
         take(search, (QlResync){ql_spot_after(chain, &mark), distance, line.length, mark.time});
+    search->best.spot.bytes += search->best.control;
     search->expected = MAX(search->expected, MIN(mark.length, QL_INTERVAL_MAX_BYTES));
 }
 

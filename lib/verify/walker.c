@@ -79,6 +79,15 @@ static bool has_allowance(QlWalker *walker)
     return false;
 }
 
+static guint64 count_controls(QlSpan text, bool starts_line)
+{
+    static const char start[] = "\n" QL_CONTROL_PREFIX;
+    guint64 count = starts_line && ql_span_starts(text, QL_CONTROL_PREFIX);
+    for (const uint8_t *at; (at = memmem(text.data, text.length, start, strlen(start))); count++)
+        text = ql_span_from(text, (size_t)(at - text.data) + 1);
+    return count;
+}
+
 void ql_walker_pass(QlWalker *walker, QlPassed *passed, guint64 length)
 {
     while (length > 0 && !(passed->length > 0 && walker->style == QL_WALK_STRICT) &&
@@ -90,6 +99,8 @@ void ql_walker_pass(QlWalker *walker, QlPassed *passed, guint64 length)
         bool was_torn = passed->is_torn;
         passed->is_torn = !ql_ends_line(chunk);
         passed->lines += line_ends + passed->is_torn - was_torn;
+        if (walker->chain && walker->chain->layout == QL_LAYOUT_INLINE)
+            passed->controls += count_controls(chunk, !was_torn);
         passed->length += chunk.length;
         passed->checksum = (guint32)crc32(passed->checksum, chunk.data, (uInt)chunk.length);
         walker->unproven_bytes += chunk.length;
@@ -112,13 +123,14 @@ QlSpot ql_spot_after(guint chain, const QlMark *mark)
 
 bool ql_walker_prove(QlWalker *walker, const QlMark *mark, QlSpan tags, bool *are_tags_right)
 {
-    if (mark->since != walker->spot.position)
+    const QlSpot *spot = &walker->spot;
+    if (mark->since != spot->position || mark->entries != spot->entries + mark->lines ||
+        mark->bytes != spot->bytes + mark->length)
         return false;
     QlSpan text = ql_reader_peek(walker->reader, mark->length);
     QlIntervalResult result = ql_interval_check(walker->chain, mark, text, tags, &walker->state);
     if (result == QL_INTERVAL_BAD) {
-        walker->is_over |= !ql_credit_spend(&walker->audit_case->credit, text.length) &&
-                           walker->outcome.faults > 0;
+        walker->is_over |= !ql_credit_spend(&walker->audit_case->credit, text.length);
         return false;
     }
     *are_tags_right = result == QL_INTERVAL_GOOD;

@@ -18,10 +18,21 @@ typedef struct {
 /* Text that has been passed over. */
 typedef struct {
     guint64 line, lines; /* the first, and how many */
+    guint64 controls;    /* those of them that look like inline control entries */
     guint64 offset, length;
     guint32 checksum;
     bool is_torn; /* its last line has no end */
 } QlPassed;
+
+/* A stretch of a chain and the text in its place, which do not agree. */
+typedef struct {
+    QlPassed text;
+    guint64 from, to; /* the proven positions on either side */
+    guint64 entries;  /* that it leaves unverified */
+    gint64 after, before;
+    bool lacks_positions, reaches_end;
+    QlSpot beyond; /* where it ends, if that is in a later chain; otherwise zero */
+} QlBreach;
 
 typedef struct {
     QlCase *audit_case;
@@ -43,21 +54,13 @@ typedef struct {
     enum { QL_END_UNTRIED, QL_END_PROVEN, QL_END_NONE } end;
     bool is_excused; /* a finding stands for its doubt */
     bool are_tags_reported;
+    QlBreach held;   /* tampering that is not yet reported, since the next may join it */
+    guint64 held_at; /* the entries verified by then, plus one; or 0 */
 
     GArray *index; /* made at the first damage */
     QlKeys *far_keys;
     guint far_chain;
 } QlWalker;
-
-/* A stretch of a chain and the text in its place, which do not agree. */
-typedef struct {
-    QlPassed text;
-    guint64 from, to; /* the proven positions on either side */
-    guint64 entries;  /* that it leaves unverified */
-    gint64 before;
-    bool lacks_positions, reaches_end;
-    QlSpot beyond; /* where it ends, if that is in a later chain; otherwise zero */
-} QlBreach;
 
 /* walker.c */
 
@@ -118,6 +121,8 @@ void ql_walk_damage(QlWalker *walker, const QlMark *mark);
 void ql_walker_report(QlWalker *walker, QlSighting sighting, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 void ql_blame_breach(QlWalker *walker, const QlBreach *breach);
+/* Reports the breach that is held, if any. */
+void ql_blame_held(QlWalker *walker);
 /* For a tag file that is damaged before position `to`. */
 void ql_blame_tags(QlWalker *walker, const QlPassed *text, guint64 entries, guint64 to);
 /* For text that follows the spot's chain. */

@@ -92,7 +92,7 @@ static void rest_if_idle(QlKeeper *keeper, QlLog *log)
     QL_LOG_LOCKED(log);
     if (!is_idle(log) || log->failure)
         return;
-    if (log->chain && (log->chain->fd >= 0 || log->chain->slot->whole))
+    if (log->chain && (log->chain->fd >= 0 || log->chain->slot->pending))
         ql_chain_rest(log->chain);
     if (!log->dirty_tick && !log->dropped && !(log->chain && ql_chain_is_open(log->chain)))
         ql_table_remove(keeper->table, log);

@@ -71,7 +71,7 @@ static bool store_open_entry(QlChain *chain, const GString *entry)
     if (header->layout == QL_LAYOUT_INLINE) {
         if (!ql_slot_reserve(chain->slot, entry->len))
             return false;
-        memcpy(chain->slot->whole->pending, entry->str, entry->len);
+        memcpy(chain->slot->pending, entry->str, entry->len);
         header->cursor.at.bytes = entry->len;
         return true;
     }

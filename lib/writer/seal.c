@@ -27,7 +27,7 @@ static inline bool is_inline(const QlChain *chain)
 
 static inline uint8_t *pending_end(const QlChain *chain)
 {
-    return chain->slot->whole->pending + ql_slot_pending(chain->slot).length;
+    return chain->slot->pending + ql_slot_pending(chain->slot).length;
 }
 
 static inline size_t tags_held(const QlChain *chain)
