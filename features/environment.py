@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import signal
 import tempfile
 from pathlib import Path
 
@@ -27,6 +28,8 @@ NEEDS = {
 
 def before_all(context):
     assert paths.QUICKLOG.exists(), f"{paths.QUICKLOG} is missing: run scripts/build"
+    # behave cleans up after an interrupt, so that no daemon outlives it.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     context.variants = matrix.chosen(context.config.userdata)
     context.histories = Histories()
     context.add_cleanup(context.histories.close)
