@@ -147,7 +147,7 @@ static bool take_file(QlSelection *selection, const char *path, bool exists, GEr
     if (!listed && !log)
         return ql_fail(
             error, QL_ERROR_USAGE,
-            "%s does not exist, and is not a log in the ledger; 'quicklog status' lists the logs",
+            "%s does not exist, and is not a log in the ledger; 'quicklog tree' lists the logs",
             path);
     if (!listed && !g_str_equal(ql_name_base(name), ql_name_base(log->name)))
         audit_case->absent_path = path;
