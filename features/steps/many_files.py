@@ -20,9 +20,9 @@ def descriptor_limit(context, limit):
 
 
 def collect(host, directory, senders, descriptors, sealed):
-    """The limit is set from outside and after the start, so the daemon cannot raise it."""
-    host.writer.start_per_host(directory, sealed)
-    resource.prlimit(host.writer.processes[0].pid, resource.RLIMIT_NOFILE, (descriptors,) * 2)
+    host.writer.start_per_host(directory, sealed, descriptors)
+    limit, _ = resource.prlimit(host.writer.processes[0].pid, resource.RLIMIT_NOFILE)
+    assert limit == descriptors, f"the daemon may have {limit} descriptors"
     for number in (1, 2):
         messages = [b"<13>1 - sender%d app - - - line %d" % (n, number) for n in range(senders)]
         send_side_by_side(host, messages)
@@ -55,6 +55,7 @@ def senders_log(context, senders):
     host.writer.kill()
     collect(host, host.log_dir, senders, context.descriptors, sealed=True)
     context.senders, context.extra_kilobytes = senders, peak_kilobytes(host) - stock
+    assert "Too many open files" not in host.writer.processes[0].output()
     tally(context, "rounds", senders)
     tally(context, "messages", 2 * senders)
     tally(context, "extra-MB", round(context.extra_kilobytes * 1024 / 1e6, 1))

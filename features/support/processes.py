@@ -31,7 +31,7 @@ class Process(subprocess.Popen):
         assert self.wait_for_exit() == 0, self._obituary()
 
     def _obituary(self):
-        return f"{self.args[0]} exited with {self.returncode}:\n{self.output()}"
+        return f"{self.args[0]} exited with {self.returncode}:\n{self.output()[-4000:]}"
 
 
 class Processes:

@@ -96,7 +96,7 @@ class NetworkWriter(Writer):
         """A further connection, for the caller to send frames on and to close."""
 
     @abstractmethod
-    def start_per_host(self, directory, sealed):
+    def start_per_host(self, directory, sealed, descriptors):
         """Like `start`, but RFC 5424 messages to the default log go to DIRECTORY/HOST.log."""
 
     @abstractmethod

@@ -87,12 +87,12 @@ class SyslogNg(NetworkWriter):
         self.processes = [self.launch(config or self.default_config(), *options)]
         self.wait_until(self.answers, "syslog-ng to start")
 
-    def start_per_host(self, directory, sealed):
+    def start_per_host(self, directory, sealed, descriptors):
         path = directory / "${HOST}.log"
         source = self._source(self.host.log(), "keep-hostname(yes)")
         destination = self._sealed(path) if sealed else stock(path)
         statement = log_statement(source, destination, "flags(flow-control);")
-        self.start(version_line() + OPTIONS + statement)
+        self.start(version_line() + OPTIONS + statement, f"--fd-limit={descriptors}")
 
     def ctl(self, *arguments):
         return cli.run(BIN / "syslog-ng-ctl", *arguments, f"--control={self.control}")
