@@ -1,6 +1,6 @@
 #include "format/timeline.h"
 
-#include "format/bounds.h"
+#include "format/clock.h"
 
 /* Smaller moves of the clock delay expiry too little to matter. */
 #define STEP_SECONDS 300
@@ -79,7 +79,8 @@ QlStamp ql_timeline_add(QlTimeline *timeline, gint64 time, bool accepted)
             restart(timeline, QL_LANE_ACCEPTED, time);
     }
     Jump jump = {timeline->now.high[QL_LANE_ALL], time};
-    if (jump.to - jump.from > STEP_SECONDS)
+    /* The first record is a jump only if the clock was ahead from the start. */
+    if (jump.to - (jump.from > 0 ? jump.from : ql_clock_now()) > STEP_SECONDS)
         g_array_append_val(timeline->jumps, jump);
     for (QlLane lane = 0; lane < QL_LANES; lane++)
         timeline->now.high[lane] = MAX(timeline->now.high[lane], time);

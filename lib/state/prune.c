@@ -8,6 +8,7 @@
 
 typedef struct {
     guint64 number;
+    gint64 time;
     QlStamp opened;
     GArray *chains; /* of QlId */
 } Volume;
@@ -30,7 +31,8 @@ static void add_record(const QlRecord *record, gpointer data)
     GArray *volumes = pruning->volumes;
     QlStamp stamp = ql_timeline_add(pruning->timeline, record->time, false);
     if (record->kind == QL_RECORD_VOLUME) {
-        Volume volume = {record->volume, stamp, g_array_new(FALSE, FALSE, sizeof(QlId))};
+        Volume volume = {record->volume, record->time, stamp,
+                         g_array_new(FALSE, FALSE, sizeof(QlId))};
         g_array_append_val(volumes, volume);
     } else if (record->kind == QL_RECORD_OPEN && volumes->len > 0) {
         g_array_append_val(g_array_index(volumes, Volume, volumes->len - 1).chains, record->chain);
@@ -83,14 +85,23 @@ static void prune_slot(Pruning *pruning, const char *name, guint64 last_pruned)
         remove_file(pruning, QL_DIR_LOGS, name);
 }
 
+/* A fall of the clock may be the wrong time and not the return from one, so a volume whose own time
+ * could be true is kept by that. */
+static bool is_needed(const Pruning *pruning, const Volume *volume, gint64 before)
+{
+    gint64 opened = ql_timeline_at(pruning->timeline, &volume->opened, QL_LANE_ALL);
+    if (volume->time <= ql_clock_now())
+        opened = MAX(opened, volume->time);
+    return opened + QL_PRUNE_SECONDS > before;
+}
+
 static bool prune(Pruning *pruning, gint64 before, GError **error)
 {
     guint64 last_pruned = 0;
     /* The last volume is the one being written. */
     for (guint i = 0; i + 1 < pruning->volumes->len; i++) {
         const Volume *volume = &g_array_index(pruning->volumes, Volume, i);
-        if (ql_timeline_at(pruning->timeline, &volume->opened, QL_LANE_ALL) + QL_PRUNE_SECONDS >
-            before)
+        if (is_needed(pruning, volume, before))
             break;
         if (!prune_volume(pruning, volume))
             return ql_fail_errno(error, "cannot prune the ledger in %s", pruning->dir->path);

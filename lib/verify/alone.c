@@ -6,6 +6,8 @@
 #include "verify/source.h"
 
 #define VOLUME_COST 4096
+/* Centuries of daily volumes. */
+#define MOST_VOLUMES ((guint64)1 << 17)
 
 typedef struct {
     QlCase *audit_case;
@@ -20,7 +22,7 @@ static bool find_ledger_state(Reading *reading, const QlRecord *record, QlBlock 
 {
     QlCase *audit_case = reading->audit_case;
     if (!reading->keys || record->volume != reading->volume) {
-        if (record->volume > QL_NUMBER_MAX / VOLUME_COST ||
+        if (record->volume > MOST_VOLUMES ||
             !ql_credit_spend(&audit_case->credit,
                              (record->volume > reading->volume ? record->volume - reading->volume
                                                                : record->volume) *

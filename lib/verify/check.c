@@ -24,7 +24,7 @@ static unsigned find_conversion(QlCase *audit_case, const QlRun *run)
     for (int bom = has_bom(audit_case, run->file); bom >= 0; bom--)
         for (size_t i = 0; i < G_N_ELEMENTS(undos); i++) {
             unsigned undo = undos[i] | (bom ? QL_UNDO_BOM : 0);
-            if (undo && ql_walk(audit_case, run, run->file, QL_WALK_STRICT, undo).faults == 0)
+            if (ql_walk(audit_case, run, run->file, QL_WALK_STRICT, undo).faults == 0)
                 return undo;
         }
     return 0;

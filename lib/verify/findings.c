@@ -50,6 +50,8 @@ static const struct {
     [QL_KIND_DAMAGED_STATE] =
         {"damaged-state", QL_INCOMPLETE,
          "find out what damaged it, then run 'quicklog init --replace' on the host"},
+    [QL_KIND_LIMIT] = {"limit", QL_INCOMPLETE,
+                       "move files that are not logs out of the way, or verify one log at a time"},
     [QL_KIND_UNSUPPORTED] = {"unsupported", QL_INCOMPLETE,
                              "verify with a later release of QuickLog"},
     [QL_KIND_ADOPTED] = {"adopted", QL_INTACT},
@@ -63,6 +65,7 @@ static const struct {
 
 typedef struct {
     QlFinding finding;
+    QlKind kind;
     guint64 folded;
 } Entry;
 
@@ -123,7 +126,10 @@ static char *id_after(const char *scope, const QlSighting *sighting)
 
 char *ql_findings_id(const QlFindings *findings, const QlSighting *sighting)
 {
-    return id_after(findings->installation, sighting);
+    /* A step of the clock is the host's, whichever log shows it. */
+    QlSighting step = {sighting->kind, .identity = sighting->identity};
+    return id_after(findings->installation,
+                    sighting->kind == QL_KIND_HELD_BY_CLOCK ? &step : sighting);
 }
 
 static gint64 time_or_none(gint64 time)
@@ -135,8 +141,10 @@ static gint64 time_or_none(gint64 time)
 static void fold(Entry *entry, const QlSighting *sighting)
 {
     QlFinding *finding = &entry->finding;
-    g_autofree char *old = (char *)finding->id;
-    finding->id = id_after(old, sighting);
+    if (sighting->kind != QL_KIND_HELD_BY_CLOCK) {
+        g_autofree char *old = (char *)finding->id;
+        finding->id = id_after(old, sighting);
+    }
     finding->entries += sighting->entries;
     finding->before = time_or_none(sighting->before);
     if (finding->line > 0 && g_strcmp0(finding->file, sighting->file) == 0)
@@ -154,6 +162,7 @@ void ql_findings_add(QlFindings *findings, const QlSighting *sighting, const cha
     va_list arguments;
     va_start(arguments, format);
     Entry *entry = g_new0(Entry, 1);
+    entry->kind = kind;
     entry->finding = (QlFinding){
         .verdict = kinds[kind].verdict,
         .kind = kinds[kind].name,
@@ -180,6 +189,13 @@ static void reword(QlFinding *finding, char *message)
     finding->message = message;
 }
 
+/* Such a finding stands for any loss at all, so it has no id to be accepted by. */
+static bool is_open_ended(QlKind kind)
+{
+    return kind == QL_KIND_NO_EVIDENCE || kind == QL_KIND_LIMIT;
+}
+
+/* Accepting a step of the clock has had its effect already, on ledger time. */
 QlVerdict ql_findings_publish(QlFindings *findings, GHashTable *accepted, QlReport *report)
 {
     QlVerdict verdict = QL_INTACT;
@@ -191,10 +207,10 @@ QlVerdict ql_findings_publish(QlFindings *findings, GHashTable *accepted, QlRepo
         if (entries[i]->folded > 0)
             reword(finding, g_strdup_printf("%s; and %" G_GUINT64_FORMAT " more like it",
                                             finding->message, entries[i]->folded));
-        /* Nothing can stand in for evidence. */
-        if (finding->kind == kinds[QL_KIND_NO_EVIDENCE].name)
+        if (is_open_ended(entries[i]->kind))
             g_free((char *)g_steal_pointer(&finding->id));
         if (finding->verdict == QL_INCOMPLETE && finding->id &&
+            entries[i]->kind != QL_KIND_HELD_BY_CLOCK &&
             g_hash_table_contains(accepted, finding->id)) {
             finding->verdict = QL_INTACT;
             finding->hint = NULL;

@@ -2,6 +2,7 @@
 
 #include "verify/trail.h"
 
+#define LEG_COST 256
 #define MOST_LANDMARKS ((guint)1 << 19)
 
 static int compare(const QlLandmark *landmark, guint32 fingerprint, guint chain, gint64 position)
@@ -23,6 +24,8 @@ static void add_trail(GArray *index, QlCase *audit_case, const QlListedChain *ch
 {
     g_autoptr(QlTrail) trail = ql_trail_new(audit_case, chain, 0);
     for (QlLeg leg; index->len < MOST_LANDMARKS && ql_trail_next(trail, &leg);) {
+        if (!ql_credit_spend(&audit_case->credit, leg.tags.length + LEG_COST))
+            return;
         if (!leg.has_mark || leg.mark.lines == 0 || leg.offset > G_MAXUINT32)
             continue;
         QlLandmark landmark = {leg.mark.first, number, (guint32)leg.mark.since,

@@ -16,12 +16,13 @@ static inline void ql_credit_earn(QlCredit *credit, guint64 bytes)
     atomic_fetch_add_explicit(credit, (gint64)bytes * 32, memory_order_relaxed);
 }
 
+/* Once it has failed it always does, and the audit says so. */
 static inline bool ql_credit_spend(QlCredit *credit, guint64 bytes)
 {
-    if (*credit < (gint64)bytes)
-        return false;
-    *credit -= (gint64)bytes;
-    return true;
+    if (atomic_fetch_sub(credit, (gint64)bytes) >= (gint64)bytes)
+        return true;
+    *credit = G_MININT64 / 2;
+    return false;
 }
 
 typedef struct QlKeys QlKeys;

@@ -9,6 +9,7 @@
 /* Several intervals. */
 #define SURVEY ((guint64)4 << 20)
 #define PROBE_COST 16
+#define LINE_COST 128
 #define OPEN_COST 16384
 #define MTIME_SLACK_SECONDS 2
 
@@ -68,7 +69,10 @@ static QlRun *survey(const QlKin *kin, const QlFile *file, unsigned undo, guint6
     QlRun *run = NULL;
     for (QlSpan line; !run && ql_reader_offset(reader) < *reach &&
                       (line = ql_reader_line(reader, QL_PENDING_MAX)).length > 0;)
-        run = run_of_line(kin, line);
+        if (ql_credit_spend(&kin->audit_case->credit, line.length + LINE_COST))
+            run = run_of_line(kin, line);
+        else
+            break;
     *reach = ql_reader_offset(reader);
     ql_source_close(kin->audit_case, file, reader);
     return run;

@@ -172,7 +172,7 @@ void ql_leftovers_judge(QlCase *audit_case, QlAuditedLog *log)
     Judging judging = {audit_case, log, runs};
     for (guint i = 0; i < log->files->len; i++) {
         QlFile *file = log->files->pdata[i];
-        if (!file->run && !file->is_judged)
+        if (!file->run && !file->is_judged && audit_case->credit >= 0)
             judge(&judging, file);
     }
     g_clear_pointer(&judging.kin, ql_kin_free);

@@ -77,7 +77,7 @@ static void match_by_anchor(QlCase *audit_case, QlRun *run, bool has_rival)
 {
     g_autoptr(GPtrArray) files = candidates(audit_case, run);
     if (shares_next_file(audit_case, run, files->len > 0)) {
-        ql_run_merge(run, ql_run_after(run));
+        run->file = ql_run_after(run)->file;
         return;
     }
     for (guint i = 0; i < files->len && !run->file; i++) {
@@ -105,6 +105,7 @@ void ql_match_sound(QlCase *audit_case, QlAuditedLog *log)
             match_by_anchor(audit_case, run,
                             g_hash_table_contains(shared, GUINT_TO_POINTER(run->anchor)));
     }
+    ql_runs_merge(log);
 }
 
 static void match_best_anchored(QlCase *audit_case, QlRun *run)
@@ -137,6 +138,15 @@ static void report_foreign(QlCase *audit_case, QlAuditedLog *log, QlFile *file)
                     "it holds entries that were sealed to another log, %s", run->log->name);
 }
 
+/* What people will take for the log, or have asked about, is not let off on its first line. */
+static bool is_really_expired(QlCase *audit_case, const QlRun *run, const QlFile *file)
+{
+    if (file->is_exact && run->next)
+        return false;
+    return !(file->is_exact || file->is_given) ||
+           !ql_walk(audit_case, run, file, QL_WALK_QUIET, 0).is_tampered;
+}
+
 static bool holds_expired_run(QlCase *audit_case, const QlAuditedLog *log, QlFile *file)
 {
     for (guint i = 0; i < log->runs->len && ((QlRun *)log->runs->pdata[i])->is_expired; i++) {
@@ -145,7 +155,8 @@ static bool holds_expired_run(QlCase *audit_case, const QlAuditedLog *log, QlFil
         bool is_overlong = end && !ql_file_is_packed(file) && file->listed->reach > end->end;
         bool is_all_adopted =
             !run->has_anchor && run->start > 0 && run->start == file->listed->reach;
-        if (!is_overlong && (is_all_adopted || ql_file_has_anchor(audit_case, file, run)))
+        if (!is_overlong && (is_all_adopted || ql_file_has_anchor(audit_case, file, run)) &&
+            is_really_expired(audit_case, run, file))
             return true;
     }
     return false;

@@ -63,6 +63,7 @@ void ql_runs_build(QlCase *audit_case, QlAuditedLog *log)
         }
         if (!chain->expired && (before ? before->expired : audit_case->is_pruned))
             drop_expired_part(run);
+        run->after_expired |= !before && audit_case->is_pruned;
         run->is_expired = chain->expired;
         ql_run_add(run, chain);
         before = chain;
@@ -89,15 +90,21 @@ QlRun *ql_run_after(const QlRun *run)
     return next;
 }
 
-void ql_run_merge(QlRun *run, QlRun *later)
+static void take_over(QlRun *run, QlRun *later)
 {
     for (guint i = 0; i < later->chains->len; i++)
         ql_run_add(run, ql_run_chain(later, i));
-    run->file = later->file;
     run->file->run = run;
     run->next = later->next;
     later->file = NULL;
     later->is_merged = true;
+}
+
+void ql_runs_merge(QlAuditedLog *log)
+{
+    for (QlRun *run = log->runs->len > 0 ? log->runs->pdata[0] : NULL; run; run = run->next)
+        while (run->file && run->next && run->next->file == run->file)
+            take_over(run, run->next);
 }
 
 static void free_runs(gpointer runs)

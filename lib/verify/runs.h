@@ -10,8 +10,8 @@ void ql_runs_build(QlCase *audit_case, QlAuditedLog *log);
 bool ql_run_needs_file(const QlRun *run);
 /* The next that is audited, or NULL. */
 QlRun *ql_run_after(const QlRun *run);
-/* Takes over the chains and the file of a later run, since that file holds both. */
-void ql_run_merge(QlRun *run, QlRun *later);
+/* Makes one run of neighbours that have turned out to share a file. */
+void ql_runs_merge(QlAuditedLog *log);
 /* A run of any log but `except` that starts its file with this line, or NULL. */
 QlRun *ql_run_starting_with(QlCase *audit_case, guint32 fingerprint, const QlAuditedLog *except);
 

@@ -96,6 +96,10 @@ bool ql_verify(QlCase *audit_case, GError **error)
         g_propagate_error(error, g_steal_pointer(&audit_case->error));
         return false;
     }
+    if (audit_case->credit < 0)
+        ql_findings_add(audit_case->findings, &(QlSighting){QL_KIND_LIMIT},
+                        "the input took far more work than honest logs of its size, so not all of "
+                        "it was examined");
     audit_case->common_verdict =
         ql_findings_publish(audit_case->findings, audit_case->audit->accepted, audit_case->report);
     for_selected(audit_case, publish_log);

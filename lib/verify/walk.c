@@ -3,6 +3,8 @@
 #include "verify/prefix.h"
 #include "verify/source.h"
 
+#define TRIAL_COST 65536
+
 static void enter_chain(QlWalker *walker, guint index)
 {
     g_clear_pointer(&walker->keys, ql_keys_free);
@@ -83,6 +85,32 @@ static void report_pending(QlWalker *walker)
                 .text);
 }
 
+/* Pending and carried bytes excuse text in other places, so they must be the end of what was
+ * proven. */
+static void check_tail(QlWalker *walker)
+{
+    const QlMark *end = ql_run_end(walker->run);
+    guint64 size = end ? MAX(end->pending, (guint64)MAX(end->cut, 0)) : 0;
+    if (size == 0 || walker->outcome.faults > 0 || walker->style != QL_WALK_FULL)
+        return;
+    QlHash declared = end->carried;
+    g_autoptr(GBytes) pending =
+        end->kind == QL_MARK_HEAD ? ql_source_pending(walker->audit_case, end) : NULL;
+    if (pending)
+        ql_sha256(ql_span_of_bytes(pending).data, size, &declared);
+    QlReader *reader = ql_source_open_run(walker->audit_case, walker->file, walker->run);
+    ql_reader_seek(reader,
+                   ql_reader_offset(walker->reader) - MIN(size, ql_reader_offset(walker->reader)));
+    QlSpan tail = ql_reader_peek(reader, size);
+    QlHash actual;
+    ql_sha256(tail.data, tail.length, &actual);
+    if (!ql_pending_is_allowed(tail) || memcmp(&actual, &declared, sizeof actual) != 0)
+        ql_walker_report(walker, (QlSighting){QL_KIND_HEAD},
+                         "the bytes that chain %s declares as %s are not its last",
+                         ql_id_text(&end->chain).text, end->cut == QL_NONE ? "pending" : "carried");
+    ql_source_close(walker->audit_case, walker->file, reader);
+}
+
 QlOutcome ql_walk(QlCase *audit_case, const QlRun *run, const QlFile *file, QlWalkStyle style,
                   unsigned undo)
 {
@@ -94,8 +122,9 @@ QlOutcome ql_walk(QlCase *audit_case, const QlRun *run, const QlFile *file, QlWa
     ql_walk_prefix(&walker);
     walk_chains(&walker);
     report_pending(&walker);
+    check_tail(&walker);
     if (style != QL_WALK_FULL && walker.outcome.faults > 0)
-        ql_credit_spend(&audit_case->credit, ql_reader_offset(walker.reader));
+        ql_credit_spend(&audit_case->credit, TRIAL_COST + ql_reader_offset(walker.reader));
     ql_source_close(audit_case, file, walker.reader);
     g_clear_pointer(&walker.keys, ql_keys_free);
     g_clear_pointer(&walker.far_keys, ql_keys_free);

@@ -90,6 +90,9 @@ static const char *reason_to_close(const QlLog *log)
 static void rest_if_idle(QlKeeper *keeper, QlLog *log)
 {
     QL_LOG_LOCKED(log);
+    /* Another log may be failing for want of a descriptor. */
+    if (log->chain && keeper->store->failing_logs > 0)
+        ql_chain_set_file(log->chain, -1);
     if (!is_idle(log) || log->failure)
         return;
     if (log->chain && (log->chain->fd >= 0 || log->chain->slot->pending))
