@@ -21,6 +21,8 @@ fuzz_sources = \
 	tests/fuzz/fuzz-time.c \
 	tests/fuzz/fuzz-unpack.c \
 	tests/fuzz/input.h \
+	tests/fuzz/mutate.c \
+	tests/fuzz/mutate.h \
 	tests/fuzz/reseal.c \
 	tests/fuzz/reseal.h \
 	tests/fuzz/scratch.c \

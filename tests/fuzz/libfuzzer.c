@@ -1,9 +1,13 @@
 /* Gives libFuzzer the target that QUICKLOG_FUZZ_TARGET names. scripts/fuzz builds and runs it. */
 #include "targets.h"
 
+#include "mutate.h"
+
 #include <stdlib.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
 
 static const Target *chosen_target(void)
 {
@@ -25,4 +29,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     target->run(ql_span(data, size));
     return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GString) bytes = g_string_new_len((const char *)data, (gssize)size);
+    if (g_rand_boolean(random) || !mutate_number(bytes, random) || bytes->len > most)
+        return LLVMFuzzerMutate(data, size, most);
+    memcpy(data, bytes->str, bytes->len);
+    return bytes->len;
 }

@@ -4,6 +4,7 @@
 
 #include "input.h"
 #include "io/file.h"
+#include "mutate.h"
 
 #define MUTANTS 200
 
@@ -27,42 +28,14 @@ static bool run(const Target *target, QlSpan input)
     return target->run(ql_span(copy, input.length));
 }
 
-static gsize below(GRand *random, gsize limit)
-{
-    return (gsize)g_rand_int_range(random, 0, (gint32)limit);
-}
-
-static void mutate(GString *bytes, GRand *random)
-{
-    static const char telling[] = "0123456789 \n\r-%#/\xff";
-    gsize at = below(random, bytes->len);
-    gsize most = (gsize)1 << below(random, 10);
-    gsize length = 1 + below(random, MIN(bytes->len - at, most));
-    switch (below(random, 5)) {
-    case 0:
-        bytes->str[at] = (char)(bytes->str[at] ^ 1 << below(random, 8));
-        break;
-    case 1:
-        bytes->str[at] = telling[below(random, sizeof telling)];
-        break;
-    case 2:
-        g_string_erase(bytes, (gssize)at, (gssize)length);
-        break;
-    case 3:
-        g_string_insert_len(bytes, (gssize)at, bytes->str + at, (gssize)length);
-        break;
-    default:
-        g_string_truncate(bytes, at);
-    }
-}
-
 static void run_mutants(const Target *target, QlSpan seed, const char *name)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(g_str_hash(name));
     for (unsigned i = 0; i < MUTANTS; i++) {
         g_autoptr(GString) mutant = g_string_new_len((const char *)seed.data, (gssize)seed.length);
         for (unsigned changes = 1 + i % 3; changes > 0 && mutant->len > 0; changes--)
-            mutate(mutant, random);
+            if (i % 2 == 0 || !mutate_number(mutant, random))
+                mutate_bytes(mutant, random);
         run(target, span_of_string(mutant));
     }
 }
