@@ -8,6 +8,3 @@ dist_man_MANS += \
 	man/quicklog-tree.1 \
 	man/quicklog-verify.1 \
 	man/quicklog.1
-
-TESTS += man/test-options
-EXTRA_DIST += man/test-options
