@@ -16,6 +16,7 @@ cli_quicklog_SOURCES = \
 	cli/init.c \
 	cli/inventory.c \
 	cli/inventory.h \
+	cli/key.c \
 	cli/lines.c \
 	cli/lines.h \
 	cli/main.c \

@@ -13,6 +13,8 @@
 const Option audit_options[] = {
     {"key", "FILE", "the audit key"},
     {"evidence", "DIR", "an export, or a live state directory"},
+    {"host", "NAME", "with a fleet key: the host that you expect"},
+    {"installation", "ID", "and its installation, as 'init' printed it"},
     {"since", "[GLOB=]TIME", "logs are kept from TIME on; may be repeated", .repeats = true},
     {"accept", "FILE", "ids of incomplete findings to take as notes", .repeats = true},
     {"threads", "N", "verify on at most N threads"},
@@ -105,11 +107,20 @@ static bool configure(QlAudit *audit, const Args *args, GError **error)
     return set_threads(audit, args, error);
 }
 
-QlReport *audit_run(const Args *args, QlEntryFunc on_entries, GError **error)
+QlKey *audit_key(const Args *args, GError **error)
 {
     if (!args_require(args, "key", "the audit key that 'quicklog init' wrote", error))
         return NULL;
     g_autoptr(QlKey) key = ql_key_load(args_value(args, "key", NULL), error);
+    if (!key || !(args_has(args, "host") || args_has(args, "installation")))
+        return g_steal_pointer(&key);
+    return ql_key_narrow(key, args_value(args, "host", NULL),
+                         args_value(args, "installation", NULL), error);
+}
+
+QlReport *audit_run(const Args *args, QlEntryFunc on_entries, GError **error)
+{
+    g_autoptr(QlKey) key = audit_key(args, error);
     if (!key)
         return NULL;
     g_autoptr(QlAudit) audit = ql_audit_new(key);

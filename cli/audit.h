@@ -13,4 +13,7 @@ QlReport *audit_run(const Args *args, QlEntryFunc on_entries, GError **error);
 /* What the auditor should hear about the way in which they ran it, or NULL. */
 char *audit_warning(const Args *args);
 
+/* --key, narrowed by --host and --installation. */
+QlKey *audit_key(const Args *args, GError **error);
+
 #endif

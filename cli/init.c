@@ -1,4 +1,5 @@
 #include "command.h"
+#include "fail.h"
 #include "print-json.h"
 #include "print.h"
 
@@ -7,9 +8,10 @@
 #define ADVICE "Move the audit key off this host now: whoever holds it can forge these logs."
 
 typedef struct {
-    const char *state, *key_path;
-    const char *moved_to;
-    const QlKey *key;
+    const char *state;
+    const char *key_path; /* NULL if it came from a seed */
+    char *moved_to;
+    const char *host, *installation;
 } Installation;
 
 static void show_json(const Installation *made)
@@ -17,11 +19,12 @@ static void show_json(const Installation *made)
     json_object *object = json_object_new_object();
     put_text(object, "state", made->state);
     put_text(object, "key", made->key_path);
-    put_text(object, "host", ql_key_host(made->key));
-    put_text(object, "installation", ql_key_installation(made->key));
+    put_text(object, "host", made->host);
+    put_text(object, "installation", made->installation);
     put_text(object, "moved_to", made->moved_to);
     print_json(stdout, object);
-    print_line(stderr, ADVICE);
+    if (made->key_path)
+        print_line(stderr, ADVICE);
 }
 
 static void show_text(const Installation *made)
@@ -29,46 +32,74 @@ static void show_text(const Installation *made)
     if (made->moved_to)
         print_line(stdout, "Moved the old state to %s. Keep it, and the old key, for earlier logs.",
                    made->moved_to);
-    print_line(stdout, "Made the state directory %s for host %s.", made->state,
-               ql_key_host(made->key));
+    print_line(stdout, "Made the state directory %s for host %s.", made->state, made->host);
+    if (!made->key_path) {
+        print_line(stdout,
+                   "The seed is gone from here; erase any other copy. The auditor needs these:");
+        print_line(stdout, "  --host %s --installation %s", made->host, made->installation);
+        return;
+    }
     print_line(stdout, "Wrote the audit key to %s.", made->key_path);
     print_blank_line(stdout);
     print_line(stdout, ADVICE);
     print_line(stdout, "Sealing does not need it. Verifying does, and it cannot be made again.");
 }
 
-static bool make_state(const Args *args, const Installation *made, char **moved_to, GError **error)
+static void show(const Args *args, Installation made, const char *host, const char *installation)
+{
+    made.host = host;
+    made.installation = installation;
+    if (args_has(args, "json"))
+        show_json(&made);
+    else
+        show_text(&made);
+}
+
+static bool init_with_key(const Args *args, Installation *made, GError **error)
 {
     const char *host = args_value(args, "host", NULL);
     const char *owner = args_value(args, "owner", NULL);
-    if (args_has(args, "replace"))
-        return ql_state_replace(made->state, made->key_path, host, owner, moved_to, error);
-    return ql_state_init(made->state, made->key_path, host, owner, error);
+    if (!args_require(args, "key-out", "a new file for the audit key", error) ||
+        !(args_has(args, "replace")
+              ? ql_state_replace(made->state, made->key_path, host, owner, &made->moved_to, error)
+              : ql_state_init(made->state, made->key_path, host, owner, error)))
+        return false;
+    /* Reading it back shows that the only copy is good before anything depends on it. */
+    g_autoptr(QlKey) key = ql_key_load(made->key_path, error);
+    if (key)
+        show(args, *made, ql_key_host(key), ql_key_installation(key));
+    return key != NULL;
+}
+
+static bool init_from_seed(const Args *args, Installation *made, GError **error)
+{
+    if (made->key_path || args_has(args, "host"))
+        return fail(
+            error, QL_ERROR_USAGE,
+            "a seed names its host, and its fleet has the key; leave out --key-out and --host");
+    if (!ql_state_init_from_seed(made->state, args_value(args, "seed", NULL),
+                                 args_value(args, "owner", NULL),
+                                 args_has(args, "replace") ? &made->moved_to : NULL, error))
+        return false;
+    g_autoptr(QlInventory) inventory = ql_inventory_read(made->state, error);
+    if (inventory)
+        show(args, *made, inventory->host, inventory->installation);
+    return inventory != NULL;
 }
 
 static int run(const Args *args, GError **error)
 {
     Installation made = {.state = args_value(args, "state", QL_DEFAULT_STATE_DIR),
                          .key_path = args_value(args, "key-out", NULL)};
-    g_autofree char *moved_to = NULL;
-    if (!args_require(args, "key-out", "a new file for the audit key", error) ||
-        !make_state(args, &made, &moved_to, error))
-        return EXIT_ERROR;
-    /* Reading it back shows that the only copy is good before anything depends on it. */
-    g_autoptr(QlKey) key = ql_key_load(made.key_path, error);
-    if (!key)
-        return EXIT_ERROR;
-    made.key = key;
-    made.moved_to = moved_to;
-    if (args_has(args, "json"))
-        show_json(&made);
-    else
-        show_text(&made);
-    return EXIT_SUCCESS;
+    bool done = args_has(args, "seed") ? init_from_seed(args, &made, error)
+                                       : init_with_key(args, &made, error);
+    g_free(made.moved_to);
+    return done ? EXIT_SUCCESS : EXIT_ERROR;
 }
 
 static const Option options[] = {
     {"key-out", "FILE", "where to write the audit key; must not exist"},
+    {"seed", "FILE", "join a fleet instead, and erase FILE"},
     {STATE_OPTION},
     {"host", "NAME", "the host's name in the key [this machine's]"},
     {"owner", "USER", "the user who will seal, by name or id [you]"},
@@ -80,7 +111,7 @@ static const Option options[] = {
 const Command init_command = {
     .name = "init",
     .summary = "make a state directory and its audit key",
-    .usage = "--key-out FILE [--state DIR] [OPTION...]",
+    .usage = "--key-out FILE | --seed FILE [--state DIR] [OPTION...]",
     .description =
         "Makes the state directory that sealing needs, and the audit key that verifying\n"
         "needs. Overwrites nothing. Move the key off the host afterwards.",

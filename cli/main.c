@@ -12,7 +12,7 @@
 
 static const Command *const commands[] = {
     &init_command,   &seal_command, &verify_command, &cat_command, &export_command,
-    &status_command, &tree_command, &prune_command,  NULL,
+    &status_command, &tree_command, &prune_command,  &key_command, NULL,
 };
 
 /* Otherwise a key file or a log could get the number of a closed stderr, and our messages with it.

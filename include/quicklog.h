@@ -81,8 +81,24 @@ QL_API void ql_settings_free(QlSettings *settings);
 
 typedef struct QlKey QlKey;
 QL_API QlKey *ql_key_load(const char *path, GError **error);
+/* Writes a new file, with mode 0600. */
+QL_API QL_CHECKED gboolean ql_key_save(const QlKey *key, const char *path, GError **error);
+/* "audit" (one installation), "fleet" (every host), "seed" (for ql_state_init_from_seed() alone),
+ * "host" or "chain". */
+QL_API const char *ql_key_kind(const QlKey *key);
+/* What it is limited to, or NULL. */
 QL_API const char *ql_key_host(const QlKey *key);
 QL_API const char *ql_key_installation(const QlKey *key);
+QL_API const char *ql_key_chain(const QlKey *key);
+
+QL_API QlKey *ql_key_new_fleet(void);
+QL_API QlKey *ql_key_derive_seed(const QlKey *fleet, const char *host, GError **error);
+/* The key for one host and, if given, one installation. Each may be NULL if the key has it. */
+QL_API QlKey *ql_key_narrow(const QlKey *key, const char *host, const char *installation,
+                            GError **error);
+/* The key for one chain that the evidence lists. */
+QL_API QlKey *ql_key_for_chain(const QlKey *key, const char *evidence, const char *chain,
+                               GError **error);
 QL_API void ql_key_free(QlKey *key);
 
 /* The state directory */
@@ -93,9 +109,13 @@ QL_API QL_CHECKED gboolean ql_state_init(const char *dir, const char *key_path, 
                                          const char *owner, GError **error);
 /* As ql_state_init(), but first moves what is at `dir` aside, and says where in `moved_to` (NULL
  * if there was nothing). Refused while a writer runs. */
-QL_API QL_CHECKED gboolean ql_state_replace(const char *dir, const char *key_path,
-                                            const char *host, const char *owner, char **moved_to,
-                                            GError **error);
+QL_API QL_CHECKED gboolean ql_state_replace(const char *dir, const char *key_path, const char *host,
+                                            const char *owner, char **moved_to, GError **error);
+/* Makes a state directory that the seed's fleet key verifies, and then erases the seed's file. With
+ * `moved_to`, replaces as ql_state_replace() does. */
+QL_API QL_CHECKED gboolean ql_state_init_from_seed(const char *dir, const char *seed_path,
+                                                   const char *owner, char **moved_to,
+                                                   GError **error);
 /* Whether `dir` is a state directory, as opposed to an export or anything else. */
 QL_API gboolean ql_state_is_live(const char *dir);
 
@@ -168,8 +188,8 @@ QL_API char *ql_writer_take_problem(QlWriter *writer);
 /* The next ticket whose message has stopped waiting, or NULL. Poll it. */
 QL_API gpointer ql_writer_take_ticket(QlWriter *writer);
 
-/* One destination. The settings are copied. A log outlives its output by a few seconds, so an output
- * made after a reload goes on with the same chain. */
+/* One destination. The settings are copied. A log outlives its output by a few seconds, so an
+ * output made after a reload goes on with the same chain. */
 QL_API QlOutput *ql_output_new(QlWriter *writer, const QlSettings *settings);
 QL_API void ql_output_free(QlOutput *output);
 /* Opens a log and its chain now. Without this, the first message does. */
@@ -241,7 +261,8 @@ typedef struct QlAudit QlAudit;
 /* Receives verified entries as they came in, whole lines at a time. FALSE stops the audit. */
 typedef gboolean (*QlEntryFunc)(const char *text, gsize length, gpointer data);
 
-/* The key must outlive the audit. */
+/* The key must outlive the audit. Unless it names a host and an installation, the verdict is at
+ * best QL_INCOMPLETE: see ql_key_narrow(). */
 QL_API QlAudit *ql_audit_new(const QlKey *key);
 /* An export or a state directory. Without it, files are checked with the key alone. */
 QL_API void ql_audit_set_evidence(QlAudit *audit, const char *dir);

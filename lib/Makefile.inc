@@ -10,7 +10,8 @@ lib_libcore_la_LIBADD = lib/crypto/libcrypto-ql.la $(GLIB_LIBS) $(ZLIB_LIBS) $(A
 lib_libcore_la_SOURCES = \
 	lib/api/about.c \
 	lib/api/audit.c \
-	lib/api/key.c \
+	lib/api/delegate.c \
+	lib/api/delegate.h \
 	lib/format/bounds.h \
 	lib/format/clock.c \
 	lib/format/clock.h \
@@ -18,6 +19,8 @@ lib_libcore_la_SOURCES = \
 	lib/format/entry.h \
 	lib/format/fields.c \
 	lib/format/fields.h \
+	lib/format/key.c \
+	lib/format/key.h \
 	lib/format/keyfile.c \
 	lib/format/keyfile.h \
 	lib/format/keytree.c \
@@ -39,6 +42,7 @@ lib_libcore_la_SOURCES = \
 	lib/io/evidence.h \
 	lib/io/file.c \
 	lib/io/file.h \
+	lib/io/keystore.c \
 	lib/io/listing.c \
 	lib/io/listing.h \
 	lib/io/reader.c \
@@ -75,6 +79,8 @@ lib_libcore_la_SOURCES = \
 	lib/verify/check.c \
 	lib/verify/check.h \
 	lib/verify/damage.c \
+	lib/verify/delegated.c \
+	lib/verify/delegated.h \
 	lib/verify/detached.c \
 	lib/verify/expect.c \
 	lib/verify/findings.c \

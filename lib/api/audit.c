@@ -1,4 +1,5 @@
 /* An audit's settings, and its snapshots when the evidence is a live state directory. */
+#include "api/delegate.h"
 #include "state/snapshot.h"
 #include "verify/select.h"
 #include "verify/verify.h"
@@ -87,13 +88,17 @@ static bool was_overtaken(const QlCase *audit_case)
            ql_snapshot_is_overtaken(evidence);
 }
 
-QlReport *ql_audit_run(QlAudit *audit, GError **error)
+static QlReport *run_bound(const QlAudit *audit, bool is_named, GError **error)
 {
-    if (!ql_backend_name(error))
-        return NULL;
     /* Entries that have been delivered cannot be taken back. */
     for (unsigned tries = audit->entry_func ? 1 : MOST_TRIES; tries > 0; tries--) {
         g_autoptr(QlCase) audit_case = ql_case_new(audit);
+        if (!is_named)
+            ql_findings_add(audit_case->findings,
+                            &(QlSighting){QL_KIND_UNNAMED, .identity = audit->key->host},
+                            "the evidence is from host %s, installation %s, but nothing says that "
+                            "this is the one expected",
+                            audit->key->host, ql_key_installation(audit->key));
         if (!open_evidence(audit_case, error) || !ql_verify(audit_case, error))
             return NULL;
         if (!was_overtaken(audit_case))
@@ -102,4 +107,21 @@ QlReport *ql_audit_run(QlAudit *audit, GError **error)
     ql_fail(error, QL_ERROR_BUSY,
             "a log was emptied while it was being read; try again, or verify an export");
     return NULL;
+}
+
+QlReport *ql_audit_run(QlAudit *audit, GError **error)
+{
+    if (!ql_backend_name(error) || !ql_key_check_verifies(audit->key, error))
+        return NULL;
+    if (ql_key_chain(audit->key) && !audit->evidence) {
+        ql_fail(error, QL_ERROR_USAGE,
+                "a chain's key needs the evidence too; give it with --evidence");
+        return NULL;
+    }
+    if (ql_key_installation(audit->key))
+        return run_bound(audit, true, error);
+    g_autoptr(QlKey) key = ql_key_bind(audit->key, audit->evidence, error);
+    QlAudit bound = *audit;
+    bound.key = key;
+    return key ? run_bound(&bound, false, error) : NULL;
 }

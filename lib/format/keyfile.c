@@ -5,9 +5,21 @@
 
 #define CHECK_SIZE 4
 
-typedef enum { VERSION_LINE, KIND, HOST, INSTALLATION, SECRET, CHECK, LINE_KINDS } LineKind;
-static const char *const line_names[LINE_KINDS] = {"quicklog-key", "kind", "host",
-                                                   "installation", "key",  "check"};
+typedef enum { VERSION_LINE, KIND, HOST, INSTALLATION, CHAIN, SECRET, CHECK, LINE_KINDS } LineKind;
+static const char *const line_names[LINE_KINDS] = {"quicklog-key", "kind", "host", "installation",
+                                                   "chain",        "key",  "check"};
+
+#define COMMON (1 << VERSION_LINE | 1 << KIND | 1 << SECRET | 1 << CHECK)
+static const struct {
+    unsigned needed, optional; /* sets of lines */
+    size_t secret_size;
+} shapes[QL_KEY_KINDS] = {
+    [QL_KEY_AUDIT] = {COMMON | 1 << HOST | 1 << INSTALLATION, 0, sizeof(QlHash)},
+    [QL_KEY_FLEET] = {COMMON, 0, sizeof(QlHash)},
+    [QL_KEY_SEED] = {COMMON | 1 << HOST, 0, QL_TREES * sizeof(QlHash)},
+    [QL_KEY_HOST] = {COMMON | 1 << HOST, 1 << INSTALLATION, sizeof(QlHash)},
+    [QL_KEY_CHAIN] = {COMMON | 1 << HOST | 1 << INSTALLATION | 1 << CHAIN, 0, sizeof(QlBlock)},
+};
 
 /* Always in secret memory. */
 typedef struct {
@@ -16,51 +28,28 @@ typedef struct {
     bool seen[LINE_KINDS];
 } Scratch;
 
-static bool is_host_name(const char *host)
-{
-    size_t length = strlen(host);
-    return length > 0 && length <= QL_HOST_MAX &&
-           strspn(host, "abcdefghijklmnopqrstuvwxyz0123456789._-") == length;
-}
-
 static void checksum(const QlKey *key, QlHash *out)
 {
-    static const char label[] = "quicklog 1 key\0audit";
+    static const char label[] = "quicklog 1 key";
     uint8_t input[sizeof label + sizeof *key];
     uint8_t *end = mempcpy(input, label, sizeof label);
+    end = mempcpy(end, ql_key_kind(key), strlen(ql_key_kind(key)) + 1);
     end = mempcpy(end, key->host, strlen(key->host) + 1);
     end = mempcpy(end, &key->installation, sizeof key->installation);
-    end = mempcpy(end, &key->secret, sizeof key->secret);
+    end = mempcpy(end, &key->chain, key->kind == QL_KEY_CHAIN ? sizeof key->chain : 0);
+    end = mempcpy(end, key->secret, shapes[key->kind].secret_size);
     ql_sha256(input, (size_t)(end - input), out);
     ql_secret_wipe(input, sizeof input);
 }
 
-QlKey *ql_key_generate(const char *host, GError **error)
-{
-    g_autofree char *name = g_ascii_strdown(host, -1);
-    if (!is_host_name(name)) {
-        ql_fail(error, QL_ERROR_USAGE,
-                "'%s' cannot be a host name; use 1 to %d letters, digits, dots, hyphens and "
-                "underscores",
-                host, QL_HOST_MAX);
-        return NULL;
-    }
-    QlKey *key = ql_secret_new(sizeof *key);
-    g_strlcpy(key->host, name, sizeof key->host);
-    ql_secret_random(&key->secret, sizeof key->secret);
-    ql_secret_random(&key->installation, sizeof key->installation);
-    key->installation_text = ql_id_text(&key->installation);
-    return key;
-}
-
-static char *write_hex_line(char *out, LineKind kind, const uint8_t *bytes, size_t size)
+static char *write_hex_line(char *out, LineKind kind, const void *data, size_t size)
 {
     out = g_stpcpy(out, line_names[kind]);
-    /* Groups of four digits are easy to read out, but the key's line must stay short for mail. */
+    /* Groups of four digits are easy to read out, but the key's lines must stay short for mail. */
     size_t group = kind == SECRET ? 4 : 2;
     for (size_t i = 0; i < size; i += group) {
-        *out++ = ' ';
-        ql_hex_encode(bytes + i, group, out);
+        out = g_stpcpy(out, i == sizeof(QlHash) ? "\n    " : " ");
+        ql_hex_encode((const uint8_t *)data + i, group, out);
         out += 2 * group;
     }
     *out++ = '\n';
@@ -72,10 +61,15 @@ size_t ql_keyfile_write(const QlKey *key, char out[static QL_KEYFILE_MAX])
     QlHash check;
     checksum(key, &check);
     char *end =
-        out + g_snprintf(out, QL_KEYFILE_MAX, "quicklog-key 1\nkind audit\nhost %s\n", key->host);
-    end = write_hex_line(end, INSTALLATION, key->installation.bytes, sizeof key->installation);
-    end = write_hex_line(end, SECRET, key->secret.bytes, sizeof key->secret);
-    end = write_hex_line(end, CHECK, check.bytes, CHECK_SIZE);
+        out + g_snprintf(out, QL_KEYFILE_MAX, "quicklog-key 1\nkind %s\n", ql_key_kind(key));
+    if (ql_key_host(key))
+        end += g_snprintf(end, QL_KEYFILE_MAX / 2, "host %s\n", key->host);
+    if (ql_key_installation(key))
+        end = write_hex_line(end, INSTALLATION, &key->installation, sizeof key->installation);
+    if (ql_key_chain(key))
+        end = write_hex_line(end, CHAIN, &key->chain, sizeof key->chain);
+    end = write_hex_line(end, SECRET, key->secret, shapes[key->kind].secret_size);
+    end = write_hex_line(end, CHECK, &check, CHECK_SIZE);
     return (size_t)(end - out);
 }
 
@@ -95,7 +89,7 @@ static QlSpan simplify(QlSpan text, char *out)
 
 static bool is_hex_line(LineKind kind)
 {
-    return kind == INSTALLATION || kind == SECRET || kind == CHECK;
+    return kind == INSTALLATION || kind == CHAIN || kind == SECRET || kind == CHECK;
 }
 
 static void add_value(Scratch *scratch, LineKind kind, QlSpan text)
@@ -131,23 +125,47 @@ static bool read_lines(QlSpan text, Scratch *scratch, GError **error)
         if (kind == LINE_KINDS || scratch->seen[kind])
             return ql_fail(error, QL_ERROR_KEY,
                            "it is not a QuickLog key file, or has other text in it; give just the "
-                           "six lines that 'quicklog init' wrote");
+                           "lines that QuickLog wrote");
         scratch->seen[kind] = true;
         add_value(scratch, kind, ql_span_from(line, strlen(line_names[kind])));
         last = kind;
     }
-    for (LineKind kind = 0; kind < LINE_KINDS; kind++)
-        if (!scratch->seen[kind])
-            return ql_fail(error, QL_ERROR_KEY,
-                           "it has no '%s' line; give all six lines that 'quicklog init' wrote",
-                           line_names[kind]);
     return true;
+}
+
+static bool check_lines(const Scratch *scratch, unsigned needed, unsigned allowed, GError **error)
+{
+    for (LineKind kind = 0; kind < LINE_KINDS; kind++) {
+        if (!scratch->seen[kind] && (needed >> kind & 1))
+            return ql_fail(error, QL_ERROR_KEY,
+                           "it has no '%s' line; give all the lines that QuickLog wrote",
+                           line_names[kind]);
+        if (scratch->seen[kind] && !(allowed >> kind & 1))
+            return ql_fail(error, QL_ERROR_KEY,
+                           "its kind of key has no '%s' line; compare it with the original",
+                           line_names[kind]);
+    }
+    return true;
+}
+
+static bool read_kind(const Scratch *scratch, QlKey *key, GError **error)
+{
+    if (!check_lines(scratch, COMMON, G_MAXUINT, error))
+        return false;
+    while (key->kind < QL_KEY_KINDS && !g_str_equal(scratch->values[KIND], ql_key_kinds[key->kind]))
+        key->kind++;
+    if (!g_str_equal(scratch->values[VERSION_LINE], "1") || key->kind == QL_KEY_KINDS)
+        return ql_fail(error, QL_ERROR_KEY,
+                       "its version or kind is unknown; check its first two lines, or use the "
+                       "release of QuickLog that made it");
+    return check_lines(scratch, shapes[key->kind].needed,
+                       shapes[key->kind].needed | shapes[key->kind].optional, error);
 }
 
 static bool read_hex(const Scratch *scratch, LineKind kind, void *out, size_t size, GError **error)
 {
     const char *value = scratch->values[kind];
-    if (strlen(value) == 2 * size && ql_hex_decode(value, size, out))
+    if (!scratch->seen[kind] || (strlen(value) == 2 * size && ql_hex_decode(value, size, out)))
         return true;
     return ql_fail(error, QL_ERROR_KEY,
                    "its '%s' line is mistyped: it should have %zu digits 0-9 and a-f; compare it "
@@ -157,24 +175,22 @@ static bool read_hex(const Scratch *scratch, LineKind kind, void *out, size_t si
 
 static bool read_values(const Scratch *scratch, QlKey *key, GError **error)
 {
-    if (!g_str_equal(scratch->values[VERSION_LINE], "1") ||
-        !g_str_equal(scratch->values[KIND], "audit"))
-        return ql_fail(error, QL_ERROR_KEY,
-                       "it is not a version 1 audit key; check its first two lines, or use the "
-                       "release of QuickLog that made it");
     QlHash given;
     QlHash check;
     g_strlcpy(key->host, scratch->values[HOST], sizeof key->host);
     if (!read_hex(scratch, INSTALLATION, &key->installation, sizeof key->installation, error) ||
-        !read_hex(scratch, SECRET, &key->secret, sizeof key->secret, error) ||
+        !read_hex(scratch, CHAIN, &key->chain, sizeof key->chain, error) ||
+        !read_hex(scratch, SECRET, key->secret, shapes[key->kind].secret_size, error) ||
         !read_hex(scratch, CHECK, &given, CHECK_SIZE, error))
         return false;
     checksum(key, &check);
-    if (!is_host_name(scratch->values[HOST]) || memcmp(&given, &check, CHECK_SIZE) != 0)
+    if ((scratch->seen[HOST] && !ql_host_name_is_valid(scratch->values[HOST])) ||
+        (scratch->seen[INSTALLATION] && !ql_key_installation(key)) ||
+        memcmp(&given, &check, CHECK_SIZE) != 0)
         return ql_fail(error, QL_ERROR_KEY,
                        "its checksum is wrong, so something in it is mistyped; compare it with the "
                        "original");
-    key->installation_text = ql_id_text(&key->installation);
+    ql_key_spell(key);
     return true;
 }
 
@@ -184,23 +200,8 @@ QlKey *ql_keyfile_parse(QlSpan text, GError **error)
     QlKey *key = ql_secret_new(sizeof *key);
     text.length = MIN(text.length, QL_KEYFILE_MAX);
     if (!read_lines(simplify(text, scratch->plain), scratch, error) ||
-        !read_values(scratch, key, error))
+        !read_kind(scratch, key, error) || !read_values(scratch, key, error))
         g_clear_pointer(&key, ql_key_free);
     ql_secret_free(scratch);
     return key;
-}
-
-const char *ql_key_host(const QlKey *key)
-{
-    return key->host;
-}
-
-const char *ql_key_installation(const QlKey *key)
-{
-    return key->installation_text.text;
-}
-
-void ql_key_free(QlKey *key)
-{
-    ql_secret_free(key);
 }

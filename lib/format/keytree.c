@@ -16,11 +16,18 @@ static void descend(QlHash *key, QlTree tree, const char *step, QlSpan context)
     derive(ql_span(key, sizeof *key), tree, step, context, key, sizeof *key);
 }
 
+void ql_keytree_host_seed(const QlKey *key, QlTree tree, const char *host, QlHash *seed)
+{
+    *seed = key->secret[key->kind == QL_KEY_SEED ? tree : 0];
+    if (key->kind != QL_KEY_AUDIT && key->kind != QL_KEY_FLEET)
+        return;
+    descend(seed, tree, "root", ql_span_of(""));
+    descend(seed, tree, "host", ql_span_of(host));
+}
+
 void ql_keytree_first_outer(const QlKey *key, QlTree tree, QlBranch branch, QlHash *outer)
 {
-    *outer = key->secret;
-    descend(outer, tree, "root", ql_span_of(""));
-    descend(outer, tree, "host", ql_span_of(key->host));
+    ql_keytree_host_seed(key, tree, key->host, outer);
     descend(outer, tree, branch == QL_BRANCH_FILES ? "ledger" : "stream ledger",
             ql_span(&key->installation, sizeof key->installation));
 }

@@ -9,14 +9,26 @@
 typedef enum { QL_TREE_SEALING, QL_TREE_READING, QL_TREES } QlTree;
 typedef enum { QL_BRANCH_FILES, QL_BRANCH_STREAMS } QlBranch;
 
-/* Always in secret memory. */
+typedef enum {
+    QL_KEY_AUDIT,
+    QL_KEY_FLEET,
+    QL_KEY_SEED,
+    QL_KEY_HOST,
+    QL_KEY_CHAIN,
+    QL_KEY_KINDS
+} QlKeyKind;
+
+/* Always in secret memory. What it does not have is zero. */
 struct QlKey {
-    QlHash secret;
-    QlId installation;
-    QlIdText installation_text;
+    QlKeyKind kind;
+    QlHash secret[QL_TREES]; /* only a seed fills both */
+    QlId installation, chain;
+    QlIdText installation_text, chain_text;
     char host[QL_HOST_MAX + 1];
 };
 
+/* Only an audit key, a fleet key and a seed reach the reading tree.  */
+void ql_keytree_host_seed(const QlKey *key, QlTree tree, const char *host, QlHash *seed);
 /* The outer key of volume 1. */
 void ql_keytree_first_outer(const QlKey *key, QlTree tree, QlBranch branch, QlHash *outer);
 /* Gives the first state of a volume, and overwrites its outer key with the next volume's. */

@@ -1,7 +1,7 @@
-/* Makes a state directory and its audit key. */
+/* Makes a state directory, with a new audit key or from a seed. */
 #include "crypto/secret.h"
 #include "format/clock.h"
-#include "format/keyfile.h"
+#include "format/key.h"
 #include "state/ledger.h"
 
 #include <pwd.h>
@@ -46,22 +46,7 @@ static bool write_key(const QlKey *key, const char *path, const char *dir, GErro
     if (ql_path_is_within(key_file, state))
         return ql_fail(error, QL_ERROR_USAGE,
                        "the audit key must not be kept in the state directory; give another place");
-    g_auto(QlFd) fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (fd < 0 && errno == EEXIST)
-        return ql_fail(error, QL_ERROR_USAGE,
-                       "%s exists, and a key is never overwritten; give a new file name", path);
-    if (fd < 0)
-        return ql_fail_errno(error, "cannot write the key to %s", path);
-    char *text = ql_secret_new(QL_KEYFILE_MAX);
-    bool written = fchmod(fd, 0600) == 0 &&
-                   ql_file_write(fd, ql_span(text, ql_keyfile_write(key, text))) && fsync(fd) == 0;
-    if (!written) {
-        ql_fail_errno(error, "cannot write the key to %s", path);
-        unlink(path);
-    }
-    ql_file_sync_parent(path);
-    ql_secret_free(text);
-    return written;
+    return ql_key_save(key, path, error);
 }
 
 static bool make_folders(const QlDir *dir)
@@ -134,8 +119,8 @@ static bool move_aside(const char *path, char **moved_to, GError **error)
     return true;
 }
 
-/* With a NULL `moved_to`, nothing is replaced. */
-static bool init(const char *dir, const char *key_path, const char *host, const char *owner_name,
+/* With a NULL `moved_to`, nothing is replaced. With a NULL `key_path`, the key is not saved. */
+static bool init(const char *dir, const QlKey *key, const char *key_path, const char *owner_name,
                  char **moved_to, GError **error)
 {
     Owner owner;
@@ -148,26 +133,77 @@ static bool init(const char *dir, const char *key_path, const char *host, const 
                        "%s already exists and is not an empty directory, and state is never "
                        "overwritten; give another path, or use --replace if it is damaged",
                        dir);
-    g_autoptr(QlKey) key = ql_key_generate(host ? host : g_get_host_name(), error);
-    if (!key || !write_key(key, key_path, path, error))
+    if (key_path && !write_key(key, key_path, path, error))
         return false;
     if ((vacant || move_aside(path, moved_to, error)) && make_state(path, key, owner, error))
         return true;
     if (moved_to && *moved_to)
         g_prefix_error(error, "the old state is now in %s, but: ", *moved_to);
-    unlink(key_path);
+    if (key_path)
+        unlink(key_path);
     return false;
+}
+
+static bool init_afresh(const char *dir, const char *key_path, const char *host, const char *owner,
+                        char **moved_to, GError **error)
+{
+    g_autoptr(QlKey) key = ql_key_generate(host ? host : g_get_host_name(), error);
+    return key && init(dir, key, key_path, owner, moved_to, error);
 }
 
 gboolean ql_state_init(const char *dir, const char *key_path, const char *host, const char *owner,
                        GError **error)
 {
-    return init(dir, key_path, host, owner, NULL, error);
+    return init_afresh(dir, key_path, host, owner, NULL, error);
 }
 
 gboolean ql_state_replace(const char *dir, const char *key_path, const char *host,
                           const char *owner, char **moved_to, GError **error)
 {
     *moved_to = NULL;
-    return init(dir, key_path, host, owner, moved_to, error);
+    return init_afresh(dir, key_path, host, owner, moved_to, error);
+}
+
+/* Leaves `fd` at -1 for a pipe, which keeps nothing. */
+static bool open_to_erase(const char *path, QlFd *fd, GError **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return true;
+    *fd = open(path, O_WRONLY | O_CLOEXEC);
+    return *fd >= 0 || ql_fail(error, QL_ERROR_IO,
+                               "the seed %s could not be erased afterwards: %s; make it writable, "
+                               "or give it through a pipe",
+                               path, g_strerror(errno));
+}
+
+/* A name that cannot be removed is left with zeros. */
+static bool erase(int fd, const char *path, GError **error)
+{
+    struct stat status;
+    g_autofree char *real = ql_file_canonical(path);
+    g_autofree uint8_t *zeros = fstat(fd, &status) == 0 ? g_malloc0((size_t)status.st_size) : NULL;
+    if (!zeros || !ql_file_write(fd, ql_span(zeros, (size_t)status.st_size)) || fsync(fd) != 0)
+        return ql_fail_errno(error, "the state is made, but you must erase the seed %s yourself",
+                             path);
+    unlink(real);
+    return true;
+}
+
+gboolean ql_state_init_from_seed(const char *dir, const char *seed_path, const char *owner,
+                                 char **moved_to, GError **error)
+{
+    if (moved_to)
+        *moved_to = NULL;
+    g_autoptr(QlKey) seed = ql_key_load(seed_path, error);
+    if (!seed)
+        return false;
+    if (seed->kind != QL_KEY_SEED)
+        return ql_fail(error, QL_ERROR_KEY,
+                       "%s is not a seed but a key of kind '%s', which must not be on a host; make "
+                       "a seed with 'quicklog key derive'",
+                       seed_path, ql_key_kind(seed));
+    ql_secret_random(&seed->installation, sizeof seed->installation);
+    g_auto(QlFd) fd = -1;
+    return open_to_erase(seed_path, &fd, error) && init(dir, seed, NULL, owner, moved_to, error) &&
+           (fd < 0 || erase(fd, seed_path, error));
 }

@@ -64,7 +64,8 @@ static void check_run(gpointer data, gpointer case_data)
     unsigned undo = outcome.is_tampered ? find_conversion(audit_case, run) : 0;
     if (undo)
         report_conversion(audit_case, run, undo);
-    if (run->file->is_exact && ql_run_after(run) && audit_case->evidence)
+    if (run->file->is_exact && ql_run_after(run) && audit_case->evidence &&
+        !audit_case->is_delegated)
         ql_findings_add(run->findings,
                         &(QlSighting){QL_KIND_SWAPPED, run->log->name, run->file->listed->path, 1},
                         "it has the log's own name, but holds an earlier part of the log");

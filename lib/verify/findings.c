@@ -54,6 +54,11 @@ static const struct {
                        "move files that are not logs out of the way, or verify one log at a time"},
     [QL_KIND_UNSUPPORTED] = {"unsupported", QL_INCOMPLETE,
                              "verify with a later release of QuickLog"},
+    [QL_KIND_UNNAMED] = {"unnamed", QL_INCOMPLETE,
+                         "give the --host and --installation that 'quicklog init' printed on the "
+                         "host that you mean"},
+    [QL_KIND_DELEGATED] = {"delegated", QL_INCOMPLETE,
+                           "only the host's key can show that a log is whole"},
     [QL_KIND_ADOPTED] = {"adopted", QL_INTACT},
     [QL_KIND_EXPIRED] = {"expired", QL_INTACT},
     [QL_KIND_PENDING] = {"pending", QL_INTACT},
@@ -192,7 +197,7 @@ static void reword(QlFinding *finding, char *message)
 /* Such a finding stands for any loss at all, so it has no id to be accepted by. */
 static bool is_open_ended(QlKind kind)
 {
-    return kind == QL_KIND_NO_EVIDENCE || kind == QL_KIND_LIMIT;
+    return kind == QL_KIND_NO_EVIDENCE || kind == QL_KIND_LIMIT || kind == QL_KIND_DELEGATED;
 }
 
 /* Accepting a step of the clock has had its effect already, on ledger time. */

@@ -195,6 +195,12 @@ static bool read_heads(Reading *reading, GError **error)
 static bool check_key(const Reading *reading, GError **error)
 {
     const QlKey *key = reading->history.audit_case->audit->key;
+    if (!reading->has_authentic && !reading->has_stranger && key->kind != QL_KEY_AUDIT &&
+        reading->history.volumes->len > 0)
+        return ql_fail(error, QL_ERROR_KEY,
+                       "wrong key, or forged evidence: no record of the ledger is authentic; give "
+                       "the key of the fleet that %s's seed came from",
+                       key->host);
     return reading->has_authentic || !reading->has_stranger ||
            ql_fail(
                error, QL_ERROR_KEY,

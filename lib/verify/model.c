@@ -6,14 +6,23 @@
 
 QlListedChain *ql_listed_chain_new(const QlRecord *record, const QlBlock *ledger)
 {
+    QlBlock seed;
+    ql_keytree_chain_seed(ledger, record->text, &seed);
+    QlListedChain *chain = ql_listed_chain_from_seed(record, &seed);
+    ql_secret_wipe(&seed, sizeof seed);
+    return chain;
+}
+
+QlListedChain *ql_listed_chain_from_seed(const QlRecord *record, const QlBlock *seed)
+{
     QlListedChain *chain = g_new(QlListedChain, 1);
     *chain = (QlListedChain){.id = record->chain,
                              .mode = record->mode,
                              .layout = record->layout,
                              .offset = record->offset,
                              .adopted = record->adopted,
+                             .seed = *seed,
                              .opened = record->time};
-    ql_keytree_chain_seed(ledger, record->text, &chain->seed);
     g_autoptr(GString) entry = ql_record_open_entry(record->text, &chain->seed);
     ql_sha256(entry->str, entry->len, &chain->entry_hash);
     chain->entry_length = (guint32)entry->len;

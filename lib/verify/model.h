@@ -117,6 +117,7 @@ typedef struct {
     char *unaccepted_step; /* the identity of the first return from a forward step that is not
                               accepted */
     bool is_pruned;
+    bool is_delegated;     /* the key is for one chain, and the text around that is not judged */
     bool has_restarted;    /* the ledger's head declares doubt */
     bool is_state_damaged; /* the ledger has no head */
 
@@ -141,6 +142,8 @@ QlFile *ql_case_add_file(QlCase *audit_case, const QlListed *listed);
 
 /* From an authentic `open` record. `ledger` is the volume's state before it. */
 QlListedChain *ql_listed_chain_new(const QlRecord *record, const QlBlock *ledger);
+/* From a record that is proven only if the chain turns out to start with its text. */
+QlListedChain *ql_listed_chain_from_seed(const QlRecord *record, const QlBlock *seed);
 void ql_listed_chain_free(QlListedChain *chain);
 /* Whether its end was made with the key of that very position. */
 bool ql_listed_chain_end_is_authentic(const QlListedChain *chain, QlKeys *keys);

@@ -116,6 +116,8 @@ void ql_walk_prefix(QlWalker *walker)
                          "its first chain lies further into this archive than any log compresses, "
                          "so it was not read");
         walker->is_over = true;
+    } else if (walker->audit_case->is_delegated) {
+        skim(walker, run->start, 0, NULL);
     } else if (run->carrier) {
         pass_carried(walker, &run->carrier->end);
         pass_unsealed(walker,

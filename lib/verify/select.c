@@ -123,9 +123,13 @@ static QlAuditedLog *select_stray(QlSelection *selection, const char *path, cons
         log = log_by_content(selection, listed);
     add_search(selection, dir);
     if (!log) {
-        for (guint i = 0; like && i < like->len; i++)
-            log_named(selection, like->pdata[i])->is_selected = true;
-        return like ? log_named(selection, like->pdata[0]) : NULL;
+        for (guint i = like ? like->len : 0; i-- > 0;) {
+            QlAuditedLog *each = log_named(selection, like->pdata[i]);
+            log = each ? each : log;
+            if (each)
+                each->is_selected = true;
+        }
+        return log;
     }
     log->is_selected = true;
     if (g_str_equal(base, ql_name_base(log->name)))

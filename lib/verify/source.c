@@ -83,6 +83,8 @@ QlReader *ql_source_open_run(QlCase *audit_case, const QlFile *file, const QlRun
         return reader;
     if (end->kind == QL_MARK_HEAD && file && file->is_loose)
         ql_reader_set_limit(reader, MAX(end->size, end->end));
+    if (audit_case->is_delegated)
+        ql_reader_set_limit(reader, end->end);
     g_autoptr(GBytes) tail = end->kind == QL_MARK_HEAD ? ql_source_pending(audit_case, end)
                                                        : read_carried(audit_case, run, end);
     if (tail)

@@ -4,6 +4,7 @@
 #include "format/entry.h"
 #include "verify/alone.h"
 #include "verify/check.h"
+#include "verify/delegated.h"
 #include "verify/history.h"
 #include "verify/leftover.h"
 #include "verify/match.h"
@@ -43,7 +44,8 @@ static bool prepare_with_evidence(QlCase *audit_case, GError **error)
 {
     if (is_evidence_converted(audit_case))
         return true;
-    if (!ql_history_read(audit_case, error))
+    bool is_for_chain = ql_key_chain(audit_case->audit->key) != NULL;
+    if (!(is_for_chain ? ql_delegated_read(audit_case, error) : ql_history_read(audit_case, error)))
         return false;
     g_ptr_array_sort(audit_case->logs, by_name);
     for (guint i = 0; i < audit_case->logs->len; i++)
@@ -56,7 +58,8 @@ static bool prepare_with_evidence(QlCase *audit_case, GError **error)
     for_selected(audit_case, ql_match_sound);
     for_selected(audit_case, ql_match_damaged);
     for_selected(audit_case, ql_check_missing);
-    for_selected(audit_case, ql_leftovers_judge);
+    if (!is_for_chain)
+        for_selected(audit_case, ql_leftovers_judge);
     return true;
 }
 

@@ -39,7 +39,7 @@ static guint64 gap_after(QlWalker *walker)
 {
     guint next = walker->spot.chain + 1;
     if (next == walker->run->chains->len)
-        return QL_UNLIMITED;
+        return walker->audit_case->is_delegated ? 0 : QL_UNLIMITED;
     guint64 start = ql_run_chain(walker->run, next)->offset;
     guint64 end =
         ql_walker_is_doubtful(walker) ? ql_reader_offset(walker->reader) : walker->chain->end.end;

@@ -1,4 +1,4 @@
-/* Reads an audit key from a file or a pipe, through secret memory alone. */
+/* Reads and writes key files, through secret memory alone. A key may also be read from a pipe. */
 #include "crypto/secret.h"
 #include "format/keyfile.h"
 #include "io/file.h"
@@ -33,4 +33,24 @@ QlKey *ql_key_load(const char *path, GError **error)
     }
     ql_secret_free(text);
     return key;
+}
+
+gboolean ql_key_save(const QlKey *key, const char *path, GError **error)
+{
+    g_auto(QlFd) fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0 && errno == EEXIST)
+        return ql_fail(error, QL_ERROR_USAGE,
+                       "%s exists, and a key is never overwritten; give a new file name", path);
+    if (fd < 0)
+        return ql_fail_errno(error, "cannot write the key to %s", path);
+    char *text = ql_secret_new(QL_KEYFILE_MAX);
+    bool written = fchmod(fd, 0600) == 0 &&
+                   ql_file_write(fd, ql_span(text, ql_keyfile_write(key, text))) && fsync(fd) == 0;
+    if (!written) {
+        ql_fail_errno(error, "cannot write the key to %s", path);
+        unlink(path);
+    }
+    ql_file_sync_parent(path);
+    ql_secret_free(text);
+    return written;
 }

@@ -1,0 +1,155 @@
+#include "audit.h"
+#include "command.h"
+#include "fail.h"
+#include "print-json.h"
+#include "print.h"
+
+#include <stdlib.h>
+
+static const Option options[] = {
+    {"key", "FILE", "the key to start from"},
+    {"out", "FILE", "where to write the new key; must not exist"},
+    {"host", "NAME", "the host that it is for"},
+    {"installation", "ID", "delegate only this installation of the host"},
+    {"chain", "ID", "delegate only this chain; see 'quicklog tree'"},
+    {"evidence", "DIR", "an export that lists the chain"},
+    {JSON_OPTION},
+    {NULL},
+};
+
+static QlKey *load(const Args *args, GError **error)
+{
+    return args_require(args, "key", "a key file", error)
+               ? ql_key_load(args_value(args, "key", NULL), error)
+               : NULL;
+}
+
+static QlKey *make_fleet(const Args *args G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+{
+    return ql_key_new_fleet();
+}
+
+static QlKey *derive(const Args *args, GError **error)
+{
+    g_autoptr(QlKey) fleet =
+        args_require(args, "host", "the name of the host that the seed is for", error)
+            ? load(args, error)
+            : NULL;
+    return fleet ? ql_key_derive_seed(fleet, args_value(args, "host", NULL), error) : NULL;
+}
+
+static QlKey *delegate(const Args *args, GError **error)
+{
+    bool is_for_chain = args_has(args, "chain") || args_has(args, "evidence");
+    if (is_for_chain && !(args_require(args, "chain", "the id that 'quicklog tree' shows", error) &&
+                          args_require(args, "evidence", "an export that lists the chain", error)))
+        return NULL;
+    g_autoptr(QlKey) key = audit_key(args, error);
+    if (!key)
+        return NULL;
+    return is_for_chain ? ql_key_for_chain(key, args_value(args, "evidence", NULL),
+                                           args_value(args, "chain", NULL), error)
+                        : ql_key_narrow(key, NULL, NULL, error);
+}
+
+typedef struct {
+    const char *name;
+    QlKey *(*make)(const Args *args, GError **error);
+    const char *options[G_N_ELEMENTS(options)];
+    const char *advice; /* NULL unless it writes the key */
+} Action;
+
+static const Action actions[] = {
+    {"new",
+     make_fleet,
+     {"out"},
+     "Keep it off the hosts, and keep a copy: it verifies them all, and can forge their logs."},
+    {"derive",
+     derive,
+     {"key", "host", "out"},
+     "Give it to 'quicklog init --seed' on that host, and erase every other copy: it can forge the "
+     "host's logs."},
+    {"delegate",
+     delegate,
+     {"key", "host", "installation", "chain", "evidence", "out"},
+     "Whoever holds it can verify, and also forge, that much and no more."},
+    {"show", load, {"key"}},
+};
+
+static const Action *find_action(const Args *args, GError **error)
+{
+    const char *const *operands = args_operands(args);
+    for (size_t i = 0; operands[0] && !operands[1] && i < G_N_ELEMENTS(actions); i++)
+        if (g_str_equal(operands[0], actions[i].name))
+            return &actions[i];
+    g_set_error(error, QL_ERROR, QL_ERROR_USAGE,
+         "give one of new, derive, delegate and show, and files by their options; see 'quicklog "
+         "key --help'");
+    return NULL;
+}
+
+static bool check_options(const Action *action, const Args *args, GError **error)
+{
+    for (const Option *option = options; !g_str_equal(option->name, "json"); option++)
+        if (args_has(args, option->name) && !g_strv_contains(action->options, option->name))
+            return fail(error, QL_ERROR_USAGE, "'key %s' takes no --%s; see 'quicklog key --help'",
+                        action->name, option->name);
+    return !action->advice || args_require(args, "out", "a new file for the key", error);
+}
+
+static void show_json(const QlKey *key, const char *path)
+{
+    json_object *object = json_object_new_object();
+    put_text(object, "key", path);
+    put_text(object, "kind", ql_key_kind(key));
+    put_text(object, "host", ql_key_host(key));
+    put_text(object, "installation", ql_key_installation(key));
+    put_text(object, "chain", ql_key_chain(key));
+    print_json(stdout, object);
+}
+
+static void show_text(const QlKey *key, const char *path)
+{
+    print_line(stdout, "Key:          %s", path);
+    print_line(stdout, "Kind:         %s", ql_key_kind(key));
+    print_line(stdout, "Host:         %s", ql_key_host(key) ? ql_key_host(key) : "any");
+    print_line(stdout, "Installation: %s",
+               ql_key_installation(key) ? ql_key_installation(key) : "any");
+    if (ql_key_chain(key))
+        print_line(stdout, "Chain:        %s", ql_key_chain(key));
+}
+
+static int run(const Args *args, GError **error)
+{
+    const Action *action = find_action(args, error);
+    g_autoptr(QlKey) key =
+        action && check_options(action, args, error) ? action->make(args, error) : NULL;
+    if (!key)
+        return EXIT_ERROR;
+    const char *path = args_value(args, action->advice ? "out" : "key", NULL);
+    if (action->advice && !ql_key_save(key, path, error))
+        return EXIT_ERROR;
+    if (args_has(args, "json"))
+        show_json(key, path);
+    else
+        show_text(key, path);
+    if (action->advice)
+        print_line(stderr, "%s", action->advice);
+    return EXIT_SUCCESS;
+}
+
+const Command key_command = {
+    .name = "key",
+    .summary = "make, delegate and show the keys of a fleet",
+    .usage = "new|derive|delegate|show [OPTION...]",
+    .description = "  new --out FILE                 make one key that verifies a whole fleet\n"
+                   "  derive --key FILE --host NAME --out FILE\n"
+                   "                                 make a host's seed, for 'init --seed'\n"
+                   "  delegate --key FILE --host NAME [--installation ID] --out FILE\n"
+                   "  delegate --key FILE --chain ID --evidence DIR --out FILE\n"
+                   "                                 make a key for one host, or one chain\n"
+                   "  show --key FILE                say what a key is for, but not its secret",
+    .options = options,
+    .takes_operands = true,
+    .run = run,
+};

@@ -1,0 +1,61 @@
+#include "api/delegate.h"
+
+#include "verify/history.h"
+
+static bool read_first_record(const char *dir, QlRecord *record, GError **error)
+{
+    g_autoptr(QlEvidence) evidence = ql_evidence_open(dir, error);
+    g_autoptr(QlReader) reader = evidence ? ql_evidence_volume(evidence, 1, error) : NULL;
+    if (!reader)
+        return false;
+    return (ql_record_parse(ql_reader_line(reader, QL_CONTROL_MAX), record) &&
+            record->kind == QL_RECORD_VOLUME) ||
+           ql_fail(error, QL_ERROR_USAGE,
+                   "the ledger in %s does not say whose it is; give --host and --installation",
+                   dir);
+}
+
+QlKey *ql_key_bind(const QlKey *key, const char *evidence, GError **error)
+{
+    if (ql_key_installation(key))
+        return ql_key_narrow(key, NULL, NULL, error);
+    if (!evidence) {
+        ql_fail(error, QL_ERROR_USAGE,
+                "with no evidence, this key needs --host and --installation");
+        return NULL;
+    }
+    QlRecord record;
+    if (!read_first_record(evidence, &record, error))
+        return NULL;
+    return ql_key_narrow(key, record.host, ql_id_text(&record.installation).text, error);
+}
+
+static QlKey *find_chain(const QlKey *key, const char *evidence, const QlId *id, GError **error)
+{
+    g_autoptr(QlAudit) audit = ql_audit_new(key);
+    g_autoptr(QlCase) audit_case = ql_case_new(audit);
+    audit_case->evidence = ql_evidence_open(evidence, error);
+    if (!audit_case->evidence || !ql_history_read(audit_case, error))
+        return NULL;
+    const QlListedChain *chain = g_hash_table_lookup(audit_case->chains_by_id, id);
+    if (chain)
+        return ql_key_new_chain(key, id, &chain->seed);
+    ql_fail(error, QL_ERROR_USAGE,
+            "the ledger in %s has no authentic chain %s; 'quicklog tree' lists the chains",
+            evidence, ql_id_text(id).text);
+    return NULL;
+}
+
+QlKey *ql_key_for_chain(const QlKey *key, const char *evidence, const char *chain, GError **error)
+{
+    QlId id;
+    if (!ql_backend_name(error) || !ql_id_parse(chain, "a chain", &id, error))
+        return NULL;
+    if (ql_key_chain(key)) {
+        ql_fail(error, QL_ERROR_KEY,
+                "this key is already for one chain; give the host's or the fleet's");
+        return NULL;
+    }
+    g_autoptr(QlKey) bound = ql_key_bind(key, evidence, error);
+    return bound ? find_chain(bound, evidence, &id, error) : NULL;
+}

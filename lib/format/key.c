@@ -1,0 +1,156 @@
+#include "format/key.h"
+
+#include "crypto/secret.h"
+
+const char *const ql_key_kinds[QL_KEY_KINDS] = {"audit", "fleet", "seed", "host", "chain"};
+
+bool ql_host_name_is_valid(const char *host)
+{
+    size_t length = strlen(host);
+    return length > 0 && length <= QL_HOST_MAX &&
+           strspn(host, "abcdefghijklmnopqrstuvwxyz0123456789._-") == length;
+}
+
+bool ql_id_parse(const char *text, const char *what, QlId *id, GError **error)
+{
+    g_autoptr(GString) digits = g_string_ascii_down(g_string_new(text));
+    g_string_replace(digits, " ", "", 0);
+    g_string_replace(digits, "-", "", 0);
+    if (digits->len == 2 * sizeof *id && ql_hex_decode(digits->str, sizeof *id, id) &&
+        !ql_is_zero(id, sizeof *id))
+        return true;
+    return ql_fail(error, QL_ERROR_USAGE, "'%s' is not the id of %s; give its 32 hex digits", text,
+                   what);
+}
+
+void ql_key_spell(QlKey *key)
+{
+    key->installation_text = ql_id_text(&key->installation);
+    key->chain_text = ql_id_text(&key->chain);
+}
+
+static QlKey *new_key(QlKeyKind kind, const char *host, GError **error)
+{
+    g_autofree char *name = g_ascii_strdown(host, -1);
+    if (!ql_host_name_is_valid(name)) {
+        ql_fail(error, QL_ERROR_USAGE,
+                "'%s' cannot be a host name; use 1 to %d letters, digits, dots, hyphens and "
+                "underscores",
+                host, QL_HOST_MAX);
+        return NULL;
+    }
+    QlKey *key = ql_secret_new(sizeof *key);
+    key->kind = kind;
+    g_strlcpy(key->host, name, sizeof key->host);
+    return key;
+}
+
+QlKey *ql_key_generate(const char *host, GError **error)
+{
+    QlKey *key = new_key(QL_KEY_AUDIT, host, error);
+    if (!key)
+        return NULL;
+    ql_secret_random(key->secret, sizeof(QlHash));
+    ql_secret_random(&key->installation, sizeof key->installation);
+    ql_key_spell(key);
+    return key;
+}
+
+QlKey *ql_key_new_fleet(void)
+{
+    QlKey *key = ql_secret_new(sizeof *key);
+    key->kind = QL_KEY_FLEET;
+    ql_secret_random(key->secret, sizeof(QlHash));
+    return key;
+}
+
+QlKey *ql_key_derive_seed(const QlKey *fleet, const char *host, GError **error)
+{
+    if (fleet->kind != QL_KEY_FLEET) {
+        ql_fail(error, QL_ERROR_KEY,
+                "seeds come from a fleet key, and this key's kind is '%s'; make one with 'quicklog "
+                "key new'",
+                ql_key_kind(fleet));
+        return NULL;
+    }
+    QlKey *seed = new_key(QL_KEY_SEED, host, error);
+    for (QlTree tree = 0; seed && tree < QL_TREES; tree++)
+        ql_keytree_host_seed(fleet, tree, seed->host, &seed->secret[tree]);
+    ql_secret_scrub();
+    return seed;
+}
+
+bool ql_key_check_verifies(const QlKey *key, GError **error)
+{
+    return key->kind != QL_KEY_SEED || ql_fail(error, QL_ERROR_KEY,
+                                               "this is a seed, which is only for 'quicklog init "
+                                               "--seed'; give the fleet key that it came from");
+}
+
+static bool check_within(const char *what, const char *own, const char *wanted, GError **error)
+{
+    return !own || g_str_equal(own, wanted) ||
+           ql_fail(error, QL_ERROR_KEY, "wrong key: it is for %s %s, not %s", what, own, wanted);
+}
+
+QlKey *ql_key_narrow(const QlKey *key, const char *host, const char *installation, GError **error)
+{
+    if (!ql_key_check_verifies(key, error))
+        return NULL;
+    if (!host && !ql_key_host(key)) {
+        ql_fail(error, QL_ERROR_USAGE, "this key is for a whole fleet; name the host with --host");
+        return NULL;
+    }
+    g_autoptr(QlKey) narrow = new_key(QL_KEY_HOST, host ? host : key->host, error);
+    if (!narrow || (installation &&
+                    !ql_id_parse(installation, "an installation", &narrow->installation, error)))
+        return NULL;
+    if (!installation)
+        narrow->installation = key->installation;
+    ql_key_spell(narrow);
+    if (!check_within("host", ql_key_host(key), narrow->host, error) ||
+        !check_within("installation", ql_key_installation(key), narrow->installation_text.text,
+                      error))
+        return NULL;
+    if (key->kind == QL_KEY_CHAIN)
+        *narrow = *key;
+    else
+        ql_keytree_host_seed(key, QL_TREE_SEALING, narrow->host, narrow->secret);
+    ql_secret_scrub();
+    return g_steal_pointer(&narrow);
+}
+
+QlKey *ql_key_new_chain(const QlKey *key, const QlId *chain, const QlBlock *seed)
+{
+    QlKey *delegate = new_key(QL_KEY_CHAIN, key->host, NULL);
+    delegate->installation = key->installation;
+    delegate->chain = *chain;
+    memcpy(delegate->secret, seed, sizeof *seed);
+    ql_key_spell(delegate);
+    return delegate;
+}
+
+const char *ql_key_kind(const QlKey *key)
+{
+    return ql_key_kinds[key->kind];
+}
+
+const char *ql_key_host(const QlKey *key)
+{
+    return key->host[0] ? key->host : NULL;
+}
+
+const char *ql_key_installation(const QlKey *key)
+{
+    return ql_is_zero(&key->installation, sizeof(QlId)) ? NULL : key->installation_text.text;
+}
+
+const char *ql_key_chain(const QlKey *key)
+{
+    return key->kind == QL_KEY_CHAIN ? key->chain_text.text : NULL;
+}
+
+void ql_key_free(QlKey *key)
+{
+    ql_secret_free(key);
+}

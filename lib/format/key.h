@@ -1,0 +1,22 @@
+/* The kinds of key, and how each comes from another. */
+#ifndef QL_FORMAT_KEY_H
+#define QL_FORMAT_KEY_H
+
+#include "format/keytree.h"
+
+extern const char *const ql_key_kinds[QL_KEY_KINDS];
+
+/* A fresh audit key for a fresh installation. */
+QlKey *ql_key_generate(const char *host, GError **error);
+/* Of the same host and installation as `key`. */
+QlKey *ql_key_new_chain(const QlKey *key, const QlId *chain, const QlBlock *seed);
+/* Spells its ids, once they are set. */
+void ql_key_spell(QlKey *key);
+/* Fails on a seed. */
+bool ql_key_check_verifies(const QlKey *key, GError **error);
+
+bool ql_host_name_is_valid(const char *host);
+/* Reads an id as people type it: in either case, with any spaces and hyphens. */
+bool ql_id_parse(const char *text, const char *what, QlId *id, GError **error);
+
+#endif
