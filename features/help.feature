@@ -18,6 +18,7 @@ Feature: Help
       | status  |
       | tree    |
       | prune   |
+      | key     |
 
   Scenario: The overview has a man page too
     When `quicklog --help` succeeds
