@@ -82,22 +82,18 @@ static bool run_audit(QlAudit *audit, GString *entries)
     return report && report->verdict == QL_INTACT;
 }
 
-static bool audit_with_evidence(const Export *export, GString *entries)
+typedef enum { EVIDENCE = 1, PATHS = 2 } Given;
+
+static bool audit_with(const Export *export, Given given, GString *entries)
 {
     g_autoptr(QlAudit) audit = ql_audit_new(export->key);
-    ql_audit_set_evidence(audit, export->dir);
+    if (given & EVIDENCE)
+        ql_audit_set_evidence(audit, export->dir);
+    for (guint i = 0; (given & PATHS) && i < export->logs->len; i++)
+        ql_audit_add_path(audit, export->logs->pdata[i]);
     if (export->since != QL_NO_TIME)
         ql_audit_add_since(audit, NULL, export->since);
     return run_audit(audit, g_string_truncate(entries, 0));
-}
-
-static void audit_with_key_alone(const Export *export)
-{
-    g_autoptr(QlAudit) audit = ql_audit_new(export->key);
-    g_autoptr(GString) entries = g_string_new(NULL);
-    for (guint i = 0; i < export->logs->len; i++)
-        ql_audit_add_path(audit, export->logs->pdata[i]);
-    g_assert_false(export->logs->len > 0 && run_audit(audit, entries));
 }
 
 static gint64 since_of(const GPtrArray *bundle)
@@ -129,13 +125,15 @@ bool fuzz_export(QlSpan input)
     Export export = {.key = key, .since = since_of(bundle), .logs = logs};
 
     write_out(&export, bundle);
-    audit_with_key_alone(&export);
-    bool intact = audit_with_evidence(&export, entries);
+    g_assert_false(logs->len > 0 && audit_with(&export, PATHS, entries));
+    if (audit_with(&export, EVIDENCE | PATHS, entries))
+        check_nothing_lost(&export, entries);
+    bool intact = audit_with(&export, EVIDENCE, entries);
     if (intact)
         check_nothing_lost(&export, entries);
     if (reseal_export(bundle, key)) {
         write_out(&export, bundle);
-        audit_with_evidence(&export, entries);
+        audit_with(&export, EVIDENCE, entries);
     }
     return intact;
 }
