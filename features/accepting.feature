@@ -49,3 +49,9 @@ Feature: Accepting an incomplete finding
     And `printf '# ticket 4711\r\n\r\n%s  # a note by the admin\r\n' "$(cat id)" > accepted` succeeds
     And `quicklog verify --key audit.key --evidence state --accept accepted` succeeds
     Then its output starts with "intact"
+
+  Scenario: Text that keeps the length and the CRC-32 is another finding too
+    When the auditor accepts the findings
+    And the last line of auth.log is changed in a way that keeps its CRC-32
+    And the auditor verifies against the accepted findings
+    Then the verdict is incomplete

@@ -90,3 +90,10 @@ Feature: The verifier reads files that an intruder wrote
       | which            | findings |
       | each             | 3        |
       | every second one | 200      |
+
+  @only.tags @only.detached
+  Scenario: Hundreds of tiny bombs lie beside the log
+    When 500 archives of 8 million empty lines each are put beside the exported auth.log
+    And the auditor verifies, in at most 64 MB
+    Then the verdict is intact or incomplete
+    And 40 entries are verified

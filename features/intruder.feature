@@ -236,6 +236,19 @@ Feature: An intruder who holds the live state cannot change the past
       | lines of a closed chain     | 0    | 35    |
       | more than the format allows | 1500 | 1505  |
 
+  Scenario: It declares doctored lines carried, and keeps the true file as a rotation
+    When the intruder closes the chain, and declares doctored lines carried
+    And the intruder renames auth.log to auth.log.0
+    And the intruder starts the next file with the carried lines
+    And the intruder hands over the export
+    Then the verdict is tampered
+
+  @only.seal @only.tags @only.detached
+  Scenario: It opens thousands of chains in one file, each after a gap
+    When the intruder opens 5000 more chains, each after an unsealed line
+    And the auditor verifies, in at most 64 MB
+    Then the verdict is incomplete
+
   Scenario: It doctors the pending bytes
     When the intruder edits event 53
     And the intruder offers the last 4 lines as pending

@@ -47,3 +47,11 @@ Feature: A killed writer loses nothing
     Examples: A daemon
       | stride | kills |
       | 7      | 2     |
+
+  @only.seal
+  Scenario: Several killed writers start again together, on a slow disk
+    Given the logs a.log, b.log, c.log and d.log, whose syncs take 15 ms
+    When each log gets 3 lines
+    And the writer is killed
+    And each log gets 3 lines
+    Then an audit finds every line intact

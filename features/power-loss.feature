@@ -42,6 +42,7 @@ Feature: Power loss
       | lost | lost | lost   | lost  |
       | lost | lost | kept   | kept  |
       | kept | kept | lost   | lost  |
+      | zeroed | kept | kept | lost  |
     And so are 3 random outcomes
 
     Examples:
@@ -54,3 +55,17 @@ Feature: Power loss
     Then the logs are intact, with every accepted message once
     When the daemon starts, under load
     Then the logs are intact, with every accepted message once
+
+  @faketime
+  Scenario: The ledger loses the close of a chain that was opened in the volume before
+    Given the host's clock is 23 hours ahead of ours
+    When 5 lines are logged
+    And the writer is killed
+    And the host's clock is 25 hours ahead of ours
+    And 5 lines are logged
+    And the writer stops
+    Then the ledger has 2 volumes
+    When the power fails, and the last volume keeps only its first record
+    And 5 lines are logged
+    And the auditor verifies
+    Then the verdict is incomplete

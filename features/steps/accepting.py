@@ -1,6 +1,11 @@
 """Steps that keep the auditor's file of accepted findings."""
 
+import operator
+import zlib
+
 from behave import when
+
+CRC_POLYNOMIAL = bytes.fromhex("410671db01")
 
 
 @when("the auditor accepts the findings")
@@ -11,5 +16,16 @@ def accepts_findings(context):
 
 
 @when("the auditor verifies against the accepted findings")
-def verifies_again(context):
-    context.execute_steps(f"When the auditor verifies with --accept {context.dir / 'accepted'}")
+@when("the auditor verifies against the accepted findings, with {options}")
+def verifies_again(context, options=""):
+    accepted = context.dir / "accepted"
+    context.execute_steps(f"When the auditor verifies with --accept {accepted} {options}")
+
+
+@when("the last line of {name:S} is changed in a way that keeps its CRC-32")
+def keeps_crc(context, name):
+    path = context.host.log_dir / name
+    data = path.read_bytes()
+    changed = data[:-6] + bytes(map(operator.xor, data[-6:-1], CRC_POLYNOMIAL)) + data[-1:]
+    assert zlib.crc32(changed) == zlib.crc32(data)
+    path.write_bytes(changed)

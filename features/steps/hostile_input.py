@@ -1,5 +1,6 @@
 """Steps that turn the files of an export against the verifier."""
 
+import bz2
 import gzip
 import os
 import re
@@ -118,6 +119,14 @@ def treat(context, name, treatment):
         "tags": export / "chains" / chain,
     }
     TREATMENTS[treatment](evidence.get(name, exported(export, context.host.log_dir / name)), chain)
+
+
+@when("{count:d} archives of 8 million empty lines each are put beside the exported {name:S}")
+def many_bombs(context, count, name):
+    archive = bz2.compress(b"\n" * 8_000_000)
+    for number in range(2, count + 2):
+        path = context.host.log_dir / f"{name}.{number}.bz2"
+        exported(context.evidence, path).write_bytes(archive)
 
 
 @when("{name:S} is sealed with 100,000 lines, and {which} is then edited")

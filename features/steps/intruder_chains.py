@@ -132,8 +132,16 @@ def claims_later_end(context):
 
 @when("the intruder closes the chain, and declares the last {count:d} lines carried")
 def declares_carried(context, count):
-    intruder = intruder_of(context)
-    carried = intruder.carried = tail(intruder.original, count)
+    declare_carried(context, tail(intruder_of(context).original, count))
+
+
+@when("the intruder closes the chain, and declares doctored lines carried")
+def declares_doctored(context):
+    declare_carried(context, events.doctored(tail(intruder_of(context).original, 4)))
+
+
+def declare_carried(context, carried):
+    intruder_of(context).carried = carried
     proof = {"carried": sha256(carried).hex(), "lead": fingerprint(split_lines(carried)[0])}
     close(context, why="cut", cut=len(carried), copied=1, **proof)
 
@@ -182,6 +190,18 @@ def opens_in_same_file(context):
     intruder = intruder_of(context)
     offset = intruder.chain.file.stat().st_size
     intruder.chain = intruder.ledger.open(intruder.chain, offset=offset)
+
+
+@when("the intruder opens {count:d} more chains, each after an unsealed line")
+def opens_many(context, count):
+    intruder = intruder_of(context)
+    for _ in range(count):
+        close(context)
+        with intruder.chain.file.open("ab") as file:
+            file.write(events.FORGED)
+        opens_in_same_file(context)
+        seals_new_lines(context, 1)
+    intruder.ledger.take_snapshot()
 
 
 @when("the intruder opens a chain in a new file")

@@ -3,7 +3,7 @@
 import signal
 import time
 
-from behave import then, when
+from behave import given, then, when
 from support.aftermath import Aftermath
 from support.logfile import split_lines
 from support.rounds import count, dice, rounds, tally
@@ -66,6 +66,15 @@ def steps(context, stride):
 @then("it was killed at least {times:d} times")
 def was_killed(context, times):
     assert context.kills >= times, context.kills
+
+
+@given("the logs {names}, whose syncs take {milliseconds:d} ms")
+def slow_disk(context, names, milliseconds):
+    host = context.host
+    for name in names.replace(" and ", ", ").split(", "):
+        host.log(name)
+    host.faults.watch(host.state, host.log_dir)
+    host.faults.slow_syncs(milliseconds)
 
 
 def log_lines(host, lines):

@@ -1,7 +1,7 @@
 """Steps that cut a host's power, and judge what comes of it."""
 
 from behave import then, when
-from support import accounts
+from support import accounts, events, state
 from support.load import numbers_in
 from support.outage import FATES, PARTS, Outage, begin_to_watch
 from support.rounds import dice, rounds
@@ -59,6 +59,12 @@ def fails_after_stop(context):
     context.host.load.finish()
     context.host.writer.stop()
     Outage(context.host).bring_about(dict.fromkeys(PARTS, "lost"), dice(context))
+
+
+@when("the power fails, and the last volume keeps only its first record")
+def volume_is_cut(context):
+    events.splice(state.volumes(context.host.state)[-1], 2, None)
+    state.change_boot_id(context.host.state, dice(context).randbytes(16))
 
 
 @then("each of these outcomes is survived")

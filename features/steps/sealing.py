@@ -4,6 +4,8 @@ import signal
 
 from behave import then, when
 from support import state
+from support.clock import DAY
+from support.host import DEFAULT_LOG
 from support.logfile import Log
 
 MIB = 1 << 20
@@ -18,6 +20,33 @@ def pipe(context, text):
 def unterminated(context, first, second):
     context.host.log().expect([first.encode(), second.encode()])
     pipe(context, f"{first}\n{second}".encode())
+
+
+def seal(context, log, messages):
+    log.expect(messages)
+    text = b"".join(message + b"\n" for message in messages)
+    context.host.quicklog(*context.host.writer.arguments(log), stdin=text).succeeded()
+
+
+@when("{count:d} lines are sealed today")
+@when("{count:d} lines are sealed {ago:d} days ago")
+@when("{count:d} lines are sealed {ahead:d} days from now")
+def lines_are_sealed(context, count, ago=0, ahead=0):
+    if ago or ahead or context.host.clock.is_faked():
+        context.host.clock.shift((ahead - ago) * DAY)
+    seal(context, context.host.log(), context.host.log().new_messages(count))
+
+
+@when('the lines "{first}" and "{second}" are sealed')
+@when('the lines "{first}" and "{second}" are sealed to {name:S}')
+def these_are_sealed(context, first, second, name=DEFAULT_LOG):
+    seal(context, context.host.log(name), [first.encode(), second.encode()])
+
+
+@when("the ledger comes to list {count:d} chains")
+def comes_to_list(context, count):
+    host = context.host
+    host.writer.wait_until(lambda: len(state.records(host.state, "open")) == count, "a chain")
 
 
 @when("nothing is piped to seal")

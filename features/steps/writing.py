@@ -47,6 +47,11 @@ def hours_behind(context, hours):
     context.host.clock.shift(-hours * HOUR)
 
 
+@step("the host's clock is {hours:d} hours ahead of ours")
+def hours_ahead(context, hours):
+    context.host.clock.shift(hours * HOUR)
+
+
 @step("the host's clock is right")
 def clock_is_right(context):
     context.host.clock.shift(0)
@@ -87,6 +92,12 @@ def lines_are_logged(context, count, name=DEFAULT_LOG):
     if not context.host.writer.processes:
         writer_starts(context)
     context.host.writer.send(log, log.new_messages(count))
+
+
+@step("each log gets {count:d} lines")
+def each_log_gets_lines(context, count):
+    for name in context.host.logs:
+        lines_are_logged(context, count, name)
 
 
 @step("{name:S} is renamed to {new_name:S}")

@@ -25,8 +25,11 @@ class Clock:
     def advance(self, seconds):
         self.shift(self._offset + seconds)
 
+    def is_faked(self):
+        return self._path.exists()
+
     def environment(self):
-        if not self._path.exists():
+        if not self.is_faked():
             return dict(os.environ)
         return os.environ | {
             "LD_PRELOAD": str(LIBRARY),

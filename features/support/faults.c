@@ -6,6 +6,7 @@
 #include <fnmatch.h>
 #include <ftw.h>
 #include <limits.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -24,7 +25,7 @@
     type faulty_##name parameters
 
 static struct {
-    _Atomic int64_t steps_left, error, keeps_copies;
+    _Atomic int64_t steps_left, error, keeps_copies, sync_delay_ms;
     char pattern[PATH_MAX]; /* of the files to which the orders apply */
 } * orders;
 static const char *copies, *host_dir;
@@ -167,6 +168,7 @@ static int sync_file(int fd, int (*real)(int))
         return -1;
     if (orders->keeps_copies && fstat(fd, &status) == 0)
         keep_copy(path_of("/proc/self/fd", "", fd).text, &status);
+    poll(NULL, 0, (int)orders->sync_delay_ms);
     return (int)end(real(fd));
 }
 

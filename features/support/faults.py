@@ -8,7 +8,7 @@ from pathlib import Path
 
 from . import cli
 
-STEPS_LEFT, ERROR, KEEPS_COPIES, PATTERN = 0, 8, 16, 24
+STEPS_LEFT, ERROR, KEEPS_COPIES, SYNC_DELAY, PATTERN = 0, 8, 16, 24, 32
 PATH_MAX = 4096
 
 
@@ -44,6 +44,9 @@ class Faults:
     def fail_with(self, error):
         """Takes an errno, or 0 to heal."""
         self._store(ERROR, struct.pack("=q", error))
+
+    def slow_syncs(self, milliseconds):
+        self._store(SYNC_DELAY, struct.pack("=q", milliseconds))
 
     def keep_copies(self, wanted):
         self._store(KEEPS_COPIES, struct.pack("=q", wanted))
