@@ -62,7 +62,7 @@ Feature: Power loss
     When 5 lines are logged
     And the writer is killed
     And the host's clock is 25 hours ahead of ours
-    And 5 lines are logged
+    And the writer starts
     And the writer stops
     Then the ledger has 2 volumes
     When the power fails, and the last volume keeps only its first record
