@@ -195,12 +195,12 @@ def opens_in_same_file(context):
 @when("the intruder opens {count:d} more chains, each after an unsealed line")
 def opens_many(context, count):
     intruder = intruder_of(context)
-    for _ in range(count):
+    for number in range(count):
         close(context)
         with intruder.chain.file.open("ab") as file:
             file.write(events.FORGED)
         opens_in_same_file(context)
-        seals_new_lines(context, 1)
+        intruder.chain.append(b"the only line of chain %d\n" % number)
     intruder.ledger.take_snapshot()
 
 

@@ -6,10 +6,12 @@ from support.load import numbers_in
 from support.outage import FATES, PARTS, Outage, begin_to_watch
 from support.rounds import dice, rounds
 
+PAUSE = 0.03  # A light load, since each outcome reads the whole log twice.
+
 
 def start(context):
     begin_to_watch(context.host)
-    context.host.start_under_load()
+    context.host.start_under_load(PAUSE)
 
 
 def cut_power(context, safe_text):
