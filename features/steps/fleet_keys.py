@@ -47,4 +47,5 @@ def secrets_are_gone(context, seed, fleet, state):
 @then("{name:w}.key holds the host seed that the format derives from {fleet:S}")
 def holds_host_seed(context, name, fleet):
     root = kdf(secret_of(context.host.dir / fleet), "sealing root", b"", 32)
-    assert secret_of(context.host.dir / f"{name}.key") == kdf(root, "sealing host", name.encode(), 32)
+    seed = kdf(root, "sealing host", name.encode(), 32)
+    assert secret_of(context.host.dir / f"{name}.key") == seed
