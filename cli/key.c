@@ -82,9 +82,10 @@ static const Action *find_action(const Args *args, GError **error)
     for (size_t i = 0; operands[0] && !operands[1] && i < G_N_ELEMENTS(actions); i++)
         if (g_str_equal(operands[0], actions[i].name))
             return &actions[i];
-    g_set_error(error, QL_ERROR, QL_ERROR_USAGE,
-         "give one of new, derive, delegate and show, and files by their options; see 'quicklog "
-         "key --help'");
+    g_set_error(
+        error, QL_ERROR, QL_ERROR_USAGE,
+        "give one of new, derive, delegate and show, and files by their options; see 'quicklog "
+        "key --help'");
     return NULL;
 }
 

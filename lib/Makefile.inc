@@ -138,6 +138,8 @@ lib_libcore_la_SOURCES = \
 	lib/writer/log.h \
 	lib/writer/logfile.c \
 	lib/writer/logfile.h \
+	lib/writer/losses.c \
+	lib/writer/losses.h \
 	lib/writer/mend.c \
 	lib/writer/opening.c \
 	lib/writer/output.c \

@@ -68,19 +68,19 @@ static void add_mark(Inventory *inventory, const QlMark *mark)
 static void add_record(const QlRecord *record, gpointer data)
 {
     Inventory *inventory = data;
-    QlInventory *public = &inventory->public;
-    if (public->first_time == QL_NO_TIME)
-    public->first_time = record->time;
-    public->last_time = record->time;
+    QlInventory *result = &inventory->public;
+    if (result->first_time == QL_NO_TIME)
+        result->first_time = record->time;
+    result->last_time = record->time;
     inventory->bodies += record->record == 2;
     QlMark mark;
     QlChainInfo *lost =
         record->kind == QL_RECORD_LOST ? open_chain(inventory, &record->chain) : NULL;
     if (record->kind == QL_RECORD_VOLUME) {
-        public->pruned_volumes += public->volumes > 0 && inventory->bodies == 0;
-        public->volumes++;
-        public->host = keep(inventory, record->host);
-        public->installation = keep(inventory, ql_id_text(&record->installation).text);
+        result->pruned_volumes += result->volumes > 0 && inventory->bodies == 0;
+        result->volumes++;
+        result->host = keep(inventory, record->host);
+        result->installation = keep(inventory, ql_id_text(&record->installation).text);
     } else if (record->kind == QL_RECORD_OPEN) {
         add_chain(inventory, record);
     } else if (record->kind == QL_RECORD_CLOSE && ql_mark_parse(record->enclosed, &mark)) {
@@ -166,13 +166,13 @@ static bool fill(Inventory *inventory, const char *path, GError **error)
 QlInventory *ql_inventory_read(const char *dir, GError **error)
 {
     Inventory *inventory = g_new0(Inventory, 1);
-    g_autoptr(QlInventory) public = &inventory->public;
-    public->first_time = public->last_time = QL_NO_TIME;
-    public->logs = g_ptr_array_new_with_free_func(free_log);
+    g_autoptr(QlInventory) result = &inventory->public;
+    result->first_time = result->last_time = QL_NO_TIME;
+    result->logs = g_ptr_array_new_with_free_func(free_log);
     inventory->strings = g_string_chunk_new(4096);
     inventory->logs = g_hash_table_new(g_str_hash, g_str_equal);
     inventory->chains = g_hash_table_new(g_str_hash, g_str_equal);
-    return fill(inventory, dir, error) ? g_steal_pointer(&public) : NULL;
+    return fill(inventory, dir, error) ? g_steal_pointer(&result) : NULL;
 }
 
 void ql_inventory_free(QlInventory *inventory)

@@ -69,9 +69,10 @@ static bool is_at_cut(const QlWalker *walker, const QlPassed *text)
 
 static char *identify(const QlWalker *walker, const QlPassed *text, guint64 from, guint64 entries)
 {
-    return g_strdup_printf(
-        "%s %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %08x",
-        ql_id_text(&walker->chain->id).text, from, entries, text->length, text->checksum);
+    return g_strdup_printf("%s %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT
+                           " %s",
+                           ql_id_text(&walker->chain->id).text, from, entries, text->length,
+                           ql_id_text(&text->checksum).text);
 }
 
 static QlSighting sighting_of(const QlWalker *walker, QlKind kind, const QlPassed *text)
@@ -188,7 +189,7 @@ void ql_blame_tags(QlWalker *walker, const QlPassed *text, guint64 entries, guin
     g_autofree char *identity =
         identify(walker, text ? text : &(QlPassed){0}, walker->spot.position, entries);
     QlSighting sighting =
-        entries > 0 ? sighting_of(walker, QL_KIND_TAGS, text) : (QlSighting){QL_KIND_TAGS};
+        text && entries > 0 ? sighting_of(walker, QL_KIND_TAGS, text) : (QlSighting){QL_KIND_TAGS};
     sighting.entries = entries;
     sighting.identity = identity;
     if (is_in_doubt(walker, to)) {
@@ -239,8 +240,9 @@ void ql_blame_end(QlWalker *walker)
     ql_blame_held(walker);
     const QlListedChain *chain = walker->chain;
     QlIdText id = ql_id_text(&chain->id);
-    g_autofree char *identity = identify(walker, &(QlPassed){0}, walker->spot.position,
-                                         walker->outcome.entries * !ql_walker_has_end(walker));
+    g_autofree char *identity =
+        identify(walker, &(QlPassed){0}, walker->spot.position,
+                 ql_walker_has_end(walker) ? 0 : walker->outcome.entries - walker->verified_before);
     QlSighting sighting = {QL_KIND_POWER_LOSS, .line = walker->line, .after = walker->spot.time,
                            .identity = identity};
     if (ql_walker_has_end(walker)) {

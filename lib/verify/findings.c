@@ -62,6 +62,7 @@ static const struct {
     [QL_KIND_ADOPTED] = {"adopted", QL_INTACT},
     [QL_KIND_EXPIRED] = {"expired", QL_INTACT},
     [QL_KIND_PENDING] = {"pending", QL_INTACT},
+    [QL_KIND_LATER] = {"later", QL_INTACT},
     [QL_KIND_COPY] = {"copy", QL_INTACT},
     [QL_KIND_NOT_COVERED] = {"not-covered", QL_INTACT},
     [QL_KIND_CLOCK_STEP] = {"clock-step", QL_INTACT},
@@ -92,6 +93,16 @@ QlCounted ql_counted(guint64 count, const char *one, const char *many)
     g_snprintf(counted.text, sizeof counted.text, "%" G_GUINT64_FORMAT " %s", count,
                ql_plural(count, one, many));
     return counted;
+}
+
+void ql_checksum_add(QlId *checksum, QlSpan text)
+{
+    QlDigest *digest = ql_digest_new();
+    QlHash hash;
+    ql_digest_add(digest, checksum, sizeof *checksum);
+    ql_digest_add(digest, text.data, text.length);
+    ql_digest_finish(digest, &hash);
+    memcpy(checksum, &hash, sizeof *checksum);
 }
 
 void ql_finding_free(QlFinding *finding)

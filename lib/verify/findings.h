@@ -36,6 +36,7 @@ typedef enum {
     QL_KIND_ADOPTED,
     QL_KIND_EXPIRED,
     QL_KIND_PENDING,
+    QL_KIND_LATER,
     QL_KIND_COPY,
     QL_KIND_NOT_COVERED,
     QL_KIND_CLOCK_STEP,
@@ -69,6 +70,10 @@ char *ql_findings_id(const QlFindings *findings, const QlSighting *sighting);
 /* Moves them to the report, accepted ones as notes, and returns their verdict. */
 QlVerdict ql_findings_publish(QlFindings *findings, GHashTable *accepted, QlReport *report);
 void ql_finding_free(QlFinding *finding);
+
+/* For an identity: binds unproven text, a piece at a time, so that it cannot change once accepted.
+ */
+void ql_checksum_add(QlId *checksum, QlSpan text);
 
 static inline QlVerdict ql_verdict_worse(QlVerdict a, QlVerdict b)
 {

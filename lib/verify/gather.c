@@ -37,6 +37,8 @@ static void attach(Gathering *gathering, QlAuditedLog *log, QlFile *file)
 {
     g_hash_table_insert(files_of(gathering, log), (gpointer)file->listed, file);
     g_ptr_array_add(log->files, file);
+    if (!file->last_log || strcmp(log->name, file->last_log->name) > 0)
+        file->last_log = log;
 }
 
 /* Two names for one inode are one file, which goes by the log's own name if it has that. */

@@ -113,6 +113,7 @@ static const char *take_ledger_head(Reading *reading, QlSpan line, QlRecord *hea
     ql_state_advance(&state, head->record - 1);
     if (!ql_record_is_authentic(head, &state))
         return "the ledger's head is not authentic";
+    reading->has_authentic = true;
     if (head->record <= last->last_record)
         return "the ledger's head is older than its last record";
     if (head->record > last->last_record + 1 && !last->first_damage)
@@ -216,7 +217,7 @@ bool ql_history_read(QlCase *audit_case, GError **error)
     Reading reading = {{audit_case, volumes}, ql_secret_new(sizeof(QlHash))};
     ql_keytree_first_outer(audit_case->audit->key, QL_TREE_SEALING, QL_BRANCH_FILES, reading.outer);
     bool is_read =
-        read_volumes(&reading, error) && check_key(&reading, error) && read_heads(&reading, error);
+        read_volumes(&reading, error) && read_heads(&reading, error) && check_key(&reading, error);
     ql_secret_free(reading.outer);
     ql_secret_wipe(&reading.seed, sizeof reading.seed);
     if (is_read)

@@ -1,11 +1,10 @@
 #include "verify/leftover.h"
 
 #include "format/entry.h"
+#include "format/names.h"
 #include "verify/kin.h"
 #include "verify/source.h"
 #include "verify/walk.h"
-
-#include <zlib.h>
 
 #define CHUNK ((size_t)256 << 10)
 
@@ -75,6 +74,9 @@ static bool judge_emptied(const Judging *judging, QlFile *file)
             judging, file, QL_KIND_INSERTED,
             "the host declares that this file was emptied, but it holds text that was not sealed",
             "");
+    else if (file->is_loose && file->listed->size > last->end.pending)
+        report(judging, file, QL_KIND_LATER, "its text lies past the snapshot, and was not read",
+               "");
     return true;
 }
 
@@ -84,11 +86,11 @@ static bool is_alike_by_chance(const Judging *judging, const QlFile *file, const
                                QlOutcome outcome)
 {
     if (file->is_exact || file->is_given || run->chains->len == 0 ||
-        2 * outcome.entries_in_file >= MAX(run->entries, 1))
+        2 * outcome.entries_in_file > MAX(run->entries, outcome.lines))
         return false;
-    return file->is_away ||
-           (ql_run_chain(run, 0)->layout == QL_LAYOUT_DETACHED &&
-            (judging->log->has_past || ql_file_predates(file, judging->log->chains->pdata[0])));
+    return file->is_away || (ql_run_chain(run, 0)->layout == QL_LAYOUT_DETACHED &&
+                             (judging->log->has_past || outcome.lines > 2 * run->entries ||
+                              ql_file_predates(file, judging->log->chains->pdata[0])));
 }
 
 static bool judge_as_copy(const Judging *judging, QlFile *file, const QlRun *run)
@@ -131,17 +133,17 @@ static void report_unsealed(const Judging *judging, QlFile *file)
 {
     QlReader *reader = ql_source_open(judging->audit_case, file);
     guint64 lines = 0;
-    uLong checksum = 0;
+    QlId checksum = {0};
     bool is_torn = false;
     for (QlSpan chunk; ql_reader_offset(reader) < ql_file_furthest(file) &&
                        (chunk = ql_reader_peek(reader, CHUNK)).length > 0;
          ql_reader_consume(reader, chunk.length)) {
         lines += ql_lines_count(chunk);
         is_torn = !ql_ends_line(chunk);
-        checksum = crc32(checksum, chunk.data, (uInt)chunk.length);
+        ql_checksum_add(&checksum, chunk);
     }
-    g_autofree char *identity =
-        g_strdup_printf("%" G_GUINT64_FORMAT " %08lx", ql_reader_offset(reader), checksum);
+    g_autofree char *identity = g_strdup_printf(
+        "%" G_GUINT64_FORMAT " %s", ql_reader_offset(reader), ql_id_text(&checksum).text);
     ql_source_close(judging->audit_case, file, reader);
     file->is_judged = true;
     ql_findings_add(judging->log->findings,
@@ -150,15 +152,30 @@ static void report_unsealed(const Judging *judging, QlFile *file)
                     "none of this file's text was sealed to the log within the window");
 }
 
+/* Whether the auditor would take it for the log: by its name, in a directory that they gave. */
+static bool stands_for_log(const Judging *judging, const QlFile *file)
+{
+    g_autofree char *dir = g_path_get_dirname(file->listed->path);
+    return file->is_exact || file->is_given ||
+           (g_str_equal(ql_name_base(file->listed->path), ql_name_base(judging->log->name)) &&
+            !ql_path_is_within(judging->log->name, dir));
+}
+
+/* A file in a further directory is offered to each log of its base name in turn. */
+static bool is_last_chance(const Judging *judging, const QlFile *file)
+{
+    return file->last_log == judging->log;
+}
+
 static void judge(Judging *judging, QlFile *file)
 {
     if (file->listed->reach == 0 && !(file->is_given && !file->is_exact))
         return;
     if (judge_emptied(judging, file) || judge_as_kin(judging, file))
         return;
-    if (file->listed->reach > 0 && (file->is_exact || file->is_given))
+    if (file->listed->reach > 0 && is_last_chance(judging, file) && stands_for_log(judging, file))
         report_unsealed(judging, file);
-    else if (!file->is_away)
+    else if (is_last_chance(judging, file))
         report(judging, file, QL_KIND_NOT_COVERED,
                "it holds no entry that was sealed within the window", "");
 }

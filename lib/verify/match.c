@@ -89,21 +89,25 @@ static void match_by_anchor(QlCase *audit_case, QlRun *run, bool has_rival)
     }
 }
 
+static gpointer anchor_key(const QlRun *run)
+{
+    return GUINT_TO_POINTER(run->anchor ^ (guint)run->anchor_offset);
+}
+
 void ql_match_sound(QlCase *audit_case, QlAuditedLog *log)
 {
     g_autoptr(GHashTable) anchors = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < log->runs->len; i++) {
         const QlRun *run = log->runs->pdata[i];
-        if (run->has_anchor && !g_hash_table_add(anchors, GUINT_TO_POINTER(run->anchor)))
-            g_hash_table_add(shared, GUINT_TO_POINTER(run->anchor));
+        if (run->has_anchor && !g_hash_table_add(anchors, anchor_key(run)))
+            g_hash_table_add(shared, anchor_key(run));
     }
     /* Newest first, because a run's carried bytes are in the next one's file. */
     for (guint i = log->runs->len; i-- > 0;) {
         QlRun *run = log->runs->pdata[i];
         if (wants_file(run) && run->has_anchor)
-            match_by_anchor(audit_case, run,
-                            g_hash_table_contains(shared, GUINT_TO_POINTER(run->anchor)));
+            match_by_anchor(audit_case, run, g_hash_table_contains(shared, anchor_key(run)));
     }
     ql_runs_merge(log);
 }
@@ -246,6 +250,9 @@ void ql_match_damaged(QlCase *audit_case, QlAuditedLog *log)
     g_autoptr(QlKin) kin = ql_kin_new(audit_case, lacking);
     if (lacking->len > 0)
         match_by_kin(audit_case, kin, log, false);
+    /* An idle log's file holds only expired text, which another log may share. */
+    if (last && wants_file(last) && last->after_expired && !last->has_anchor)
+        match_by_name(last);
     for_free_files(audit_case, log, report_foreign);
     if (last && wants_file(last))
         match_by_name(last);

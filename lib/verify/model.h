@@ -31,6 +31,7 @@ typedef struct {
 } QlListedChain;
 
 typedef struct QlRun QlRun;
+typedef struct QlAuditedLog QlAuditedLog;
 
 typedef struct {
     const QlListed *listed;
@@ -40,6 +41,8 @@ typedef struct {
     bool is_loose;  /* it is neither in an export nor measured by the snapshot */
     bool is_judged; /* it holds no run, and has been reported on */
     QlRun *run;
+
+    const QlAuditedLog *last_log; /* of those that it may belong to, the last by name */
 
     bool has_lead;
     guint32 lead;
@@ -51,7 +54,7 @@ typedef struct {
     QlStamp at;
 } QlDrop;
 
-typedef struct {
+struct QlAuditedLog {
     char *name;
     GPtrArray *chains; /* of QlListedChain, oldest first */
     GArray *drops;     /* of QlDrop */
@@ -61,7 +64,7 @@ typedef struct {
     GPtrArray *files; /* of QlFile, which are the case's */
     GPtrArray *runs;  /* of QlRun, oldest first; NULL until they are needed */
     QlFindings *findings;
-} QlAuditedLog;
+};
 
 /* The chains that share a file. */
 struct QlRun {

@@ -88,9 +88,9 @@ static void pass_unsealed(QlWalker *walker, guint64 length)
     if (text.length == 0)
         return;
     g_autofree char *identity = g_strdup_printf(
-        "%s %" G_GUINT64_FORMAT " %08x",
+        "%s %" G_GUINT64_FORMAT " %s",
         ql_id_text(walker->chain ? &walker->chain->id : &walker->run->carrier->id).text,
-        text.length, text.checksum);
+        text.length, ql_id_text(&text.checksum).text);
     QlSighting sighting = {walker->audit_case->evidence ? QL_KIND_UNSEALED : QL_KIND_NO_EVIDENCE,
                            .line = text.line, .last_line = text.line + text.lines - 1,
                            .before = walker->chain ? walker->chain->opened : 0,

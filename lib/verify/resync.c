@@ -112,6 +112,14 @@ static void try_checkpoint(Search *search, QlSpan line, size_t distance)
     search->expected = MAX(search->expected, MIN(mark.length, QL_INTERVAL_MAX_BYTES));
 }
 
+/* A chain starts in the middle of a line if what was before it had no line end. */
+static size_t next_chain_at(const QlWalker *walker)
+{
+    guint next = walker->spot.chain + 1;
+    guint64 offset = next < walker->run->chains->len ? ql_run_chain(walker->run, next)->offset : 0;
+    return offset - MIN(offset, ql_reader_offset(walker->reader));
+}
+
 static void try_line(Search *search, size_t at, QlSpan line)
 {
     const QlWalker *walker = search->walker;
@@ -128,12 +136,15 @@ bool ql_resync(QlWalker *walker, QlSpan text, size_t expected, QlResync *found)
     if (!walker->index)
         walker->index = ql_index_new(walker->audit_case, walker->run->chains, walker->spot.chain);
     Search search = {walker, text, expected};
+    size_t next_chain = next_chain_at(walker);
     size_t at = 0;
     size_t end = text.length;
     while (at < end) {
         QlSpan line = ql_first_line(ql_span_from(text, at));
         bool had_best = search.has_best;
         try_line(&search, at, line);
+        if (next_chain > at && next_chain < at + line.length)
+            try_line(&search, next_chain, ql_span_from(line, next_chain - at));
         if (search.has_best && !had_best)
             end = MIN(end, MAX(at, search.expected) + search.expected / 4 + LOOKAHEAD);
         at += line.length;

@@ -33,7 +33,8 @@ static bool is_in_export(const QlSelection *selection, const char *path)
 /* The directory on the host that this one is, or is the export's copy of. */
 static const char *host_dir(const QlSelection *selection, const char *dir)
 {
-    const char *within = is_in_export(selection, dir) ? dir + strlen(selection->export) : "";
+    const char *export = selection->export;
+    const char *within = export && ql_path_is_within(dir, export) ? dir + strlen(export) : "";
     if (!ql_path_is_within(within, "/" QL_DIR_LOGS))
         return dir;
     within += strlen("/" QL_DIR_LOGS);
@@ -60,14 +61,15 @@ static void add_search(QlSelection *selection, const char *dir)
         g_ptr_array_add(selection->search, g_strdup(dir));
 }
 
+/* In a directory above the log, a file of that name is some other log. */
 static bool holds_copy_of(const QlSelection *selection, const char *dir, const QlAuditedLog *log)
 {
     const QlCatalog *catalog = selection->audit_case->catalog;
     const char *base = ql_name_base(log->name);
     const GPtrArray *like = ql_catalog_logs_like(catalog, base);
     g_autofree char *path = g_build_filename(dir, base, NULL);
-    return like && like->len == 1 && !ql_catalog_log_in(catalog, dir, base) &&
-           g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    return like && like->len == 1 && !ql_path_is_within(log->name, dir) &&
+           !ql_catalog_log_in(catalog, dir, base) && g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
 static void take_dir(QlSelection *selection, const char *dir)

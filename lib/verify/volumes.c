@@ -89,6 +89,8 @@ void ql_history_judge_volumes(const QlHistory *history)
     QlCase *audit_case = history->audit_case;
     const QlVolume *volumes = (const QlVolume *)(const void *)history->volumes->data;
     guint length = history->volumes->len;
+    if (!volumes)
+        return;
     check_numbers(audit_case, volumes, length);
     guint pruned = count_pruned(audit_case, volumes, length);
     if (pruned > 0)

@@ -12,6 +12,7 @@ static void enter_chain(QlWalker *walker, guint index)
     walker->chain = index < walker->run->chains->len ? ql_run_chain(walker->run, index) : NULL;
     if (!walker->chain)
         return;
+    walker->verified_before = walker->outcome.entries;
     walker->state = walker->chain->seed;
     walker->spot.time = walker->chain->opened;
     walker->end = walker->chain->has_end ? QL_END_UNTRIED : QL_END_NONE;
@@ -85,6 +86,15 @@ static void report_pending(QlWalker *walker)
                 .text);
 }
 
+static void report_later(QlWalker *walker)
+{
+    const QlFile *file = walker->file;
+    if (file && file->is_loose && !ql_file_is_packed(file) && !walker->audit_case->is_delegated &&
+        !walker->chain && file->listed->size > ql_reader_offset(walker->reader))
+        ql_walker_report(walker, (QlSighting){QL_KIND_LATER, .line = walker->line},
+                         "the text from here on lies past the snapshot, and was not read");
+}
+
 /* Pending and carried bytes excuse text in other places, so they must be the end of what was
  * proven. */
 static void check_tail(QlWalker *walker)
@@ -122,7 +132,9 @@ QlOutcome ql_walk(QlCase *audit_case, const QlRun *run, const QlFile *file, QlWa
     ql_walk_prefix(&walker);
     walk_chains(&walker);
     report_pending(&walker);
+    report_later(&walker);
     check_tail(&walker);
+    walker.outcome.lines = walker.line - 1;
     if (style != QL_WALK_FULL && walker.outcome.faults > 0)
         ql_credit_spend(&audit_case->credit, TRIAL_COST + ql_reader_offset(walker.reader));
     ql_source_close(audit_case, file, walker.reader);

@@ -4,8 +4,6 @@
 #include "verify/interval.h"
 #include "verify/source.h"
 
-#include <zlib.h>
-
 #define CHUNK ((size_t)256 << 10)
 
 static void consume(QlWalker *walker, size_t length, guint64 line_ends)
@@ -102,7 +100,8 @@ void ql_walker_pass(QlWalker *walker, QlPassed *passed, guint64 length)
         if (walker->chain && walker->chain->layout == QL_LAYOUT_INLINE)
             passed->controls += count_controls(chunk, !was_torn);
         passed->length += chunk.length;
-        passed->checksum = (guint32)crc32(passed->checksum, chunk.data, (uInt)chunk.length);
+        if (walker->style >= QL_WALK_COPY)
+            ql_checksum_add(&passed->checksum, chunk);
         walker->unproven_bytes += chunk.length;
         length -= chunk.length;
         consume(walker, chunk.length, line_ends);

@@ -20,7 +20,7 @@ typedef struct {
     guint64 line, lines; /* the first, and how many */
     guint64 controls;    /* those of them that look like inline control entries */
     guint64 offset, length;
-    guint32 checksum;
+    QlId checksum;
     bool is_torn; /* its last line has no end */
 } QlPassed;
 
@@ -50,6 +50,7 @@ typedef struct {
 
     /* Of the spot's chain. */
     const QlListedChain *chain;
+    guint64 verified_before;
     QlKeys *keys;
     enum { QL_END_UNTRIED, QL_END_PROVEN, QL_END_NONE } end;
     bool is_excused; /* a finding stands for its doubt */

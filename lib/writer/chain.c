@@ -1,16 +1,16 @@
 #include "writer/chain.h"
 
+#include "writer/losses.h"
+
 QlChain *ql_chain_new(QlStore *store, const char *log, const QlSettings *settings, GError **error)
 {
     bool was_damaged;
     QlSlot *slot = ql_slot_open(store->dir, log, &was_damaged, error);
     if (!slot)
         return NULL;
-    if (was_damaged)
-        ql_store_report(
-            store,
-            "the key of the last chain of %s was damaged, so its last entries cannot be proven",
-            log);
+    /* If the ledger cannot be written now, the next start records the loss. */
+    G_GNUC_UNUSED g_autoptr(GHashTable) ended =
+        was_damaged ? ql_losses_record(store, true, NULL) : NULL;
     QlChain *chain = g_new(QlChain, 1);
     *chain = (QlChain){store, settings, slot, &slot->file->header, g_strdup(log), -1, -1};
     chain->inherited = ql_chain_is_open(chain);
