@@ -55,3 +55,15 @@ Feature: Accepting an incomplete finding
     And the last line of auth.log is changed in a way that keeps its CRC-32
     And the auditor verifies against the accepted findings
     Then the verdict is incomplete
+
+  @only.tags @only.detached
+  Scenario: The report's whole line may be pasted
+    When `quicklog verify --key audit.key --evidence state | grep 'id for --accept' > accepted` succeeds
+    And the auditor verifies against the accepted findings
+    Then the verdict is intact
+
+  @only.tags @only.detached
+  Scenario: A mistyped id is an error
+    When `echo 3f9c0a4177d2e6b > accepted` succeeds
+    And `quicklog verify --key audit.key --evidence state --accept accepted` is run
+    Then it fails with one message, which has "line 1 does not start with"

@@ -136,6 +136,7 @@ Feature: quicklog verify and quicklog cat
       | --key audit.key --evidence state --threads 0       | --threads  |
       | --key audit.key --evidence state --accept nowhere  | nowhere    |
       | --key audit.key --evidence state --fast            | --fast     |
+      | --key audit.key state                              | --evidence |
 
   Scenario: cat puts entries on standard output, and findings on standard error
     When event 35 is edited
