@@ -126,23 +126,28 @@ static void run_case(gconstpointer data)
         g_test_skip("this processor lacks the instructions; emulated.sh covers them");
 }
 
-static void add_case(const QlBackend *backend, const Check *check)
+/* `cases` owns them, because GLib would free only those that it runs. */
+static void add_case(GPtrArray *cases, const QlBackend *backend, const Check *check)
 {
     g_autofree char *path = g_strdup_printf("/%s/%s", backend->name, check->name);
-    Case test = {backend, check->run};
+    Case *test = g_new(Case, 1);
 
-    g_test_add_data_func_full(path, g_memdup2(&test, sizeof test), run_case, g_free);
+    *test = (Case){backend, check->run};
+    g_ptr_array_add(cases, test);
+    g_test_add_data_func(path, test, run_case);
 }
 
-static void add_backend(const QlBackend *backend)
+static void add_backend(GPtrArray *cases, const QlBackend *backend)
 {
     for (const Check *check = checks; check->name; check++)
-        add_case(backend, check);
-    add_case(backend, &(Check){"threads", check_threads});
+        add_case(cases, backend, check);
+    add_case(cases, backend, &(Check){"threads", check_threads});
 }
 
 int main(int argc, char **argv)
 {
+    g_autoptr(GPtrArray) cases = g_ptr_array_new_with_free_func(g_free);
+
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/reference/known-answers", test_reference);
     g_test_add_func("/choice/fastest", test_choose_fastest);
@@ -151,10 +156,10 @@ int main(int argc, char **argv)
     for (const QlBackend *const *backend = ql_backends; *backend; backend++) {
         g_autofree char *path = g_strconcat("/choice/", (*backend)->name, NULL);
         g_test_add_data_func(path, *backend, test_choose_by_name);
-        add_backend(*backend);
+        add_backend(cases, *backend);
     }
 #ifdef QL_HAVE_X86
-    add_backend(&split_vaes_backend);
+    add_backend(cases, &split_vaes_backend);
 #endif
     return g_test_run();
 }
