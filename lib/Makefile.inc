@@ -76,6 +76,7 @@ lib_libcore_la_SOURCES = \
 	lib/verify/alone.c \
 	lib/verify/alone.h \
 	lib/verify/blame.c \
+	lib/verify/breach.c \
 	lib/verify/check.c \
 	lib/verify/check.h \
 	lib/verify/damage.c \

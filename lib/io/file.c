@@ -86,11 +86,13 @@ bool ql_file_write_at(int fd, QlSpan bytes, guint64 offset)
     return write_all(fd, bytes, (gint64)offset);
 }
 
-ssize_t ql_file_read_at(int fd, void *out, size_t size, guint64 offset)
+static ssize_t read_all(int fd, void *out, size_t size, gint64 offset)
 {
     size_t done = 0;
     while (done < size) {
-        ssize_t count = pread(fd, (char *)out + done, size - done, (off_t)(offset + done));
+        char *rest = (char *)out + done;
+        ssize_t count = offset < 0 ? read(fd, rest, size - done)
+                                   : pread(fd, rest, size - done, offset + (gint64)done);
         if (count > 0)
             done += (size_t)count;
         else if (count == 0)
@@ -99,6 +101,16 @@ ssize_t ql_file_read_at(int fd, void *out, size_t size, guint64 offset)
             return -1;
     }
     return (ssize_t)done;
+}
+
+ssize_t ql_file_read(int fd, void *out, size_t size)
+{
+    return read_all(fd, out, size, -1);
+}
+
+ssize_t ql_file_read_at(int fd, void *out, size_t size, guint64 offset)
+{
+    return read_all(fd, out, size, (gint64)MIN(offset, G_MAXINT64 - size));
 }
 
 bool ql_file_holds(int fd, QlSpan bytes, guint64 offset)

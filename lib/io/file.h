@@ -26,7 +26,8 @@ static inline int ql_fd_steal(QlFd *fd)
 int ql_file_open(int dir, const char *path, struct stat *status);
 bool ql_file_write(int fd, QlSpan bytes);
 bool ql_file_write_at(int fd, QlSpan bytes, guint64 offset);
-/* Returns how much there was, or -1. */
+/* These two return how much there was, or -1. */
+ssize_t ql_file_read(int fd, void *out, size_t size);
 ssize_t ql_file_read_at(int fd, void *out, size_t size, guint64 offset);
 bool ql_file_holds(int fd, QlSpan bytes, guint64 offset);
 /* Whether `offset` is the start of the file or follows an LF. */

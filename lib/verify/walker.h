@@ -121,9 +121,9 @@ void ql_walk_damage(QlWalker *walker, const QlMark *mark);
 /* Adds the log and file, and counts the fault. */
 void ql_walker_report(QlWalker *walker, QlSighting sighting, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-void ql_blame_breach(QlWalker *walker, const QlBreach *breach);
-/* Reports the breach that is held, if any. */
-void ql_blame_held(QlWalker *walker);
+QlSighting ql_walker_sighting(const QlWalker *walker, QlKind kind, const QlPassed *text);
+char *ql_walker_identify(const QlWalker *walker, const QlPassed *text, guint64 from,
+                         guint64 entries);
 /* For a tag file that is damaged before position `to`. */
 void ql_blame_tags(QlWalker *walker, const QlPassed *text, guint64 entries, guint64 to);
 /* For text that follows the spot's chain. */
@@ -131,5 +131,13 @@ void ql_blame_text_after(QlWalker *walker, const QlPassed *text);
 /* For a chain whose end is absent, forged or in doubt. */
 void ql_blame_end(QlWalker *walker);
 bool ql_walker_is_doubtful(QlWalker *walker);
+/* Whether the host has declared that what precedes position `to` may be lost. */
+bool ql_walker_doubts(QlWalker *walker, guint64 to);
+
+/* breach.c */
+
+void ql_blame_breach(QlWalker *walker, const QlBreach *breach);
+/* Reports the breach that is held, if any. */
+void ql_blame_held(QlWalker *walker);
 
 #endif
