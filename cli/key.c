@@ -72,7 +72,8 @@ static const Action actions[] = {
     {"delegate",
      delegate,
      {"key", "host", "installation", "chain", "evidence", "out"},
-     "Whoever holds it can verify, and also forge, that much and no more."},
+     "Whoever holds it can also forge: a chain's key that chain, and a host's key every "
+     "installation of the host."},
     {"show", load, {"key"}},
 };
 

@@ -45,7 +45,7 @@ static void show_chain(const QlChainInfo *chain, const char *stem, bool last)
         chain->closed == QL_NO_TIME
             ? g_strdup_printf("(%s)", chain->ending)
             : g_strdup_printf("to %s (%s)", phrase_time(chain->closed).text, chain->ending);
-    print_line(stdout, "%s%s %.8s  %s, %s  %s  %s %s", stem, last ? "`--" : "|--", chain->id,
+    print_line(stdout, "%s%s %s  %s, %s  %s  %s %s", stem, last ? "`--" : "|--", chain->id,
                ql_mode_name(chain->mode), ql_layout_name(chain->layout),
                phrase_count(chain->entries, "entry", "entries").text,
                phrase_time(chain->opened).text, ending);

@@ -106,6 +106,9 @@ Feature: Keys for a fleet
     When `sed -i s/<own>/XXX/ web1/logs/$PWD/web1.log` succeeds
     And `quicklog verify --key chain.key --evidence web1` is run
     Then it exits with 1
+    When `rm web1/logs/$PWD/web1.log` succeeds
+    And `quicklog verify --key chain.key --evidence web1 --since 28d` is run
+    Then it exits with 1
 
     Examples:
       | chain | text          | own | other |

@@ -60,6 +60,9 @@ Feature: quicklog init
     Then its output is empty
     When `stat -c %U audit.key` succeeds
     Then its output has "root"
+    When `quicklog init --state state --key-out new.key --replace` succeeds
+    And `find state ! -user nobody` succeeds
+    Then its output is empty
 
   Scenario: --replace moves the old state aside, where it still verifies with the old key
     Given a host

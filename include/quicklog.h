@@ -108,7 +108,8 @@ QL_API void ql_key_free(QlKey *key);
 QL_API QL_CHECKED gboolean ql_state_init(const char *dir, const char *key_path, const char *host,
                                          const char *owner, GError **error);
 /* As ql_state_init(), but first moves what is at `dir` aside, and says where in `moved_to` (NULL
- * if there was nothing). Refused while a writer runs. */
+ * if there was nothing). For root, `owner` defaults to that of the old state. Refused while a
+ * writer runs. */
 QL_API QL_CHECKED gboolean ql_state_replace(const char *dir, const char *key_path, const char *host,
                                             const char *owner, char **moved_to, GError **error);
 /* Makes a state directory that the seed's fleet key verifies, and then erases the seed's file. With

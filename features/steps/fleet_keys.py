@@ -28,8 +28,8 @@ def has_joined(context, name):
 
 @when("chain {number:d} of {name:w} is delegated as {out:S}")
 def chain_is_delegated(context, number, name, out):
-    [log] = run(context, f"quicklog tree --json --evidence {name}").json["logs"]
-    chain = f"--evidence {name} --chain {log['chains'][number - 1]['id']}"
+    tree = run(context, f"quicklog tree --evidence {name}").text
+    chain = f"--evidence {name} --chain {re.findall(r'-- ([0-9a-f]+)  ', tree)[number - 1]}"
     run(context, f"quicklog key delegate --key fleet.key {chain} --out {out}")
 
 

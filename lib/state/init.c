@@ -128,6 +128,9 @@ static bool init(const char *dir, const QlKey *key, const char *key_path, const 
         return false;
     g_autofree char *path = ql_file_canonical(dir);
     bool vacant = is_vacant(path);
+    struct stat old;
+    if (!vacant && !owner_name && owner.uid == 0 && stat(path, &old) == 0)
+        owner = (Owner){old.st_uid, old.st_gid};
     if (!vacant && !moved_to)
         return ql_fail(error, QL_ERROR_USAGE,
                        "%s already exists and is not an empty directory, and state is never "

@@ -45,8 +45,9 @@ void ql_window_apply(QlCase *audit_case, QlAuditedLog *log)
 {
     log->since = ql_window_of(audit_case->audit, log->name);
     log->has_past = audit_case->is_pruned;
-    bool expired = true;
-    bool held_by_clock = true;
+    /* With no ledger time, nothing can be shown to have expired. */
+    bool expired = !audit_case->is_delegated;
+    bool held_by_clock = expired;
     for (guint i = 0; i < log->chains->len; i++) {
         QlListedChain *chain = log->chains->pdata[i];
         /* Only a log's last chain can be open. */
