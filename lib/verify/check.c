@@ -53,10 +53,8 @@ static void report_conversion(QlCase *audit_case, QlRun *run, unsigned undo)
                     message->str);
 }
 
-static void check_run(gpointer data, gpointer case_data)
+static void check_run(QlCase *audit_case, QlRun *run)
 {
-    QlRun *run = data;
-    QlCase *audit_case = case_data;
     QlOutcome outcome = ql_walk(audit_case, run, run->file, QL_WALK_FULL, 0);
     run->verified = outcome.entries;
     if (!run->file)
@@ -85,20 +83,33 @@ static GPtrArray *runs_to_check(const QlCase *audit_case)
     return runs;
 }
 
+typedef struct {
+    QlCase *audit_case;
+    const GPtrArray *runs;
+    _Atomic guint next;
+} Work;
+
+static gpointer check_some(gpointer data)
+{
+    Work *work = data;
+    for (guint index; (index = work->next++) < work->runs->len;)
+        check_run(work->audit_case, work->runs->pdata[index]);
+    return NULL;
+}
+
 void ql_check_runs(QlCase *audit_case)
 {
     const QlAudit *audit = audit_case->audit;
     g_autoptr(GPtrArray) runs = runs_to_check(audit_case);
+    Work work = {audit_case, runs};
     /* Each thread may have a few files open, and entries are delivered in order. */
-    guint threads =
+    guint wanted =
         audit->entry_func ? 1 : MIN(MIN(audit->threads, runs->len), ql_file_limit() / 16);
-    GThreadPool *pool =
-        threads > 1 ? g_thread_pool_new(check_run, audit_case, (gint)threads, TRUE, NULL) : NULL;
-    for (guint i = 0; i < runs->len; i++)
-        if (pool)
-            g_thread_pool_push(pool, runs->pdata[i], NULL);
-        else
-            check_run(runs->pdata[i], audit_case);
-    if (pool)
-        g_thread_pool_free(pool, FALSE, TRUE);
+    g_autoptr(GPtrArray) threads = g_ptr_array_new();
+    for (GThread *thread; threads->len + 1 < wanted &&
+                          (thread = g_thread_try_new("verify", check_some, &work, NULL));)
+        g_ptr_array_add(threads, thread);
+    check_some(&work);
+    for (guint i = 0; i < threads->len; i++)
+        g_thread_join(threads->pdata[i]);
 }

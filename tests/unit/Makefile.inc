@@ -15,3 +15,7 @@ tests_unit_test_commit_LDADD = tests/unit/libhost.la
 tests_unit_test_damage_LDADD = tests/unit/libhost.la
 tests_unit_test_threads_LDADD = tests/unit/libhost.la
 tests_unit_test_writer_LDADD = tests/unit/libhost.la
+
+tests_unit_test_threads_SOURCES = tests/unit/test-threads.c tests/unit/visible-locks.c
+tests_unit_test_threads_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=g_mutex_lock,--wrap=g_mutex_unlock \
+	-Wl,--wrap=g_atomic_rc_box_release,--wrap=g_atomic_rc_box_release_full
