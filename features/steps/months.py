@@ -10,6 +10,7 @@ from support.rounds import rounds, tally
 
 KEPT = {"syslog": 7, "auth.log": 4, "user.log": 4}
 OLD_TEXT = b"from before sealing began\n"
+RECORD = 300  # Bytes.
 LINES = 200  # For each connection, twice a day.
 
 
@@ -61,7 +62,8 @@ def old_files_are_gone(context):
                 assert OLD_TEXT not in file.read(), path
 
 
-@then("the evidence has grown by less than a tenth since day 38")
+@then("the evidence has grown by less than a tenth since day 38, but for one record a day")
 def evidence_is_bounded(context):
     """Only the first record of each volume stays for ever."""
-    assert max(context.sizes[-7:]) <= 1.1 * max(context.sizes[:38]), context.sizes
+    sizes = [size - day * RECORD for day, size in enumerate(context.sizes)]
+    assert max(sizes[38:]) <= 1.1 * max(sizes[:38]), context.sizes
