@@ -34,6 +34,7 @@ include lib/Makefile.inc
 include cli/Makefile.inc
 include man/Makefile.inc
 include modules/quicklog/Makefile.inc
+include rsyslog-plugin/Makefile.inc
 include tests/crypto/Makefile.inc
 include tests/fuzz/Makefile.inc
 include tests/unit/Makefile.inc
@@ -42,8 +43,11 @@ include bench/Makefile.inc
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
 
-# For clang-tidy, which scripts/lint runs on every C file with one set of flags.
+# For clang-tidy, which scripts/lint runs on every C file. The two daemons' headers share names.
 print-lint-flags:
 	@echo $(subst -I/,-isystem /,$(DEFS) $(AM_CPPFLAGS) $(module_cppflags)) $(AM_CFLAGS)
 
-.PHONY: print-lint-flags
+print-rsyslog-lint-flags:
+	@echo $(subst -I/,-isystem /,$(DEFS) $(rsyslog_cppflags)) $(AM_CFLAGS)
+
+.PHONY: print-lint-flags print-rsyslog-lint-flags

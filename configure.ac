@@ -61,6 +61,31 @@ AS_IF([test -z "$module_missing"], [
 AC_SUBST([syslogngmoduledir])
 AM_CONDITIONAL([WITH_SYSLOG_NG], [test -z "$module_missing"])
 
+AC_ARG_WITH([rsyslog-source],
+    [AS_HELP_STRING([--with-rsyslog-source=DIR],
+        [build the rsyslog modules, with the headers in this source tree of the daemon])],
+    [], [with_rsyslog_source=no])
+AC_ARG_WITH([rsyslog-module-dir],
+    [AS_HELP_STRING([--with-rsyslog-module-dir=DIR],
+        [where to install them @<:@default: LIBDIR/rsyslog@:>@])],
+    [rsyslogmoduledir=$withval], [rsyslogmoduledir='${libdir}/rsyslog'])
+
+AS_IF([test "$with_rsyslog_source" = no], [
+    rsyslog_summary="skipped (--with-rsyslog-source was not given)"
+], [test -f "$with_rsyslog_source/runtime/cryprov.h"], [
+    PKG_CHECK_MODULES([RSYSLOG], [libestr libfastjson])
+    rsyslog_source=$(cd "$with_rsyslog_source" && pwd)
+    for dir in "$rsyslog_source" "$rsyslog_source/runtime" "$rsyslog_source/grammar"; do
+        RSYSLOG_CFLAGS="$RSYSLOG_CFLAGS -isystem $dir"
+    done
+    rsyslog_summary="for $rsyslog_source, into $rsyslogmoduledir"
+], [
+    AC_MSG_ERROR([$with_rsyslog_source is not rsyslog's source: it has no runtime/cryprov.h])
+])
+AC_SUBST([rsyslogmoduledir])
+AM_CONDITIONAL([WITH_RSYSLOG], [test "$with_rsyslog_source" != no])
+
 AC_CONFIG_FILES([Makefile quicklog.pc])
 AC_OUTPUT
 AC_MSG_NOTICE([syslog-ng module: $module_summary])
+AC_MSG_NOTICE([rsyslog modules: $rsyslog_summary])

@@ -7,6 +7,7 @@ Feature: Full and failing disks
   auth.log is open when the trouble starts, and kern.log is first needed during it. A full disk is
   a small tmpfs, really filled. I/O errors come from a preloaded library.
 
+  @flow-control
   Scenario Outline: With flow control, the <disk> disk <trouble>
     Given a host whose <disk> disk <trouble> on demand
     And the daemon has sealed some messages to auth.log

@@ -22,6 +22,7 @@ Feature: Reloads and restarts raise no alarm and lose nothing
       | reopens its files             |
       | has its configuration checked |
 
+  @rereads
   Scenario: The daemon fails to reload
     When 8 times, the daemon fails to reload
     Then the logs are intact, with every accepted message once

@@ -37,6 +37,10 @@ QL_API const char *ql_backend_name(GError **error);
 /* Valid UTF-8 with no control or direction character; anything else becomes \xNN. */
 QL_API char *ql_text_printable(const char *text);
 
+/* Makes a path that was built from a message's fields safe to open: no name in it climbs, is too
+ * long or holds a NUL, and it does not end in a directory. Returns whether it changed anything. */
+QL_API gboolean ql_path_mend(GString *path);
+
 /* Reads a date (midnight UTC), an RFC 3339 time, or an age such as 28d, 12h, 30m, 45s or 4w. */
 QL_API QL_CHECKED gboolean ql_time_parse(const char *text, gint64 *time, GError **error);
 /* RFC 3339, in UTC. */
@@ -69,6 +73,7 @@ typedef enum {
     QL_SET_DIR_UID,
     QL_SET_DIR_GID,
     QL_SET_DIR_PERM, /* when -1, a new directory gets 0700 */
+    QL_SET_KEEP_ACCESS, /* 1 sets the owner and permissions only of a file that it makes [0] */
 } QlSetting;
 
 QL_API QlSettings *ql_settings_new(void);

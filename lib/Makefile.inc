@@ -12,6 +12,7 @@ lib_libcore_la_SOURCES = \
 	lib/api/audit.c \
 	lib/api/delegate.c \
 	lib/api/delegate.h \
+	lib/api/path.c \
 	lib/format/bounds.h \
 	lib/format/clock.c \
 	lib/format/clock.h \

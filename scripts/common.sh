@@ -3,8 +3,9 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 build=$root/build
-# The private copy of syslog-ng's packages. Installing them would replace the system's logger.
+# The private copies of the daemons' packages. Installing them would replace the system's logger.
 daemon_root=$build/syslog-ng
+rsyslog_root=$build/rsyslog
 export PKG_CONFIG_PATH=$daemon_root/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
 
 say() {

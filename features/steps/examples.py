@@ -7,7 +7,7 @@ from behave import given, then, when
 from support import cli
 from support.daemon import daemon
 from support.paths import DEBIAN_CONFIG, EXAMPLES
-from support.writers.syslog_ng import LOOPBACK
+from support.writers.base import LOOPBACK
 
 TERMINALS = {
     "getvirtconsole()": "console",

@@ -79,6 +79,7 @@ def directories_of_logs(host):
 @then("the daemon comes to hold no file of theirs open")
 def holds_none_open(context):
     host, pid = context.host, context.host.writer.processes[0].pid
+    host.writer.close_stock_files()
     host.writer.wait_until(
         lambda: directories_of_logs(host).isdisjoint(path.parent for path in open_files(pid)),
         "idle files to be closed",

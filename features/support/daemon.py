@@ -5,7 +5,8 @@ import socket
 from collections import Counter
 
 from .waiting import DEADLINE
-from .writers.syslog_ng import LOOPBACK, SyslogNg, frame, free_ports, version_line
+from .writers.base import LOOPBACK, frame
+from .writers.syslog_ng import SyslogNg, free_ports, version_line
 
 
 def files_under(directory):

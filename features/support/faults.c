@@ -106,7 +106,8 @@ static bool can_tear(int fd, size_t count, off_t offset)
 
 REPLACE(ssize_t, write, (int fd, const void *data, size_t count))
 {
-    if (!is_watched(fd))
+    /* An empty write, as omfile makes after lmcry_quicklog, never reaches a disk. */
+    if (count == 0 || !is_watched(fd))
         return NEXT(write)(fd, data, count);
     if (!begin())
         return -1;

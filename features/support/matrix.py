@@ -50,6 +50,8 @@ def _fits(variant, tags):
     pinned = {tag.removeprefix("only.") for tag in tags if tag.startswith("only.")}
     unknown = pinned.difference(*AXES.values())
     assert not unknown, f"@only takes a writer, a mode or a layout, not {unknown}"
+    if tags & WRITERS[variant.writer].lacks:
+        return False
     if "daemon" in tags and not issubclass(WRITERS[variant.writer], NetworkWriter):
         return False
     return all(

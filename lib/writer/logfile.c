@@ -70,7 +70,8 @@ int ql_logfile_open(const char *log, const QlSettings *settings, struct stat *st
                     GError **error)
 {
     QL_PRIVILEGED_SCOPE;
-    if (stat(log, status) == 0 && !S_ISREG(status->st_mode))
+    bool existed = stat(log, status) == 0;
+    if (existed && !S_ISREG(status->st_mode))
         return fail_irregular(log, error);
     g_auto(QlFd) fd = settings ? open_or_make(log, settings) : open(log, FLAGS);
     if (fd < 0 && errno == ENOENT && settings) {
@@ -85,7 +86,7 @@ int ql_logfile_open(const char *log, const QlSettings *settings, struct stat *st
     }
     if (!S_ISREG(status->st_mode))
         return fail_irregular(log, error);
-    if (settings)
+    if (settings && !(existed && settings->value[QL_SET_KEEP_ACCESS]))
         apply_access(fd, &settings->value[QL_SET_FILE_UID]);
     return ql_fd_steal(&fd);
 }

@@ -22,6 +22,7 @@ static const struct {
     [QL_SET_DIR_UID] = {"the directory's owner", -1, MOST_ID, -1},
     [QL_SET_DIR_GID] = {"the directory's group", -1, MOST_ID, -1},
     [QL_SET_DIR_PERM] = {"the directory's permissions", -1, 07777, -1},
+    [QL_SET_KEEP_ACCESS] = {"keeping a file's owner and permissions", 0, 1, 0},
 };
 
 QlSettings *ql_settings_new(void)

@@ -1,14 +1,23 @@
 """What the steps may ask of any writer."""
 
+import socket
 from abc import ABC, abstractmethod
 
-from ..waiting import wait_until
+from ..waiting import DEADLINE, wait_until
+
+LOOPBACK = "127.0.0.1"
+
+
+def frame(message):
+    """Octet counting carries any byte. The LF ends the line, and keeps the frame nonempty."""
+    return b"%d %s\n" % (len(message) + 1, message)
 
 
 class Writer(ABC):
     """Writes each message, and an LF, to a log of `host`, under `host.settings`."""
 
     layouts = ("detached", "inline")
+    lacks = frozenset()  # The tags of the scenarios that need what it does not have.
 
     def __init__(self, host):
         self.host = host
@@ -38,9 +47,14 @@ class Writer(ABC):
         """Gives back all that it holds, at the end of a scenario."""
         self.hang_up()
 
+    @staticmethod
+    def as_logged(message):
+        """What the program makes of a message before QuickLog gets it."""
+        return message
+
     def send(self, log, messages):
         """Submits the messages and waits until they are in the file that has the log's name."""
-        goal = len(log.data_line_numbers()) + log.expect(messages)
+        goal = len(log.data_line_numbers()) + log.expect(map(self.as_logged, messages))
         self.submit(log, messages)
         self.wait_until(lambda: len(log.data_line_numbers()) >= goal, f"{goal} lines in {log.path}")
 
@@ -75,6 +89,7 @@ class NetworkWriter(Writer):
     """
 
     rotation_rules = None  # The logrotate file that Debian ships with it.
+    frame = staticmethod(frame)
 
     def __init__(self, host):
         super().__init__(host)
@@ -85,15 +100,45 @@ class NetworkWriter(Writer):
         # `witness`. So the daemon has accepted whatever is there.
         self.witnessed = False
         self.witness = host.dir / "witness"
+        self.ports = {}
+        self._connections = {}
+        self._reservations = []
 
-    @staticmethod
-    @abstractmethod
-    def frame(message):
-        """The message as it goes over a connection."""
-
-    @abstractmethod
     def connect(self, log):
         """A further connection, for the caller to send frames on and to close."""
+        return socket.create_connection((LOOPBACK, self.ports[log]), DEADLINE)
+
+    def submit(self, log, messages):
+        if log not in self._connections:
+            self._connections[log] = self.connect(log)
+        self._connections[log].sendall(b"".join(map(frame, messages)))
+
+    def close(self):
+        super().close()
+        while self._reservations:
+            self._reservations.pop().close()
+
+    def hang_up(self):
+        while self._connections:
+            self._connections.popitem()[1].close()
+
+    def _ask_to_stop(self):
+        self.hang_up()
+        for process in self.processes:
+            process.terminate()
+
+    def reserve_port(self, log):
+        """A socket that is bound but does not listen keeps others away while the daemon is down."""
+        if log not in self.ports:
+            reservation = socket.socket()
+            reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            reservation.bind((LOOPBACK, 0))
+            self._reservations.append(reservation)
+            self.ports[log] = reservation.getsockname()[1]
+        return self.ports[log]
+
+    def close_stock_files(self):
+        """Has the daemon close what it keeps open itself, beside QuickLog's descriptors."""
 
     @abstractmethod
     def start_per_host(self, directory, sealed, descriptors):
@@ -106,10 +151,6 @@ class NetworkWriter(Writer):
     @abstractmethod
     def reload(self):
         """Has the daemon read its configuration again, and returns the command's result."""
-
-    @abstractmethod
-    def fail_to_reload(self):
-        """Has the daemon go as far as it can with a bad configuration, and then fall back."""
 
     @abstractmethod
     def check_configuration(self):

@@ -7,9 +7,8 @@ from functools import cache
 from .. import cli
 from ..paths import BIN, ROOT
 from ..waiting import DEADLINE
-from .base import NetworkWriter
+from .base import LOOPBACK, NetworkWriter
 
-LOOPBACK = "127.0.0.1"
 OPTIONS = "options { use-dns(no); dns-cache(no); log-msg-size(16777216); time-reopen(1); };\n"
 TEMPLATE = r'template("${MSG}\n")'
 
@@ -32,11 +31,6 @@ def free_ports(count):
     return ports
 
 
-def frame(message):
-    """Octet counting carries any byte. The daemon strips the LF, which keeps the frame nonempty."""
-    return b"%d %s\n" % (len(message) + 1, message)
-
-
 def stock(path):
     return f'destination {{ file("{path}" create-dirs(yes) {TEMPLATE}); }};'
 
@@ -49,15 +43,11 @@ class SyslogNg(NetworkWriter):
     """By default each log has a port and a destination. `start` also takes any other config."""
 
     rotation_rules = ROOT / "build/syslog-ng/etc/logrotate.d/syslog-ng"
-    frame = staticmethod(frame)
 
     def __init__(self, host):
         super().__init__(host)
         self.config_path = host.dir / "syslog-ng.conf"
         self.control = host.dir / "syslog-ng.ctl"
-        self.ports = {}
-        self._connections = {}
-        self._reservations = []
 
     def command(self, *options):
         return [
@@ -97,14 +87,6 @@ class SyslogNg(NetworkWriter):
     def ctl(self, *arguments):
         return cli.run(BIN / "syslog-ng-ctl", *arguments, f"--control={self.control}")
 
-    def connect(self, log):
-        return socket.create_connection((LOOPBACK, self.ports[log]), DEADLINE)
-
-    def submit(self, log, messages):
-        if log not in self._connections:
-            self._connections[log] = self.connect(log)
-        self._connections[log].sendall(b"".join(map(frame, messages)))
-
     def reopen(self):
         self.ctl("reopen").succeeded()
 
@@ -130,20 +112,6 @@ class SyslogNg(NetworkWriter):
     def shell_command(self, action):
         return shlex.join([str(BIN / "syslog-ng-ctl"), action, f"--control={self.control}"])
 
-    def close(self):
-        super().close()
-        while self._reservations:
-            self._reservations.pop().close()
-
-    def hang_up(self):
-        while self._connections:
-            self._connections.popitem()[1].close()
-
-    def _ask_to_stop(self):
-        self.hang_up()
-        for process in self.processes:
-            process.terminate()
-
     def answers(self):
         """Only the main loop answers, so by then every source listens on its port."""
         with socket.socket(socket.AF_UNIX) as control:
@@ -155,18 +123,8 @@ class SyslogNg(NetworkWriter):
             except (FileNotFoundError, ConnectionError):
                 return False
 
-    def _reserve_port(self, log):
-        """A socket that is bound but does not listen keeps others away while the daemon is down."""
-        if log not in self.ports:
-            reservation = socket.socket()
-            reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            reservation.bind((LOOPBACK, 0))
-            self._reservations.append(reservation)
-            self.ports[log] = reservation.getsockname()[1]
-        return self.ports[log]
-
     def _source(self, log, option):
-        address = f'ip("{LOOPBACK}") port({self._reserve_port(log)}) transport("tcp")'
+        address = f'ip("{LOOPBACK}") port({self.reserve_port(log)}) transport("tcp")'
         return f"source {{ syslog({address} max-connections(50) log-iw-size(5000) {option}); }};"
 
     def _sealed(self, path):

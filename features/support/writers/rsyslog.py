@@ -1,0 +1,157 @@
+"""A real rsyslogd on loopback, with all its files in the host's directory."""
+
+import shlex
+from abc import abstractmethod
+
+from .. import cli
+from ..logfile import size_of
+from ..paths import BIN, ROOT
+from .base import LOOPBACK, NetworkWriter
+
+# Keeps the daemon's own messages from the machine's logger, also those from before its
+# configuration is read.
+RSYSLOGD = ["env", "RSYSLOG_DFLT_LOG_INTERNAL=1", BIN / "rsyslogd"]
+PREAMBLE = """
+global(processInternalMessages="on" internalMsg.rateLimit.interval="0" net.enableDNS="off")
+module(load="imptcp")
+"""
+VERBATIM = """
+global(maxMessageSize="16m" parser.escapeControlCharactersOnReceive="off"
+       parser.dropTrailingLFOnReception="off")
+template(name="verbatim" type="string" string="%rawmsg%")
+"""
+
+
+def parameters(values):
+    return " ".join(f'{name}="{value}"' for name, value in values.items())
+
+
+def stock(target):
+    return f'action(type="omfile" {target} template="verbatim")'
+
+
+class Rsyslog(NetworkWriter):
+    """By default each log has a port and a ruleset. `start` also takes any other configuration."""
+
+    rotation_rules = ROOT / "build/rsyslog/etc/logrotate.d/rsyslog"
+    loading = ""  # What the configuration needs before the first action.
+
+    def __init__(self, host):
+        super().__init__(host)
+        self.config_path = host.dir / "rsyslog.conf"
+        self.pid_path = host.dir / "rsyslog.pid"
+        self.diary = host.dir / "rsyslog.out"  # The daemon's own messages.
+        # Without a queue, a message that has been read has also been written.
+        self.queue = 'queue.type="direct"'
+
+    @abstractmethod
+    def sealing(self, target, template):
+        """The action that seals to `target`, which is its parameters, such as file="…"."""
+
+    @staticmethod
+    def as_logged(message):
+        """No setting makes rsyslog keep a NUL."""
+        return message.replace(b"\0", b"#000")
+
+    def command(self, *options):
+        return [*RSYSLOGD, "-f", self.config_path, "-i", self.pid_path, *options]
+
+    def configuration(self, text):
+        """Completes `text`, whose inputs must have rulesets of their own."""
+        diary = f'action(type="omfile" file="{self.diary}")'
+        return "\n".join([PREAMBLE, diary, text, ""])
+
+    def input(self, log, ruleset):
+        address = f'address="{LOOPBACK}" port="{self.reserve_port(log)}"'
+        return f'input(type="imptcp" {address} ruleset="{ruleset}")\n'
+
+    def ruleset(self, log, *actions):
+        name = f"port{self.reserve_port(log)}"
+        body = "".join(f"    {action}\n" for action in actions)
+        return f'ruleset(name="{name}" {self.queue}) {{\n{body}}}\n{self.input(log, name)}'
+
+    def default_config(self):
+        rulesets = "".join(map(self._default_ruleset, self.host.logs.values()))
+        return self.configuration(VERBATIM + self.loading + rulesets)
+
+    def prepare(self, config):
+        self.config_path.write_text(config)
+        self.pid_path.unlink(missing_ok=True)
+        self.diary.unlink(missing_ok=True)
+
+    def launch(self, config):
+        self.prepare(config)
+        return self.host.start_process([*self.prefix, *self.command("-n")])
+
+    def try_to_start(self):
+        return self.launch(self.default_config())
+
+    def start(self, config=None):
+        self.processes = [self.launch(config or self.default_config())]
+        self.wait_until(self.has_started, "rsyslogd to start")
+
+    def has_started(self):
+        return self.times_said(b"] start\n") > 0
+
+    def times_said(self, words):
+        return self.diary.read_bytes().count(words) if size_of(self.diary) else 0
+
+    def start_per_host(self, directory, sealed):
+        name = f'template(name="by-host" type="string" string="{directory}/%hostname%.log")\n'
+        action = (self.sealing if sealed else stock)('dynaFile="by-host"')
+        loading = self.loading if sealed else ""
+        rules = VERBATIM + loading + name + self.ruleset(self.host.log(), action)
+        self.start(self.configuration(rules))
+
+    def reopen(self):
+        self.reload()
+
+    def reload(self):
+        """rsyslog never reads its configuration again. Its service file sends a HUP."""
+        before = self.times_said(b"was HUPed")
+        result = cli.run("sh", "-c", self.shell_command("reload"))
+        self.wait_until(lambda: self.times_said(b"was HUPed") > before, "rsyslogd to take a HUP")
+        return result
+
+    def check_configuration(self):
+        cli.run(*self.command("-N1")).succeeded()
+
+    def shell_command(self, action):
+        return f"sh -c 'kill -HUP $(cat $0)' {shlex.quote(str(self.pid_path))}"
+
+    def answers(self):
+        return self.reload().code == 0
+
+    def options(self):
+        settings = self.host.settings | {"statedir": self.host.state, "backlog": self.backlog}
+        return {name.replace("-", ""): value for name, value in settings.items()}
+
+    def _default_ruleset(self, log):
+        actions = [self.sealing(f'file="{log.path}"')]
+        if self.witnessed:
+            actions.append(stock(f'file="{self.witness / log.path.name}"'))
+        return self.ruleset(log, *actions)
+
+
+class Omquicklog(Rsyslog):
+    lacks = frozenset({"rereads"})
+    loading = 'module(load="omquicklog")\n'
+
+    def sealing(self, target, template='template="verbatim"'):
+        retries = 'action.resumeRetryCount="-1" action.resumeInterval="1"'
+        words = [target, template, parameters(self.options()), retries if self.flow_control else ""]
+        return f'action(type="omquicklog" {" ".join(words)})'
+
+
+class Lmcry(Rsyslog):
+    layouts = ("detached",)
+    lacks = frozenset({"rereads", "flow-control"})
+
+    def sealing(self, target, template='template="verbatim"'):
+        options = {"provider": "quicklog"} | self.options()
+        del options["layout"]
+        ours = parameters({f"cry.{name}": value for name, value in options.items()})
+        return f'action(type="omfile" {target} {template} {ours})'
+
+    def close_stock_files(self):
+        self.reload()

@@ -1,0 +1,41 @@
+if WITH_RSYSLOG
+rsyslogmodule_LTLIBRARIES = rsyslog-plugin/omquicklog.la rsyslog-plugin/lmcry_quicklog.la
+noinst_LTLIBRARIES += rsyslog-plugin/libcommon.la
+
+rsyslog_cppflags = $(AM_CPPFLAGS) $(RSYSLOG_CFLAGS)
+rsyslog_ldflags = $(AM_LDFLAGS) -module -avoid-version
+# The daemon has loaded its own libraries already, so the modules name none of them.
+rsyslog_libadd = rsyslog-plugin/libcommon.la $(lib_LTLIBRARIES) $(GLIB_LIBS)
+
+rsyslog_plugin_libcommon_la_SOURCES = \
+	rsyslog-plugin/action.c \
+	rsyslog-plugin/action.h \
+	rsyslog-plugin/daemon.h \
+	rsyslog-plugin/module.c \
+	rsyslog-plugin/module.h \
+	rsyslog-plugin/params.c \
+	rsyslog-plugin/params.h
+rsyslog_plugin_libcommon_la_CPPFLAGS = $(rsyslog_cppflags)
+
+rsyslog_plugin_omquicklog_la_SOURCES = \
+	rsyslog-plugin/omquicklog-config.c \
+	rsyslog-plugin/omquicklog-counters.c \
+	rsyslog-plugin/omquicklog.c \
+	rsyslog-plugin/omquicklog.h
+rsyslog_plugin_omquicklog_la_CPPFLAGS = $(rsyslog_cppflags)
+rsyslog_plugin_omquicklog_la_LDFLAGS = $(rsyslog_ldflags)
+rsyslog_plugin_omquicklog_la_LIBADD = $(rsyslog_libadd)
+
+rsyslog_plugin_lmcry_quicklog_la_SOURCES = \
+	rsyslog-plugin/lmcry-config.c \
+	rsyslog-plugin/lmcry-stream.c \
+	rsyslog-plugin/lmcry.c \
+	rsyslog-plugin/lmcry.h
+rsyslog_plugin_lmcry_quicklog_la_CPPFLAGS = $(rsyslog_cppflags)
+rsyslog_plugin_lmcry_quicklog_la_LDFLAGS = $(rsyslog_ldflags)
+rsyslog_plugin_lmcry_quicklog_la_LIBADD = $(rsyslog_libadd)
+
+# Installing links them again, to the installed library.
+install_rsyslog_modules = install-rsyslogmoduleLTLIBRARIES
+$(install_rsyslog_modules): install-libLTLIBRARIES
+endif

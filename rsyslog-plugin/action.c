@@ -1,0 +1,98 @@
+#include "action.h"
+
+#include "module.h"
+#include "params.h"
+
+#include <poll.h>
+#include <signal.h>
+
+#define POLL_MILLISECONDS 250
+
+static GMutex mutex;
+static GList *actions;
+static GThread *poller;
+
+/* A ticket only keeps its message from being dropped, so nothing is owed for it. */
+static void attend_to(QlAction *action)
+{
+    for (char *problem; (problem = ql_writer_take_problem(action->writer)); g_free(problem))
+        ql_module_report(problem);
+    while (ql_writer_take_ticket(action->writer))
+        continue;
+    if (action->poll)
+        action->poll(action);
+}
+
+static bool attend_to_all(void)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
+    for (GList *link = actions; link; link = link->next)
+        attend_to(link->data);
+    return actions != NULL;
+}
+
+static gpointer run_poller(gpointer data)
+{
+    while (attend_to_all())
+        poll(NULL, 0, POLL_MILLISECONDS);
+    return data;
+}
+
+/* Signals are the daemon's, so the thread takes none. */
+static bool start_poller(GError **error)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    poller = g_thread_try_new("quicklog", run_poller, NULL, error);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return poller != NULL;
+}
+
+void ql_action_enlist(QlAction *action)
+{
+    actions = g_list_prepend(actions, action);
+}
+
+static bool start(QlAction *action, GError **error)
+{
+    g_autoptr(QlSettings) settings = ql_choices_settle(action->choices, error);
+    const char *state_dir = action->state_dir ? action->state_dir : QL_DEFAULT_STATE_DIR;
+    action->writer = settings ? ql_writer_open(state_dir, error) : NULL;
+    if (action->writer)
+        action->output = ql_output_new(action->writer, settings);
+    return action->writer != NULL;
+}
+
+bool ql_actions_start(GError **error)
+{
+    for (GList *link = actions; link; link = link->next)
+        if (!start(link->data, error))
+            return false;
+    return !actions || start_poller(error);
+}
+
+static void stop(QlAction *action)
+{
+    g_autoptr(GError) error = NULL;
+    attend_to(action);
+    ql_output_free(action->output);
+    if (!ql_writer_close(action->writer, NULL, &error))
+        ql_module_report(error->message);
+}
+
+/* The poller ends by itself once there is no action. Waiting for it would slow every stop, and the
+ * module's code is never unloaded. */
+void ql_action_clear(QlAction *action)
+{
+    g_mutex_lock(&mutex);
+    actions = g_list_remove(actions, action);
+    g_mutex_unlock(&mutex);
+    if (!actions)
+        g_clear_pointer(&poller, g_thread_unref);
+    if (action->writer)
+        stop(action);
+    g_array_unref(action->choices);
+    g_free(action->state_dir);
+}

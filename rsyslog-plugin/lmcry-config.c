@@ -1,0 +1,35 @@
+/* The provider's parameters, and those of omfile that it cannot work with. */
+#include "lmcry.h"
+#include "params.h"
+
+static const struct {
+    const char *name;
+    ecslCmdHdrlType type;
+    bool wanted;
+    const char *reason;
+} conflicts[] = {
+    {"ziplevel", eCmdHdlrInt, false,
+     "zipLevel would have it seal compressed bytes, not lines; let logrotate compress"},
+    {"asyncwriting", eCmdHdlrBinary, false,
+     "with asyncWriting=\"on\" lines would wait unsealed in omfile's buffers; remove it"},
+    {"flushontxend", eCmdHdlrBinary, true,
+     "with flushOnTXEnd=\"off\" lines would wait unsealed in omfile's buffer; remove it"},
+    {"rotation.sizelimit", eCmdHdlrSize, false,
+     "rotation.sizeLimit would not see the sealed lines, since omfile counts only what it writes "
+     "itself; use logrotate's size"},
+};
+
+bool ql_provider_read(QlProvider *provider, struct nvlst *list, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(conflicts); i++) {
+        gint64 value;
+        if (ql_param_number(list, conflicts[i].name, conflicts[i].type, &value) &&
+            (value != 0) != conflicts[i].wanted) {
+            g_set_error_literal(error, QL_ERROR, QL_ERROR_USAGE, conflicts[i].reason);
+            return false;
+        }
+    }
+    QlAction *action = &provider->action;
+    ql_choices_add(action->choices, QL_SET_KEEP_ACCESS, 1);
+    return ql_params_apply_common(list, "cry.", action->choices, &action->state_dir, error);
+}

@@ -1,0 +1,104 @@
+/* omfile's buffer is handed over whenever it is full, so it splits lines, and at the end of each
+ * transaction. */
+#include "lmcry.h"
+#include "params.h"
+
+#include <sys/stat.h>
+
+/* The format's longest entry. A template with no LF must not fill the memory. */
+#define LONGEST_LINE ((size_t)16 << 20)
+
+struct QlStream {
+    QlWriter *writer;
+    QlOutput *output;
+    QlBatch *batch;
+    char *path;
+    ino_t inode; /* of the file that omfile has open, or 0 */
+    GString *unfinished;
+};
+
+static QlOutput *new_output(const QlAction *action, const struct stat *status)
+{
+    g_autoptr(GArray) choices = g_array_copy(action->choices);
+    ql_choices_add(choices, QL_SET_FILE_UID, status->st_uid);
+    ql_choices_add(choices, QL_SET_FILE_GID, status->st_gid);
+    ql_choices_add(choices, QL_SET_FILE_PERM, status->st_mode & ALLPERMS);
+    g_autoptr(QlSettings) settings = ql_choices_settle(choices, NULL);
+    return settings ? ql_output_new(action->writer, settings) : NULL;
+}
+
+/* After a rotation the writer may have to make the next file before omfile does. Not all of omfile's
+ * settings can be seen from here, so that file takes after this one. */
+static QlOutput *output_for(QlProvider *provider, const struct stat *status)
+{
+    g_autofree char *key =
+        g_strdup_printf("%u %u %o", status->st_uid, status->st_gid, status->st_mode);
+    QlOutput *output = g_hash_table_lookup(provider->outputs, key);
+    if (!output && (output = new_output(&provider->action, status)))
+        g_hash_table_insert(provider->outputs, g_steal_pointer(&key), output);
+    return output ? output : provider->action.output;
+}
+
+QlStream *ql_stream_new(QlProvider *provider, const char *path)
+{
+    QlStream *stream = g_new(QlStream, 1);
+    *stream = (QlStream){provider->action.writer, provider->action.output, ql_batch_new(),
+                         g_strdup(path), .unfinished = g_string_new(NULL)};
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        stream->output = output_for(provider, &status);
+        stream->inode = status.st_ino;
+    }
+    return stream;
+}
+
+/* A line at a time, so that the backlog and the count of drops are in lines. */
+static void seal(QlStream *stream, const char *line, size_t length)
+{
+    ql_output_write(stream->output, stream->batch, stream->path, line, length, NULL);
+}
+
+static void seal_unfinished(QlStream *stream)
+{
+    if (stream->unfinished->len > 0)
+        seal(stream, stream->unfinished->str, stream->unfinished->len);
+    g_string_truncate(stream->unfinished, 0);
+}
+
+static void take_piece(QlStream *stream, const char *piece, size_t length, bool ends_line)
+{
+    if (ends_line && stream->unfinished->len == 0) {
+        seal(stream, piece, length);
+        return;
+    }
+    g_string_append_len(stream->unfinished, piece, (gssize)length);
+    if (ends_line || stream->unfinished->len >= LONGEST_LINE)
+        seal_unfinished(stream);
+}
+
+void ql_stream_take(QlStream *stream, const char *bytes, size_t length)
+{
+    for (const char *end = bytes + length; bytes < end;) {
+        const char *newline = memchr(bytes, '\n', (size_t)(end - bytes));
+        const char *next = newline ? newline + 1 : end;
+        take_piece(stream, bytes, (size_t)(next - bytes), newline != NULL);
+        bytes = next;
+    }
+    /* In the middle of a line, more of the transaction is about to come. If it does not, the
+     * writer's next sync writes what is sealed. */
+    if (stream->unfinished->len == 0)
+        ql_batch_flush(stream->batch);
+}
+
+/* omfile does not say whether it closes for a HUP, or only to make room in its cache. */
+void ql_stream_free(QlStream *stream)
+{
+    seal_unfinished(stream);
+    ql_batch_free(stream->batch);
+    struct stat status;
+    if (stat(stream->path, &status) != 0 || status.st_ino != stream->inode)
+        ql_writer_reopen(stream->writer);
+    g_string_free(stream->unfinished, TRUE);
+    g_free(stream->path);
+    g_free(stream);
+}

@@ -1,0 +1,169 @@
+/* The native output. A transaction is taken whole or not at all, because rsyslog offers all of a
+ * suspended one again. */
+#include "omquicklog.h"
+
+#include "module.h"
+
+enum { LINE, PATH };
+
+typedef struct {
+    QlFileAction *self;
+    QlBatch *batch;
+    GString *path;
+    unsigned owed; /* messages of the suspended transaction that are still to come */
+} Worker;
+
+static unsigned count_templates(const QlFileAction *self)
+{
+    return self->dynafile ? PATH + 1 : LINE + 1;
+}
+
+static rsRetVal free_action(QlFileAction *self)
+{
+    ql_action_clear(&self->action);
+    g_clear_pointer(&self->counters, ql_counters_free);
+    g_free(self->template);
+    g_free(self->file);
+    g_free(self->dynafile);
+    g_free(self);
+    return RS_RET_OK;
+}
+
+static void update_counters(QlAction *action)
+{
+    ql_counters_update(((QlFileAction *)action)->counters, action->output);
+}
+
+static rsRetVal request_templates(const QlFileAction *self, omodStringRequest_t **request)
+{
+    const char *names[] = {[LINE] = self->template, [PATH] = self->dynafile};
+    rsRetVal result = OMSRconstruct(request, (int)count_templates(self));
+    for (unsigned i = 0; result == RS_RET_OK && i < count_templates(self); i++)
+        result = OMSRsetEntry(*request, (int)i, (uchar *)g_strdup(names[i]), OMSR_NO_RQD_TPL_OPTS);
+    return result;
+}
+
+static rsRetVal set_up(QlFileAction *self, struct nvlst *list, omodStringRequest_t **request)
+{
+    g_autoptr(GError) error = NULL;
+    if (!ql_config_read_action(self, list, &error))
+        return ql_module_refuse(error->message);
+    self->counters = ql_counters_new(self->file ? self->file : self->dynafile);
+    self->action.poll = update_counters;
+    return self->counters ? request_templates(self, request) : RS_RET_OUT_OF_MEMORY;
+}
+
+static rsRetVal new_action(uchar *module G_GNUC_UNUSED, struct nvlst *list, QlFileAction **made,
+                           omodStringRequest_t **request)
+{
+    QlFileAction *self = g_new0(QlFileAction, 1);
+    *request = NULL;
+    rsRetVal result = set_up(self, list, request);
+    if (result != RS_RET_OK) {
+        free_action(self);
+        return result;
+    }
+    ql_action_enlist(&self->action);
+    *made = self;
+    return RS_RET_OK;
+}
+
+static rsRetVal new_worker(Worker **made, QlFileAction *self)
+{
+    *made = g_new(Worker, 1);
+    **made = (Worker){self, ql_batch_new(), g_string_new(NULL)};
+    return RS_RET_OK;
+}
+
+static rsRetVal free_worker(Worker *worker)
+{
+    ql_batch_free(worker->batch);
+    g_string_free(worker->path, TRUE);
+    g_free(worker);
+    return RS_RET_OK;
+}
+
+/* Warns only once, or a sender could fill the daemon's own log. */
+static const char *dynamic_path(Worker *worker, const actWrkrIParams_t *name)
+{
+    GString *path = g_string_truncate(worker->path, 0);
+    g_string_append_len(path, (char *)name->param, name->lenStr);
+    if (ql_path_mend(path) &&
+        g_atomic_int_compare_and_exchange(&worker->self->has_warned, FALSE, TRUE)) {
+        g_autofree char *text = g_strdup_printf("a message's fields made an unsafe path, so it is "
+                                                "sealed to %s. Further cases are not reported",
+                                                path->str);
+        ql_module_report(text);
+    }
+    return path->str;
+}
+
+static void seal(Worker *worker, const actWrkrIParams_t *texts)
+{
+    QlFileAction *self = worker->self;
+    if (texts[LINE].lenStr == 0)
+        return;
+    const char *path = self->file ? self->file : dynamic_path(worker, &texts[PATH]);
+    ql_output_write(self->action.output, worker->batch, path, (char *)texts[LINE].param,
+                    texts[LINE].lenStr, self->retries_for_ever ? self : NULL);
+}
+
+/* With a limit on its retries, rsyslog would discard a suspended action's messages uncounted. Those
+ * go to the library's backlog instead. */
+static rsRetVal try_to_resume(Worker *worker)
+{
+    const QlFileAction *self = worker->self;
+    return self->retries_for_ever && ql_output_count(self->action.output, QL_COUNT_WAITING) > 0
+               ? RS_RET_SUSPENDED
+               : RS_RET_OK;
+}
+
+/* A suspended transaction comes back a message at a time, and rsyslog would put one that is refused
+ * again behind the others. */
+static rsRetVal commit(Worker *worker, const actWrkrIParams_t *texts, unsigned count)
+{
+    QL_UNCANCELLABLE_SCOPE;
+    if (worker->owed == 0 && try_to_resume(worker) == RS_RET_SUSPENDED) {
+        worker->owed = count;
+        return RS_RET_SUSPENDED;
+    }
+    worker->owed -= MIN(worker->owed, count);
+    for (size_t i = 0; i < count; i++)
+        seal(worker, &texts[i * count_templates(worker->self)]);
+    ql_batch_flush(worker->batch);
+    return RS_RET_OK;
+}
+
+static rsRetVal reopen(QlFileAction *self)
+{
+    ql_writer_reopen(self->action.writer);
+    return RS_RET_OK;
+}
+
+static rsRetVal decline_legacy_line(void)
+{
+    return RS_RET_CONFLINE_UNPROCESSED;
+}
+
+static rsRetVal check_feature(syslogFeature feature)
+{
+    return feature == sFEATURERepeatedMsgReduction ? RS_RET_OK : RS_RET_INCOMPATIBLE;
+}
+
+static const QlEntryPoint entry_points[] = {
+    {"setModCnf", (QlFunction)ql_config_read_module},
+    {"newActInst", (QlFunction)new_action},
+    {"freeInstance", (QlFunction)free_action},
+    {"createWrkrInstance", (QlFunction)new_worker},
+    {"freeWrkrInstance", (QlFunction)free_worker},
+    {"beginTransaction", (QlFunction)ql_module_agree},
+    {"commitTransaction", (QlFunction)commit},
+    {"tryResume", (QlFunction)try_to_resume},
+    {"doHUP", (QlFunction)reopen},
+    {"parseSelectorAct", (QlFunction)decline_legacy_line},
+    {"isCompatibleWithFeature", (QlFunction)check_feature},
+    {"dbgPrintInstInfo", (QlFunction)ql_module_agree},
+    {NULL},
+};
+
+const QlModule ql_module = {"omquicklog", eMOD_OUT, entry_points, ql_counters_init};
