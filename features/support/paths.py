@@ -8,5 +8,6 @@ BIN = Path(os.environ.get("QUICKLOG_BIN", ROOT / "build" / "bin")).absolute()
 QUICKLOG = BIN / "quicklog"
 EXAMPLES = ROOT / "conf-examples"
 DEBIAN_CONFIG = ROOT / "build" / "syslog-ng" / "etc" / "syslog-ng" / "syslog-ng.conf"
+DEBIAN_RSYSLOG_CONFIG = ROOT / "build" / "rsyslog" / "etc" / "rsyslog.conf"
 SAMPLES = ROOT.parent / "shared" / "samples"
 VECTORS = ROOT.parent / "shared" / "vectors"

@@ -17,7 +17,7 @@ class Writer(ABC):
     """Writes each message, and an LF, to a log of `host`, under `host.settings`."""
 
     layouts = ("detached", "inline")
-    lacks = frozenset()  # The tags of the scenarios that need what it does not have.
+    lacks = frozenset({"rsyslog"})  # The tags of the scenarios that need what it does not have.
 
     def __init__(self, host):
         self.host = host
@@ -48,13 +48,14 @@ class Writer(ABC):
         self.hang_up()
 
     @staticmethod
-    def as_logged(message):
-        """What the program makes of a message before QuickLog gets it."""
+    def as_carried(message):
+        """The nearest to `message` that the program hands on unchanged."""
         return message
 
     def send(self, log, messages):
         """Submits the messages and waits until they are in the file that has the log's name."""
-        goal = len(log.data_line_numbers()) + log.expect(map(self.as_logged, messages))
+        messages = [self.as_carried(message) for message in messages]
+        goal = len(log.data_line_numbers()) + log.expect(messages)
         self.submit(log, messages)
         self.wait_until(lambda: len(log.data_line_numbers()) >= goal, f"{goal} lines in {log.path}")
 

@@ -12,12 +12,13 @@ from .base import LOOPBACK, NetworkWriter
 # configuration is read.
 RSYSLOGD = ["env", "RSYSLOG_DFLT_LOG_INTERNAL=1", BIN / "rsyslogd"]
 PREAMBLE = """
-global(processInternalMessages="on" internalMsg.rateLimit.interval="0" net.enableDNS="off")
+global(processInternalMessages="on" internalMsg.rateLimit.burst="1000000" net.enableDNS="off"
+       abortOnUncleanConfig="on")
 module(load="imptcp")
 """
 VERBATIM = """
 global(maxMessageSize="16m" parser.escapeControlCharactersOnReceive="off"
-       parser.dropTrailingLFOnReception="off")
+       parser.dropTrailingLFOnReception="off" parser.supportCompressionExtension="off")
 template(name="verbatim" type="string" string="%rawmsg%")
 """
 
@@ -27,7 +28,7 @@ def parameters(values):
 
 
 def stock(target):
-    return f'action(type="omfile" {target} template="verbatim")'
+    return f'action(type="omfile" {target})'
 
 
 class Rsyslog(NetworkWriter):
@@ -35,6 +36,8 @@ class Rsyslog(NetworkWriter):
 
     rotation_rules = ROOT / "build/rsyslog/etc/logrotate.d/rsyslog"
     loading = ""  # What the configuration needs before the first action.
+    # At a stop, a full queue would discard messages, and one that is not empty needs time.
+    QUEUED = 'queue.type="linkedList" queue.size="2000000" queue.timeoutShutdown="60000"'
 
     def __init__(self, host):
         super().__init__(host)
@@ -45,11 +48,11 @@ class Rsyslog(NetworkWriter):
         self.queue = 'queue.type="direct"'
 
     @abstractmethod
-    def sealing(self, target, template):
+    def sealing(self, target):
         """The action that seals to `target`, which is its parameters, such as file="…"."""
 
     @staticmethod
-    def as_logged(message):
+    def as_carried(message):
         """No setting makes rsyslog keep a NUL."""
         return message.replace(b"\0", b"#000")
 
@@ -63,7 +66,7 @@ class Rsyslog(NetworkWriter):
 
     def input(self, log, ruleset):
         address = f'address="{LOOPBACK}" port="{self.reserve_port(log)}"'
-        return f'input(type="imptcp" {address} ruleset="{ruleset}")\n'
+        return f'input(type="imptcp" {address} maxFrameSize="16777216" ruleset="{ruleset}")\n'
 
     def ruleset(self, log, *actions):
         name = f"port{self.reserve_port(log)}"
@@ -98,7 +101,7 @@ class Rsyslog(NetworkWriter):
 
     def start_per_host(self, directory, sealed):
         name = f'template(name="by-host" type="string" string="{directory}/%hostname%.log")\n'
-        action = (self.sealing if sealed else stock)('dynaFile="by-host"')
+        action = (self.sealing if sealed else stock)('dynaFile="by-host" template="verbatim"')
         loading = self.loading if sealed else ""
         rules = VERBATIM + loading + name + self.ruleset(self.host.log(), action)
         self.start(self.configuration(rules))
@@ -123,13 +126,13 @@ class Rsyslog(NetworkWriter):
         return self.reload().code == 0
 
     def options(self):
-        settings = self.host.settings | {"statedir": self.host.state, "backlog": self.backlog}
+        settings = {"statedir": self.host.state, "backlog": self.backlog} | self.host.settings
         return {name.replace("-", ""): value for name, value in settings.items()}
 
     def _default_ruleset(self, log):
-        actions = [self.sealing(f'file="{log.path}"')]
+        actions = [self.sealing(f'file="{log.path}" template="verbatim"')]
         if self.witnessed:
-            actions.append(stock(f'file="{self.witness / log.path.name}"'))
+            actions.append(stock(f'file="{self.witness / log.path.name}" template="verbatim"'))
         return self.ruleset(log, *actions)
 
 
@@ -137,9 +140,9 @@ class Omquicklog(Rsyslog):
     lacks = frozenset({"rereads"})
     loading = 'module(load="omquicklog")\n'
 
-    def sealing(self, target, template='template="verbatim"'):
+    def sealing(self, target):
         retries = 'action.resumeRetryCount="-1" action.resumeInterval="1"'
-        words = [target, template, parameters(self.options()), retries if self.flow_control else ""]
+        words = [target, parameters(self.options()), retries if self.flow_control else ""]
         return f'action(type="omquicklog" {" ".join(words)})'
 
 
@@ -147,11 +150,11 @@ class Lmcry(Rsyslog):
     layouts = ("detached",)
     lacks = frozenset({"rereads", "flow-control"})
 
-    def sealing(self, target, template='template="verbatim"'):
+    def sealing(self, target):
         options = {"provider": "quicklog"} | self.options()
         del options["layout"]
         ours = parameters({f"cry.{name}": value for name, value in options.items()})
-        return f'action(type="omfile" {target} {template} {ours})'
+        return f'action(type="omfile" {target} {ours})'
 
     def close_stock_files(self):
         self.reload()
