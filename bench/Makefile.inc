@@ -5,6 +5,7 @@ EXTRA_DIST += \
 	bench/destination.py \
 	bench/host.py \
 	bench/load.py \
+	bench/programs.py \
 	bench/rounds.py \
 	bench/verifier.py
 

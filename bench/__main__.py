@@ -8,10 +8,11 @@ import tempfile
 from pathlib import Path
 
 import destination
+import programs
 import verifier
 from host import VARIANTS, output_of
 
-PARTS = ("destination", "verify")
+PARTS = ("destination", "omquicklog", "lmcry", "verify")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -28,6 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--line-bytes", type=int, default=256, help="length of a message or line, with its LF")
     add("--messages", type=int, default=1_000_000, help="sent to the daemon in each run")
     add("--fetch-limit", type=int, help="the source's log-fetch-limit(), if not its default")
+    add("--direct", action="store_true", help="give rsyslog's ruleset no queue")
     add("--log-mb", type=int, default=1000, help="size of the log that is verified")
     add("--dir", type=Path, default=Path("/var/tmp"), help="where scratch files go")
     arguments = parser.parse_args()
@@ -42,8 +44,17 @@ def describe_machine() -> None:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     print(f"- {model[1] if model else os.uname().machine}, {os.cpu_count()} processors")
     print(f"- load average at the start: {os.getloadavg()[0]:.2f}")
-    for command in ("quicklog", "--version"), ("syslog-ng", "--version"), ("openssl", "version"):
-        print(f"- {output_of(*command).splitlines()[0]}")
+    for command in "quicklog --version", "syslog-ng --version", "rsyslogd -v", "openssl version":
+        print(f"- {output_of(*command.split()).splitlines()[0]}")
+
+
+def chosen_programs(arguments: argparse.Namespace) -> list[programs.Program]:
+    known = {
+        "destination": programs.SyslogNg(arguments.fetch_limit),
+        "omquicklog": programs.Omquicklog(arguments.direct),
+        "lmcry": programs.Lmcry(arguments.direct),
+    }
+    return [program for part, program in known.items() if arguments.only in (None, part)]
 
 
 def main() -> int:
@@ -54,10 +65,10 @@ def main() -> int:
     met = True
     with tempfile.TemporaryDirectory(prefix="quicklog-bench-", dir=arguments.dir) as name:
         scratch = Path(name).resolve()
-        if arguments.only != "verify":
-            contest = destination.Contest(scratch, arguments.messages, size, arguments.fetch_limit)
+        for program in chosen_programs(arguments):
+            contest = destination.Contest(scratch, arguments.messages, size, program)
             met &= destination.run(contest, variants, rounds)
-        if arguments.only != "destination":
+        if arguments.only in (None, "verify"):
             met &= verifier.run(scratch, variants, arguments.log_mb * 10**6 // size, size, rounds)
     return 0 if met else 1
 

@@ -186,7 +186,7 @@ Feature: The rsyslog modules
       | ioBufferSize="7"                                            |
       | ioBufferSize="1m" sync="on"                                 |
       | zipLevel="0" asyncWriting="off" flushOnTXEnd="on"           |
-      | queue.type="linkedList"                                     |
+      | queue.type="linkedList" queue.timeoutShutdown="60000"       |
 
   @only.omquicklog
   Scenario: The module's parameters are the defaults of its actions
@@ -242,7 +242,7 @@ Feature: The rsyslog modules
   @root
   Scenario Outline: <example> makes the same files as Debian's own configuration, and seals them
     An example is loaded as it is shipped, except that loopback stands in for the machine's inputs,
-    and nothing is written to terminals.
+    with no output to terminals.
 
     Given Debian's own rsyslog.conf has logged a message of every facility and level
     When rsyslogd starts with the example <example>
