@@ -17,6 +17,7 @@
 
 #include <cryprov.h>
 #include <errmsg.h>
+#include <glbl.h>
 #include <modules.h>
 #include <obj.h>
 #include <objomsr.h>

@@ -108,8 +108,7 @@ static rsRetVal init(modInfo_t *info)
 {
     uchar *name = (uchar *)ql_module.name;
     objInfo_t *class = NULL;
-    rsRetVal result =
-        ql_objects.UseObj(__FILE__, (uchar *)"module", CORE_COMPONENT, (interface_t *)&modules);
+    rsRetVal result = ql_module_use("module", &modules);
     if (result == RS_RET_OK)
         result = modules.Use(__FILE__, info);
     if (result == RS_RET_OK)

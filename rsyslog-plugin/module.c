@@ -8,6 +8,11 @@ typedef rsRetVal (*GetObjects)(obj_if_t *objects);
 obj_if_t ql_objects = {.ifVersion = objCURR_IF_VERSION};
 static bool is_configured;
 
+rsRetVal ql_module_use(const char *object, void *interface)
+{
+    return ql_objects.UseObj(__FILE__, (uchar *)object, CORE_COMPONENT, interface);
+}
+
 bool ql_module_is_configured(void)
 {
     return is_configured;

@@ -24,6 +24,8 @@ extern const QlModule ql_module;
 /* The daemon's registry of objects. */
 extern obj_if_t ql_objects;
 
+/* Fills in the interface of one of the daemon's core objects. Its version must be set. */
+rsRetVal ql_module_use(const char *object, void *interface);
 /* Whether the configuration that is being read has the module, so that it will be activated. */
 bool ql_module_is_configured(void);
 /* For an entry point that must exist and has nothing to do. */

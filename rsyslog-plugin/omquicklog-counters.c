@@ -15,9 +15,9 @@ struct QlCounters {
 
 static statsobj_if_t stats = {.ifVersion = statsobjCURR_IF_VERSION};
 
-rsRetVal ql_counters_init(modInfo_t *info G_GNUC_UNUSED)
+rsRetVal ql_counters_init(void)
 {
-    return ql_objects.UseObj(__FILE__, (uchar *)"statsobj", CORE_COMPONENT, (interface_t *)&stats);
+    return ql_module_use("statsobj", &stats);
 }
 
 static bool publish(QlCounters *counters, const char *name)

@@ -4,13 +4,19 @@
 
 #include "module.h"
 
+/* More than rsyslog gives its queues by default, before it stops their workers. */
+#define PATIENCE_AT_STOP (3 * G_USEC_PER_SEC)
+
 enum { LINE, PATH };
+
+static glbl_if_t globals = {.ifVersion = glblCURR_IF_VERSION};
 
 typedef struct {
     QlFileAction *self;
     QlBatch *batch;
     GString *path;
     unsigned owed; /* messages of the suspended transaction that are still to come */
+    gint64 stop_time; /* when it saw that the daemon is stopping, or 0 */
 } Worker;
 
 static unsigned count_templates(const QlFileAction *self)
@@ -108,14 +114,24 @@ static void seal(Worker *worker, const actWrkrIParams_t *texts)
                     texts[LINE].lenStr, self->retries_for_ever ? self : NULL);
 }
 
+/* A stopping daemon ends the retries of a queue's worker, and saves the queue if it can. But it waits
+ * for ever for an input that retries in a direct ruleset. */
+static bool holds_up_stop(Worker *worker)
+{
+    if (!worker->stop_time && globals.GetGlobalInputTermState())
+        worker->stop_time = g_get_monotonic_time();
+    return worker->stop_time && g_get_monotonic_time() - worker->stop_time >= PATIENCE_AT_STOP;
+}
+
 /* With a limit on its retries, rsyslog would discard a suspended action's messages uncounted. Those
  * go to the library's backlog instead. */
 static rsRetVal try_to_resume(Worker *worker)
 {
     const QlFileAction *self = worker->self;
-    return self->retries_for_ever && ql_output_count(self->action.output, QL_COUNT_WAITING) > 0
-               ? RS_RET_SUSPENDED
-               : RS_RET_OK;
+    bool must_wait = self->retries_for_ever &&
+                     ql_output_count(self->action.output, QL_COUNT_WAITING) > 0 &&
+                     !holds_up_stop(worker);
+    return must_wait ? RS_RET_SUSPENDED : RS_RET_OK;
 }
 
 /* A suspended transaction comes back a message at a time, and rsyslog would put one that is refused
@@ -150,6 +166,12 @@ static rsRetVal check_feature(syslogFeature feature)
     return feature == sFEATURERepeatedMsgReduction ? RS_RET_OK : RS_RET_INCOMPATIBLE;
 }
 
+static rsRetVal init(modInfo_t *info G_GNUC_UNUSED)
+{
+    rsRetVal result = ql_module_use("glbl", &globals);
+    return result == RS_RET_OK ? ql_counters_init() : result;
+}
+
 static const QlEntryPoint entry_points[] = {
     {"setModCnf", (QlFunction)ql_config_read_module},
     {"newActInst", (QlFunction)new_action},
@@ -166,4 +188,4 @@ static const QlEntryPoint entry_points[] = {
     {NULL},
 };
 
-const QlModule ql_module = {"omquicklog", eMOD_OUT, entry_points, ql_counters_init};
+const QlModule ql_module = {"omquicklog", eMOD_OUT, entry_points, init};

@@ -22,7 +22,7 @@ bool ql_config_read_action(QlFileAction *self, struct nvlst *list, GError **erro
 
 /* omquicklog-counters.c */
 
-rsRetVal ql_counters_init(modInfo_t *info);
+rsRetVal ql_counters_init(void);
 /* For impstats. NULL if the daemon has no memory for them. */
 QlCounters *ql_counters_new(const char *name);
 void ql_counters_update(QlCounters *counters, const QlOutput *output);

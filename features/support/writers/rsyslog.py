@@ -99,12 +99,12 @@ class Rsyslog(NetworkWriter):
     def times_said(self, words):
         return self.diary.read_bytes().count(words) if size_of(self.diary) else 0
 
-    def start_per_host(self, directory, sealed):
+    def start_per_host(self, directory, sealed, descriptors):
         name = f'template(name="by-host" type="string" string="{directory}/%hostname%.log")\n'
         action = (self.sealing if sealed else stock)('dynaFile="by-host" template="verbatim"')
         loading = self.loading if sealed else ""
         rules = VERBATIM + loading + name + self.ruleset(self.host.log(), action)
-        self.start(self.configuration(rules))
+        self.start(self.configuration(f"$MaxOpenFiles {descriptors}\n{rules}"))
 
     def reopen(self):
         self.reload()
