@@ -5,7 +5,8 @@ import re
 from .writers.base import LOOPBACK
 from .writers.rsyslog import Lmcry, Omquicklog, parameters
 
-MACHINES_OWN = r'(?m)^\s*#.*|^(module\(load="im(uxsock|klog|ptcp)"|\$Include|\$Work).*|.*omusrmsg.*'
+MACHINES_OWN = r'(?m)^\s*#.*|^(module\(load="im(uxsock|klog)"|\$Include|\$Work).*|.*omusrmsg.*'
+IN_PREAMBLE = ('module(load="imptcp")', 'global(inputs.timeout.shutdown="30000")')
 
 
 class Rules:
@@ -42,6 +43,8 @@ class Rules:
         daemon, state = self._host.writer, self._host.state
         port = daemon.reserve_port(self._host.log())
         text = re.sub(MACHINES_OWN, "", text).replace('port="514"', f'port="{port}"')
+        for statement in IN_PREAMBLE:
+            text = text.replace(statement, "")
         text = text.replace('load="omquicklog"', f'load="omquicklog" stateDir="{state}"')
         text = text.replace("cry.provider", f'cry.stateDir="{state}" cry.provider')
         text = text.replace("/var/log", str(directory))

@@ -11,9 +11,10 @@ from .base import LOOPBACK, NetworkWriter
 # Keeps the daemon's own messages from the machine's logger, also those from before its
 # configuration is read.
 RSYSLOGD = ["env", "RSYSLOG_DFLT_LOG_INTERNAL=1", BIN / "rsyslogd"]
+# An input that is slower to stop is cancelled, and if it was in omfile then, the daemon hangs.
 PREAMBLE = """
 global(processInternalMessages="on" internalMsg.rateLimit.burst="1000000" net.enableDNS="off"
-       abortOnUncleanConfig="on")
+       abortOnUncleanConfig="on" inputs.timeout.shutdown="30000")
 module(load="imptcp")
 """
 VERBATIM = """
