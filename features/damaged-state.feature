@@ -1,4 +1,4 @@
-@matrix @daemon
+@matrix @daemon @every-writer
 Feature: Damaged state
   A daemon never starts over by itself. `quicklog init --replace` moves the damaged state aside,
   where it still proves what it can with the old key.

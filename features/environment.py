@@ -36,7 +36,7 @@ def before_all(context):
 
 
 def before_feature(context, feature):
-    matrix.expand(feature, context.variants)
+    matrix.expand(feature, context.variants, matrix.is_reduced(context.config.userdata))
 
 
 def before_scenario(context, scenario):

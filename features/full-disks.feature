@@ -1,4 +1,4 @@
-@matrix @daemon
+@matrix @daemon @every-writer
 Feature: Full and failing disks
   While a log or the state cannot be written, the daemon says so, stays in command, and retries.
   With flow control the senders wait and nothing is lost. Without it a bounded number of messages

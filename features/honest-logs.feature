@@ -1,4 +1,4 @@
-@matrix
+@matrix @every-writer
 Feature: Honest logs are intact
   Whatever a message holds, its log verifies, and `quicklog cat` returns it byte for byte.
 

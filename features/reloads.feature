@@ -1,4 +1,4 @@
-@matrix @daemon
+@matrix @daemon @every-writer
 Feature: Reloads and restarts raise no alarm and lose nothing
   Under load, four connections to each log send numbered messages without end. A message counts as
   accepted if the daemon has read its connection to the end, or if it is in the witness: a file of

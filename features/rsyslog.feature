@@ -1,4 +1,4 @@
-@matrix @rsyslog @only.tags @only.detached
+@matrix @rsyslog @every-writer @only.tags @only.detached
 Feature: The rsyslog modules
   The other features run through both modules too. This one has what is particular to rsyslog.
 

@@ -1,4 +1,4 @@
-@matrix @daemon
+@matrix @daemon @every-writer
 Feature: Several destinations, processes and users
   One state directory serves every destination of a daemon, and any number of processes. Each log
   has one writer at a time. None of them needs to be root.

@@ -8,10 +8,14 @@ from support.clock import DAY
 from support.logrotate import Logrotate
 from support.rounds import rounds, tally
 
-KEPT = {"syslog": 7, "auth.log": 4, "user.log": 4}
 OLD_TEXT = b"from before sealing began\n"
 RECORD = 300  # Bytes.
 LINES = 200  # For each connection, twice a day.
+
+
+def kept(host, name):
+    is_daily = name == "syslog" and "daily" in host.writer.rotation_rules.read_text()
+    return 7 if is_daily else 4
 
 
 @given("{one:S} and {other:S} have unsealed text, and all the rotations that Debian keeps")
@@ -20,7 +24,7 @@ def old_rotations(context, one, other):
     for name in (one, other):
         (directory / name).write_bytes(OLD_TEXT)
         (directory / f"{name}.1").write_bytes(OLD_TEXT * 2)
-        for age in range(2, KEPT[name] + 1):
+        for age in range(2, kept(context.host, name) + 1):
             (directory / f"{name}.{age}.gz").write_bytes(gzip.compress(OLD_TEXT * (age + 1)))
 
 
@@ -56,7 +60,7 @@ def assert_day_is_intact(host, day, options):
 def old_files_are_gone(context):
     for name in ("syslog", "auth.log"):
         files = list(context.host.log_dir.glob(f"{name}*"))
-        assert len(files) == KEPT[name] + 1, files
+        assert len(files) == kept(context.host, name) + 1, files
         for path in files:
             with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
                 assert OLD_TEXT not in file.read(), path

@@ -8,6 +8,7 @@ from behave.model import Scenario
 
 from .writers import WRITERS
 from .writers.base import NetworkWriter
+from .writers.rsyslog import Rsyslog
 
 AXES = {
     "writer": tuple(WRITERS),
@@ -33,7 +34,11 @@ def chosen(userdata):
     return [variant for variant in variants if variant.layout in WRITERS[variant.writer].layouts]
 
 
-def expand(feature, variants):
+def is_reduced(userdata):
+    return "writer" not in userdata and not userdata.getbool("full")
+
+
+def expand(feature, variants, reduced):
     """Replaces each scenario, and each row of an outline, by one copy for each of its variants."""
     originals = feature.walk_scenarios()
     feature.scenarios = []
@@ -42,8 +47,17 @@ def expand(feature, variants):
             continue
         tags = {*feature.tags, *original.tags}
         fitting = [variant for variant in variants if _fits(variant, tags)]
+        if reduced:
+            fitting = [variant for variant in fitting if _is_essential(variant, tags)]
         for variant in fitting if "matrix" in tags else fitting[:1]:
             feature.add_scenario(_copy(original, variant))
+
+
+def _is_essential(variant, tags):
+    """The library is the same under every writer, so rsyslog's need not repeat all its cases."""
+    return not issubclass(WRITERS[variant.writer], Rsyslog) or (
+        variant[1:] == ("tags", "detached") and "every-writer" in tags
+    )
 
 
 def _fits(variant, tags):
