@@ -33,7 +33,9 @@ class Contest:
         with tempfile.TemporaryDirectory(dir=self._scratch) as name:
             log = Path(name) / "bench.log"
             usage = self._run(log, self.program.stock(log))
-            require(digest_of_output("cat", log) == self._digest, "the stock output wrote other text")
+            require(
+                digest_of_output("cat", log) == self._digest, "the stock output wrote other text"
+            )
             return usage
 
     def run_sealed(self, variant: Variant) -> Usage:

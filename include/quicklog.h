@@ -72,7 +72,7 @@ typedef enum {
     QL_SET_FILE_PERM, /* when -1, a new file gets 0600 */
     QL_SET_DIR_UID,
     QL_SET_DIR_GID,
-    QL_SET_DIR_PERM, /* when -1, a new directory gets 0700 */
+    QL_SET_DIR_PERM,    /* when -1, a new directory gets 0700 */
     QL_SET_KEEP_ACCESS, /* 1 sets the owner and permissions only of a file that it makes [0] */
 } QlSetting;
 

@@ -27,8 +27,8 @@ static QlOutput *new_output(const QlAction *action, const struct stat *status)
     return settings ? ql_output_new(action->writer, settings) : NULL;
 }
 
-/* After a rotation the writer may have to make the next file before omfile does. Not all of omfile's
- * settings can be seen from here, so that file takes after this one. */
+/* After a rotation the writer may have to make the next file before omfile does. Not all of
+ * omfile's settings can be seen from here, so that file takes after this one. */
 static QlOutput *output_for(QlProvider *provider, const struct stat *status)
 {
     g_autofree char *key =

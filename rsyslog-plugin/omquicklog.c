@@ -15,7 +15,7 @@ typedef struct {
     QlFileAction *self;
     QlBatch *batch;
     GString *path;
-    unsigned owed; /* messages of the suspended transaction that are still to come */
+    unsigned owed;    /* messages of the suspended transaction that are still to come */
     gint64 stop_time; /* when it saw that the daemon is stopping, or 0 */
 } Worker;
 
@@ -114,8 +114,8 @@ static void seal(Worker *worker, const actWrkrIParams_t *texts)
                     texts[LINE].lenStr, self->retries_for_ever ? self : NULL);
 }
 
-/* A stopping daemon ends the retries of a queue's worker, and saves the queue if it can. But it waits
- * for ever for an input that retries in a direct ruleset. */
+/* A stopping daemon ends the retries of a queue's worker, and saves the queue if it can. But it
+ * waits for ever for an input that retries in a direct ruleset. */
 static bool holds_up_stop(Worker *worker)
 {
     if (!worker->stop_time && globals.GetGlobalInputTermState())

@@ -53,7 +53,8 @@ static bool parse_word(QlSetting setting, const char *word, gint64 *value, GErro
     QlMode mode = QL_MODE_TAGS;
     QlLayout layout = QL_LAYOUT_DETACHED;
     bool is_mode = setting == QL_SET_MODE;
-    bool known = is_mode ? ql_mode_parse(word, &mode, error) : ql_layout_parse(word, &layout, error);
+    bool known =
+        is_mode ? ql_mode_parse(word, &mode, error) : ql_layout_parse(word, &layout, error);
     *value = is_mode ? (gint64)mode : (gint64)layout;
     return known;
 }
@@ -78,8 +79,8 @@ static bool apply(struct nvlst *list, const char *name, const QlParam *param, GA
     return true;
 }
 
-bool ql_params_apply(struct nvlst *list, const char *prefix, const QlParam *params,
-                     GArray *choices, GError **error)
+bool ql_params_apply(struct nvlst *list, const char *prefix, const QlParam *params, GArray *choices,
+                     GError **error)
 {
     for (const QlParam *param = params; param->name; param++) {
         g_autofree char *name = g_strconcat(prefix, param->name, NULL);

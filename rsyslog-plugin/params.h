@@ -16,8 +16,8 @@ bool ql_param_number(struct nvlst *list, const char *name, ecslCmdHdrlType type,
 char *ql_param_text(struct nvlst *list, const char *name);
 
 /* Sets what is given of `params`, whose last is empty. Each name has `prefix` before it. */
-bool ql_params_apply(struct nvlst *list, const char *prefix, const QlParam *params,
-                     GArray *choices, GError **error);
+bool ql_params_apply(struct nvlst *list, const char *prefix, const QlParam *params, GArray *choices,
+                     GError **error);
 /* The same for the parameters that both modules have, and gives the state directory if named. */
 bool ql_params_apply_common(struct nvlst *list, const char *prefix, GArray *choices,
                             char **state_dir, GError **error);

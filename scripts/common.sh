@@ -5,6 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
 build=$root/build
 # The private copies of the daemons' packages. Installing them would replace the system's logger.
 daemon_root=$build/syslog-ng
+# shellcheck disable=SC2034 # The scripts that source this file use it.
 rsyslog_root=$build/rsyslog
 export PKG_CONFIG_PATH=$daemon_root/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
 

@@ -33,7 +33,7 @@ class Logrotate:
 
     @classmethod
     def of_debian(cls, host):
-        """The daemon's stock file, with /var/log moved and with a script that reloads this daemon."""
+        """The daemon's stock file, with /var/log moved and a script that reloads this daemon."""
         rules = host.writer.rotation_rules.read_text().replace("/var/log", str(host.log_dir))
         logrotate = cls(host, rules.replace("/usr/lib/rsyslog/rsyslog-rotate", "invoke-rc.d"))
         logrotate._scripts.mkdir()
