@@ -17,8 +17,10 @@ def findings_count_the_rest(context):
 
 
 def whole_messages(files):
+    """A batch that is copied and emptied just as it is written also starts the next file."""
     texts = (path.read_bytes() for path in files)
-    return sum(accounts.total(numbers_in(text[: text.rfind(b"\n") + 1])) for text in texts)
+    numbers = numbers_in(b"".join(text[: text.rfind(b"\n") + 1] for text in texts))
+    return sum(len(set(found)) for found in numbers.values())
 
 
 @then("the audit lacks exactly the lines that logrotate lost")
