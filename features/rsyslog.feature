@@ -186,7 +186,7 @@ Feature: The rsyslog modules
       | ioBufferSize="7"                                            |
       | ioBufferSize="1m" sync="on"                                 |
       | zipLevel="0" asyncWriting="off" flushOnTXEnd="on"           |
-      | queue.type="linkedList" queue.timeoutShutdown="60000"       |
+      | queue.type="linkedList" queue.size="9000" queue.timeoutShutdown="60000" |
 
   @only.omquicklog
   Scenario: The module's parameters are the defaults of its actions

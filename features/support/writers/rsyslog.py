@@ -15,6 +15,7 @@ RSYSLOGD = ["env", "RSYSLOG_DFLT_LOG_INTERNAL=1", BIN / "rsyslogd"]
 PREAMBLE = """
 global(processInternalMessages="on" internalMsg.rateLimit.burst="1000000" net.enableDNS="off"
        abortOnUncleanConfig="on" inputs.timeout.shutdown="30000")
+main_queue(queue.timeoutShutdown="60000")
 module(load="imptcp")
 """
 VERBATIM = """
@@ -61,9 +62,11 @@ class Rsyslog(NetworkWriter):
         return [*RSYSLOGD, "-f", self.config_path, "-i", self.pid_path, *options]
 
     def configuration(self, text):
-        """Completes `text`, whose inputs must have rulesets of their own."""
+        """Completes `text`, which does not get the daemon's own messages."""
         diary = f'action(type="omfile" file="{self.diary}")'
-        return "\n".join([PREAMBLE, diary, text, ""])
+        return "\n".join(
+            [PREAMBLE, f'if $inputname == "rsyslogd" then {{ {diary} stop }}', text, ""]
+        )
 
     def input(self, log, ruleset):
         address = f'address="{LOOPBACK}" port="{self.reserve_port(log)}"'
