@@ -54,7 +54,7 @@ def after_scenario(context, scenario):
     context.processes.kill_all()
     context.host.close()
     context.closing.close()
-    if scenario.status == "failed" and context.config.userdata.getbool("keep"):
+    if scenario.status == "failed" and "keep" in context.config.userdata:
         print(f"Kept {context.dir}")
     else:
         shutil.rmtree(context.dir)

@@ -35,7 +35,7 @@ def chosen(userdata):
 
 
 def is_reduced(userdata):
-    return "writer" not in userdata and not userdata.getbool("full")
+    return "writer" not in userdata and "full" not in userdata
 
 
 def expand(feature, variants, reduced):
