@@ -52,6 +52,15 @@ Feature: The rsyslog modules
     Then its output has "640 adm"
     And the 5 numbered messages that rsyslogd read are verified in order
 
+  Scenario: A log's directory is made again after it has been moved away
+    Given rsyslog has the rule SEALED(file="/var/log/a/b.log")
+    When rsyslogd starts
+    And rsyslogd reads 3 numbered messages
+    Then rsyslogd comes to write 3 lines to a/b.log
+    When `mv log/a log/old` succeeds
+    And rsyslogd reads 2 numbered messages
+    Then rsyslogd comes to write 2 lines to a/b.log
+
   Scenario: Text that lacks a line end gets one
     Given rsyslog has the statement template(name="bare" type="string" string="%msg%")
     And rsyslog has the rule SEALED(file="/var/log/a.log" template="bare")

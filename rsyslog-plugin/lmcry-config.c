@@ -30,6 +30,10 @@ bool ql_provider_read(QlProvider *provider, struct nvlst *list, GError **error)
         }
     }
     QlAction *action = &provider->action;
+    gint64 create_dirs;
+    if (!ql_param_number(list, "createdirs", eCmdHdlrBinary, &create_dirs))
+        create_dirs = 1;
+    ql_choices_add(action->choices, QL_SET_CREATE_DIRS, create_dirs);
     ql_choices_add(action->choices, QL_SET_KEEP_ACCESS, 1);
     return ql_params_apply_common(list, "cry.", action->choices, &action->state_dir, error);
 }
