@@ -157,6 +157,13 @@ Feature: The rsyslog modules
       | statedir         | state   | must be an absolute path |
       | metronom         | 5       | not known                |
 
+  @only.omquicklog
+  Scenario: A path that starts with a property is refused
+    Given rsyslog has the statement template(name="free" type="string" string="%hostname%.log")
+    And rsyslog has the rule SEALED(dynaFile="free")
+    When rsyslogd checks the configuration
+    Then rsyslogd has failed, saying fixed, absolute directory
+
   Scenario Outline: What cannot work is refused, with the reason
     Given rsyslog has the rule <action>
     When rsyslogd checks the configuration

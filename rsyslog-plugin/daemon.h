@@ -23,7 +23,9 @@
 #include <objomsr.h>
 #include <parserif.h>
 #include <rainerscript.h>
+#include <rsconf.h>
 #include <statsobj.h>
+#include <template.h>
 
 #include <quicklog.h>
 

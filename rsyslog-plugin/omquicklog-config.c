@@ -53,12 +53,24 @@ rsRetVal ql_config_read_module(struct nvlst *list)
                                                         : ql_module_refuse(error->message);
 }
 
+/* rsyslog itself reports a template that does not exist. */
+static bool lets_senders_choose_directory(char *name)
+{
+    const struct template *template = tplFind(loadConf, name, (int)strlen(name));
+    const struct templateEntry *first = template ? template->pEntryRoot : NULL;
+    return template &&
+           !(first && first->eEntryType == CONSTANT && first->data.constant.pConstant[0] == '/');
+}
+
 static const char *fault_in_target(const QlFileAction *self)
 {
     if (!self->file == !self->dynafile)
         return "give either 'file' or 'dynafile'";
     if (self->file && !g_path_is_absolute(self->file))
         return "parameter 'file' must be an absolute path";
+    if (self->dynafile && lets_senders_choose_directory(self->dynafile))
+        return "the template of 'dynafile' must start with a fixed, absolute directory, or a "
+               "sender could choose any file";
     return NULL;
 }
 
