@@ -16,6 +16,7 @@ typedef struct {
     QlFd fd, tags_fd; /* -1 while at rest */
 
     gint64 opened;
+    gint64 seen;         /* when a write last found the file in place, on the monotonic clock */
     guint64 ticket;      /* the ledger must be synced this far before the log is written */
     guint64 synced;      /* the positions that are on disk */
     const char *closing; /* the reason, once nothing more may be sealed */
@@ -54,6 +55,9 @@ bool ql_chain_round_off(QlChain *chain, GError **error);
 
 /* Whether the log's name has passed to another file, or to none. */
 bool ql_chain_has_moved(const QlChain *chain);
+/* Whether the last write has only just looked. Under load that look then serves the next batch too,
+ * whose own write looks again. */
+bool ql_chain_was_just_seen(const QlChain *chain);
 /* Before a batch: marks the chain for closing if its file has moved or was emptied. */
 bool ql_chain_follow(QlChain *chain, GError **error);
 /* Writes the pending bytes to the chain's file, or else declares a cut and marks it for closing. */

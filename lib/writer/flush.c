@@ -3,6 +3,8 @@
 #include "writer/chain.h"
 #include "writer/logfile.h"
 
+#define FRESH_MICROSECONDS 100
+
 static bool fail_to_write(const QlChain *chain, GError **error)
 {
     return ql_fail_errno(error, "cannot write %s", chain->log);
@@ -23,6 +25,11 @@ bool ql_chain_has_moved(const QlChain *chain)
 {
     guint64 size;
     return has_moved(chain, &size);
+}
+
+bool ql_chain_was_just_seen(const QlChain *chain)
+{
+    return !chain->unsure && (guint64)(g_get_monotonic_time() - chain->seen) < FRESH_MICROSECONDS;
 }
 
 bool ql_chain_follow(QlChain *chain, GError **error)
@@ -98,6 +105,7 @@ static bool confirm(QlChain *chain, QlSpan pending)
         return true;
     }
     mark_written(chain);
+    chain->seen = g_get_monotonic_time();
     if (size != expected)
         ql_chain_rebase(chain, size);
     if (moved && !chain->closing)

@@ -114,6 +114,7 @@ static inline Step step_towards(QlChain *chain, const Entry *entry, GError **err
 {
     if (!ql_chain_is_open(chain))
         return step_if(ql_chain_open(chain, error));
+    chain->followed = chain->followed || ql_chain_was_just_seen(chain);
     if (!chain->followed && !chain->closing)
         return step_if(ql_chain_follow(chain, error));
     const char *why = reason_to_close(chain, entry);
