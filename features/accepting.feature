@@ -67,3 +67,15 @@ Feature: Accepting an incomplete finding
     When `echo 3f9c0a4177d2e6b > accepted` succeeds
     And `quicklog verify --key audit.key --evidence state --accept accepted` is run
     Then it fails with one message, which has "line 1 does not start with"
+
+  Scenario: An accepted finding does not cover a later forgery in the same file
+    When the auditor accepts the findings
+    And 25 lines are logged
+    And an intruder copies the state and the logs
+    And the writer is killed
+    And the intruder closes the chain, and declares doctored lines carried
+    And the intruder renames auth.log to auth.log.0
+    And the intruder starts the next file with the carried lines
+    And the intruder hands over the export
+    And the auditor verifies against the accepted findings
+    Then the verdict is tampered

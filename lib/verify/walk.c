@@ -13,6 +13,7 @@ static void enter_chain(QlWalker *walker, guint index)
     if (!walker->chain)
         return;
     walker->verified_before = walker->outcome.entries;
+    walker->faults_before = walker->outcome.faults;
     walker->state = walker->chain->seed;
     walker->spot.time = walker->chain->opened;
     walker->end = walker->chain->has_end ? QL_END_UNTRIED : QL_END_NONE;
@@ -96,12 +97,13 @@ static void report_later(QlWalker *walker)
 }
 
 /* Pending and carried bytes excuse text in other places, so they must be the end of what was
- * proven. */
+ * proven. A finding in an earlier chain does not stand in for this, since it may be accepted. */
 static void check_tail(QlWalker *walker)
 {
     const QlMark *end = ql_run_end(walker->run);
     guint64 size = end ? MAX(end->pending, (guint64)MAX(end->cut, 0)) : 0;
-    if (size == 0 || walker->outcome.faults > 0 || walker->style != QL_WALK_FULL)
+    if (size == 0 || walker->outcome.faults > walker->faults_before ||
+        walker->style != QL_WALK_FULL)
         return;
     QlHash declared = end->carried;
     g_autoptr(GBytes) pending =

@@ -50,7 +50,7 @@ typedef struct {
 
     /* Of the spot's chain. */
     const QlListedChain *chain;
-    guint64 verified_before;
+    guint64 verified_before, faults_before;
     QlKeys *keys;
     enum { QL_END_UNTRIED, QL_END_PROVEN, QL_END_NONE } end;
     bool is_excused; /* a finding stands for its doubt */
