@@ -12,7 +12,6 @@ AM_LDFLAGS = -Wl,-z,now -Wl,-z,relro
 
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-syslog-ng-module-dir='$${libdir}/syslog-ng'
 
-include_HEADERS = include/quicklog.h
 pkgconfig_DATA = quicklog.pc
 
 lib_LTLIBRARIES =
@@ -29,6 +28,7 @@ CLEANFILES =
 EXTRA_DIST = LICENSE autogen.sh pyproject.toml .clang-format .clang-tidy \
 	conf-examples docs features scripts tests/reference
 
+include include/Makefile.inc
 include lib/crypto/Makefile.inc
 include lib/Makefile.inc
 include cli/Makefile.inc

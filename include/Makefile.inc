@@ -1,0 +1,8 @@
+include_HEADERS = include/quicklog.h
+pkginclude_HEADERS = \
+	include/quicklog/audit.h \
+	include/quicklog/base.h \
+	include/quicklog/keys.h \
+	include/quicklog/settings.h \
+	include/quicklog/state.h \
+	include/quicklog/writer.h

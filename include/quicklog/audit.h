@@ -1,0 +1,68 @@
+/* Verifying. */
+#ifndef QUICKLOG_AUDIT_H
+#define QUICKLOG_AUDIT_H
+
+#include <quicklog/keys.h>
+
+G_BEGIN_DECLS
+
+/* The values are the CLI's exit codes. */
+typedef enum { QL_INTACT = 0, QL_TAMPERED = 1, QL_INCOMPLETE = 3 } QlVerdict;
+QL_API const char *ql_verdict_name(QlVerdict verdict);
+
+/* A finding, or with the verdict QL_INTACT a note. What does not apply is NULL, 0 or QL_NO_TIME. */
+typedef struct {
+    QlVerdict verdict;
+    const char *kind;
+    const char *id; /* names this exact finding from one audit to the next */
+    const char *log, *file;
+    guint64 line, last_line;
+    guint64 entries;      /* sealed entries that it leaves unverified */
+    gint64 after, before; /* the proven times on either side */
+    const char *message, *hint;
+} QlFinding;
+
+typedef struct {
+    const char *name;
+    QlVerdict verdict;
+    guint64 entries, chains, files;
+    gint64 since; /* the start of its window */
+} QlLogResult;
+
+typedef struct {
+    QlVerdict verdict;
+    guint64 entries; /* data entries verified */
+    const char *host, *installation;
+    gint64 time;           /* of the snapshot; QL_NO_TIME if none is proven */
+    const char *challenge; /* that the snapshot answers, or NULL */
+    GPtrArray *logs;       /* of QlLogResult, by name */
+    GPtrArray *findings;   /* of QlFinding */
+    GPtrArray *notes;      /* of QlFinding */
+} QlReport;
+
+typedef struct QlAudit QlAudit;
+/* Receives verified entries as they came in, whole lines at a time. FALSE stops the audit. */
+typedef gboolean (*QlEntryFunc)(const char *text, gsize length, gpointer data);
+
+/* The key must outlive the audit. Unless it names a host and an installation, the verdict is at
+ * best QL_INCOMPLETE: see ql_key_narrow(). */
+QL_API QlAudit *ql_audit_new(const QlKey *key);
+/* An export or a state directory. Without it, files are checked with the key alone. */
+QL_API void ql_audit_set_evidence(QlAudit *audit, const char *dir);
+QL_API void ql_audit_add_path(QlAudit *audit, const char *path);
+/* Starts the window of the logs that match `glob`; the last match wins. NULL sets the default. */
+QL_API void ql_audit_add_since(QlAudit *audit, const char *glob, gint64 time);
+/* Turns the `incomplete` finding with this id into a note. */
+QL_API void ql_audit_accept(QlAudit *audit, const char *id);
+QL_API void ql_audit_set_threads(QlAudit *audit, guint threads);
+QL_API void ql_audit_set_entry_func(QlAudit *audit, QlEntryFunc func, gpointer data);
+QL_API QlReport *ql_audit_run(QlAudit *audit, GError **error);
+QL_API void ql_audit_free(QlAudit *audit);
+QL_API void ql_report_free(QlReport *report);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlAudit, ql_audit_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlReport, ql_report_free)
+
+G_END_DECLS
+
+#endif

@@ -1,0 +1,35 @@
+/* Audit keys, fleet keys and what is derived from them. */
+#ifndef QUICKLOG_KEYS_H
+#define QUICKLOG_KEYS_H
+
+#include <quicklog/base.h>
+
+G_BEGIN_DECLS
+
+typedef struct QlKey QlKey;
+QL_API QlKey *ql_key_load(const char *path, GError **error);
+/* Writes a new file, with mode 0600. */
+QL_API QL_CHECKED gboolean ql_key_save(const QlKey *key, const char *path, GError **error);
+/* "audit" (one installation), "fleet" (every host), "seed" (for ql_state_init_from_seed() alone),
+ * "host" or "chain". */
+QL_API const char *ql_key_kind(const QlKey *key);
+/* What it is limited to, or NULL. */
+QL_API const char *ql_key_host(const QlKey *key);
+QL_API const char *ql_key_installation(const QlKey *key);
+QL_API const char *ql_key_chain(const QlKey *key);
+
+QL_API QlKey *ql_key_new_fleet(void);
+QL_API QlKey *ql_key_derive_seed(const QlKey *fleet, const char *host, GError **error);
+/* The key for one host and, if given, one installation. Each may be NULL if the key has it. */
+QL_API QlKey *ql_key_narrow(const QlKey *key, const char *host, const char *installation,
+                            GError **error);
+/* The key for one chain that the evidence lists. */
+QL_API QlKey *ql_key_for_chain(const QlKey *key, const char *evidence, const char *chain,
+                               GError **error);
+QL_API void ql_key_free(QlKey *key);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlKey, ql_key_free)
+
+G_END_DECLS
+
+#endif

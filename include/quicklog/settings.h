@@ -1,0 +1,47 @@
+/* What a destination asks for. */
+#ifndef QUICKLOG_SETTINGS_H
+#define QUICKLOG_SETTINGS_H
+
+#include <quicklog/base.h>
+
+G_BEGIN_DECLS
+
+typedef enum { QL_MODE_TAGS, QL_MODE_AGGREGATE } QlMode;
+typedef enum { QL_LAYOUT_DETACHED, QL_LAYOUT_INLINE } QlLayout;
+
+QL_API const char *ql_mode_name(QlMode mode);
+QL_API const char *ql_layout_name(QlLayout layout);
+QL_API QL_CHECKED gboolean ql_mode_parse(const char *name, QlMode *mode, GError **error);
+QL_API QL_CHECKED gboolean ql_layout_parse(const char *name, QlLayout *layout, GError **error);
+
+/* What one destination asks for. Every setting is a number; the default is in brackets. */
+typedef struct QlSettings QlSettings;
+typedef enum {
+    QL_SET_MODE,             /* a QlMode [tags] */
+    QL_SET_LAYOUT,           /* a QlLayout [detached] */
+    QL_SET_METRONOME,        /* seconds between beats; 0 for none while idle [60] */
+    QL_SET_CHECKPOINT_EVERY, /* entries, 1 to 65536 [1024] */
+    QL_SET_FSYNC_INTERVAL,   /* seconds; 0 syncs every batch [1] */
+    QL_SET_RETRY_INTERVAL,   /* most seconds between tries at a log that fails [60] */
+    QL_SET_BACKLOG,          /* messages that may wait for each log that fails [10000] */
+    QL_SET_CREATE_DIRS,      /* 0 or 1 [0] */
+    QL_SET_FILE_UID,         /* this and the next five: -1 leaves it alone [-1] */
+    QL_SET_FILE_GID,
+    QL_SET_FILE_PERM, /* when -1, a new file gets 0600 */
+    QL_SET_DIR_UID,
+    QL_SET_DIR_GID,
+    QL_SET_DIR_PERM,    /* when -1, a new directory gets 0700 */
+    QL_SET_KEEP_ACCESS, /* 1 sets the owner and permissions only of a file that it makes [0] */
+} QlSetting;
+
+QL_API QlSettings *ql_settings_new(void);
+/* Fails, naming the allowed range, if the value is outside it. */
+QL_API QL_CHECKED gboolean ql_settings_set(QlSettings *settings, QlSetting setting, gint64 value,
+                                           GError **error);
+QL_API void ql_settings_free(QlSettings *settings);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlSettings, ql_settings_free)
+
+G_END_DECLS
+
+#endif

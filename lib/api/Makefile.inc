@@ -1,0 +1,6 @@
+lib_libcore_la_SOURCES += \
+	lib/api/about.c \
+	lib/api/audit.c \
+	lib/api/delegate.c \
+	lib/api/delegate.h \
+	lib/api/path.c

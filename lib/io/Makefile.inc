@@ -1,0 +1,12 @@
+lib_libcore_la_SOURCES += \
+	lib/io/evidence.c \
+	lib/io/evidence.h \
+	lib/io/file.c \
+	lib/io/file.h \
+	lib/io/keystore.c \
+	lib/io/listing.c \
+	lib/io/listing.h \
+	lib/io/reader.c \
+	lib/io/reader.h \
+	lib/io/unpack.c \
+	lib/io/unpack.h
