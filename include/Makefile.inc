@@ -2,6 +2,7 @@ include_HEADERS = include/quicklog.h
 pkginclude_HEADERS = \
 	include/quicklog/audit.h \
 	include/quicklog/base.h \
+	include/quicklog/detail.h \
 	include/quicklog/keys.h \
 	include/quicklog/settings.h \
 	include/quicklog/state.h \

@@ -2,6 +2,7 @@
 #ifndef QUICKLOG_AUDIT_H
 #define QUICKLOG_AUDIT_H
 
+#include <quicklog/detail.h>
 #include <quicklog/keys.h>
 
 G_BEGIN_DECLS
@@ -20,6 +21,9 @@ typedef struct {
     guint64 entries;      /* sealed entries that it leaves unverified */
     gint64 after, before; /* the proven times on either side */
     const char *message, *hint;
+    /* With detail: of QlLine, those at and around it, without the middle of a long range. NULL for
+     * a note, and past 20 findings in a file or 2,000 in all. */
+    GArray *lines;
 } QlFinding;
 
 typedef struct {
@@ -27,6 +31,9 @@ typedef struct {
     QlVerdict verdict;
     guint64 entries, chains, files;
     gint64 since; /* the start of its window */
+    /* With detail, and otherwise NULL. */
+    GArray *timeline;      /* of QlStretch, in no order */
+    GArray *chain_results; /* of QlChainResult, oldest first */
 } QlLogResult;
 
 typedef struct {
@@ -38,11 +45,14 @@ typedef struct {
     GPtrArray *logs;       /* of QlLogResult, by name */
     GPtrArray *findings;   /* of QlFinding */
     GPtrArray *notes;      /* of QlFinding */
+    const char *key_id;    /* of the key as it was loaded, or NULL if it came from no file */
 } QlReport;
 
 typedef struct QlAudit QlAudit;
 /* Receives verified entries as they came in, whole lines at a time. FALSE stops the audit. */
 typedef gboolean (*QlEntryFunc)(const char *text, gsize length, gpointer data);
+/* Hears how many bytes of the logs have been read. Called on any thread, but on one at a time. */
+typedef void (*QlProgressFunc)(guint64 done, guint64 total, gpointer data);
 
 /* The key must outlive the audit. Unless it names a host and an installation, the verdict is at
  * best QL_INCOMPLETE: see ql_key_narrow(). */
@@ -56,6 +66,9 @@ QL_API void ql_audit_add_since(QlAudit *audit, const char *glob, gint64 time);
 QL_API void ql_audit_accept(QlAudit *audit, const char *id);
 QL_API void ql_audit_set_threads(QlAudit *audit, guint threads);
 QL_API void ql_audit_set_entry_func(QlAudit *audit, QlEntryFunc func, gpointer data);
+QL_API void ql_audit_set_progress_func(QlAudit *audit, QlProgressFunc func, gpointer data);
+/* Adds timelines, chains and lines to the report. Files with findings are then read twice. */
+QL_API void ql_audit_set_detail(QlAudit *audit, gboolean detail);
 QL_API QlReport *ql_audit_run(QlAudit *audit, GError **error);
 QL_API void ql_audit_free(QlAudit *audit);
 QL_API void ql_report_free(QlReport *report);

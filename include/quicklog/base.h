@@ -37,7 +37,9 @@ QL_API char *ql_text_printable(const char *text);
  * long or holds a NUL, and it does not end in a directory. Returns whether it changed anything. */
 QL_API gboolean ql_path_mend(GString *path);
 
-/* Reads a date (midnight UTC), an RFC 3339 time, or an age such as 28d, 12h, 30m, 45s or 4w. */
+/* Reads a length of time, such as 45s, 30m, 12h, 28d, 4w or "28 days". */
+QL_API QL_CHECKED gboolean ql_duration_parse(const char *text, gint64 *seconds, GError **error);
+/* Reads a date (midnight UTC), a time with its zone, "now", or a length of time as an age. */
 QL_API QL_CHECKED gboolean ql_time_parse(const char *text, gint64 *time, GError **error);
 /* RFC 3339, in UTC. */
 QL_API char *ql_time_format(gint64 time);

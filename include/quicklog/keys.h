@@ -13,6 +13,8 @@ QL_API QL_CHECKED gboolean ql_key_save(const QlKey *key, const char *path, GErro
 /* "audit" (one installation), "fleet" (every host), "seed" (for ql_state_init_from_seed() alone),
  * "host" or "chain". */
 QL_API const char *ql_key_kind(const QlKey *key);
+/* 32 hex digits that name the key and give nothing away. Its file's `check` is the first eight. */
+QL_API char *ql_key_id(const QlKey *key);
 /* What it is limited to, or NULL. */
 QL_API const char *ql_key_host(const QlKey *key);
 QL_API const char *ql_key_installation(const QlKey *key);

@@ -67,6 +67,17 @@ void ql_audit_set_entry_func(QlAudit *audit, QlEntryFunc func, gpointer data)
     audit->entry_data = data;
 }
 
+void ql_audit_set_progress_func(QlAudit *audit, QlProgressFunc func, gpointer data)
+{
+    audit->progress_func = func;
+    audit->progress_data = data;
+}
+
+void ql_audit_set_detail(QlAudit *audit, gboolean detail)
+{
+    audit->wants_detail = detail;
+}
+
 static bool open_evidence(QlCase *audit_case, GError **error)
 {
     const char *dir = audit_case->audit->evidence;

@@ -107,6 +107,7 @@ QlKey *ql_key_narrow(const QlKey *key, const char *host, const char *installatio
         return NULL;
     if (!installation)
         narrow->installation = key->installation;
+    narrow->origin = key->origin;
     ql_key_spell(narrow);
     if (!check_within("host", ql_key_host(key), narrow->host, error) ||
         !check_within("installation", ql_key_installation(key), narrow->installation_text.text,

@@ -42,6 +42,15 @@ static void checksum(const QlKey *key, QlHash *out)
     ql_secret_wipe(input, sizeof input);
 }
 
+char *ql_key_id(const QlKey *key)
+{
+    QlHash hash;
+    QlId id;
+    checksum(key, &hash);
+    memcpy(&id, &hash, sizeof id);
+    return g_strdup(ql_id_text(&id).text);
+}
+
 static char *write_hex_line(char *out, LineKind kind, const void *data, size_t size)
 {
     out = g_stpcpy(out, line_names[kind]);
@@ -190,6 +199,7 @@ static bool read_values(const Scratch *scratch, QlKey *key, GError **error)
         return ql_fail(error, QL_ERROR_KEY,
                        "its checksum is wrong, so something in it is mistyped; compare it with the "
                        "original");
+    memcpy(&key->origin, &check, sizeof key->origin);
     ql_key_spell(key);
     return true;
 }

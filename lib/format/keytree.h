@@ -23,6 +23,7 @@ struct QlKey {
     QlKeyKind kind;
     QlHash secret[QL_TREES]; /* only a seed fills both */
     QlId installation, chain;
+    QlId origin; /* the id of the file's key that it is, or was narrowed from */
     QlIdText installation_text, chain_text;
     char host[QL_HOST_MAX + 1];
 };

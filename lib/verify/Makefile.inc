@@ -11,6 +11,8 @@ lib_libcore_la_SOURCES += \
 	lib/verify/delegated.c \
 	lib/verify/delegated.h \
 	lib/verify/detached.c \
+	lib/verify/excerpt.c \
+	lib/verify/excerpt.h \
 	lib/verify/expect.c \
 	lib/verify/findings.c \
 	lib/verify/findings.h \
@@ -33,8 +35,12 @@ lib_libcore_la_SOURCES += \
 	lib/verify/missing.c \
 	lib/verify/model.c \
 	lib/verify/model.h \
+	lib/verify/observe.c \
+	lib/verify/observe.h \
 	lib/verify/prefix.c \
 	lib/verify/prefix.h \
+	lib/verify/progress.c \
+	lib/verify/progress.h \
 	lib/verify/records.c \
 	lib/verify/resync.c \
 	lib/verify/runs.c \
@@ -43,6 +49,8 @@ lib_libcore_la_SOURCES += \
 	lib/verify/select.h \
 	lib/verify/source.c \
 	lib/verify/source.h \
+	lib/verify/trace.c \
+	lib/verify/trace.h \
 	lib/verify/trail.c \
 	lib/verify/trail.h \
 	lib/verify/verify.c \

@@ -2,6 +2,7 @@
 
 #include "verify/runs.h"
 #include "verify/source.h"
+#include "verify/trace.h"
 #include "verify/walk.h"
 
 static bool has_bom(QlCase *audit_case, const QlFile *file)
@@ -55,6 +56,8 @@ static void report_conversion(QlCase *audit_case, QlRun *run, unsigned undo)
 
 static void check_run(QlCase *audit_case, QlRun *run)
 {
+    if (audit_case->audit->wants_detail)
+        run->trace = ql_trace_new(audit_case, run);
     QlOutcome outcome = ql_walk(audit_case, run, run->file, QL_WALK_FULL, 0);
     run->verified = outcome.entries;
     if (!run->file)
@@ -83,6 +86,12 @@ static GPtrArray *runs_to_check(const QlCase *audit_case)
     return runs;
 }
 
+/* With the key alone, no chain has an end that gives its length. */
+static guint64 bytes_in(const QlRun *run)
+{
+    return MAX(run->start + run->bytes, run->file ? run->file->listed->size : 0);
+}
+
 typedef struct {
     QlCase *audit_case;
     const GPtrArray *runs;
@@ -101,6 +110,8 @@ void ql_check_runs(QlCase *audit_case)
 {
     const QlAudit *audit = audit_case->audit;
     g_autoptr(GPtrArray) runs = runs_to_check(audit_case);
+    for (guint i = 0; i < runs->len; i++)
+        audit_case->bytes_expected += bytes_in(runs->pdata[i]);
     Work work = {audit_case, runs};
     /* Each thread may have a few files open, and entries are delivered in order. */
     guint wanted =

@@ -111,6 +111,7 @@ void ql_finding_free(QlFinding *finding)
     g_free((char *)finding->log);
     g_free((char *)finding->file);
     g_free((char *)finding->message);
+    g_clear_pointer(&finding->lines, g_array_unref);
     g_free(finding);
 }
 

@@ -3,6 +3,7 @@
 #include "crypto/secret.h"
 #include "format/entry.h"
 #include "format/keytree.h"
+#include "verify/trace.h"
 
 QlListedChain *ql_listed_chain_new(const QlRecord *record, const QlBlock *ledger)
 {
@@ -48,6 +49,7 @@ static void free_run(gpointer data)
     QlRun *run = data;
     g_ptr_array_unref(run->chains);
     ql_findings_free(run->findings);
+    g_clear_pointer(&run->trace, ql_trace_free);
     g_free(run);
 }
 
@@ -111,9 +113,12 @@ QlFile *ql_case_add_file(QlCase *audit_case, const QlListed *listed)
     return file;
 }
 
-static void free_result(gpointer result)
+static void free_result(gpointer data)
 {
-    g_free((char *)((QlLogResult *)result)->name);
+    QlLogResult *result = data;
+    g_free((char *)result->name);
+    g_clear_pointer(&result->timeline, g_array_unref);
+    g_clear_pointer(&result->chain_results, g_array_unref);
     g_free(result);
 }
 
@@ -122,6 +127,8 @@ static QlReport *new_report(const QlKey *key)
     QlReport *report = g_new0(QlReport, 1);
     report->host = g_strdup(ql_key_host(key));
     report->installation = g_strdup(ql_key_installation(key));
+    if (!ql_is_zero(&key->origin, sizeof key->origin))
+        report->key_id = g_strdup(ql_id_text(&key->origin).text);
     report->time = QL_NO_TIME;
     report->logs = g_ptr_array_new_with_free_func(free_result);
     report->findings = g_ptr_array_new_with_free_func((GDestroyNotify)ql_finding_free);
@@ -136,6 +143,7 @@ void ql_report_free(QlReport *report)
     g_free((char *)report->host);
     g_free((char *)report->installation);
     g_free((char *)report->challenge);
+    g_free((char *)report->key_id);
     g_ptr_array_unref(report->logs);
     g_ptr_array_unref(report->findings);
     g_ptr_array_unref(report->notes);

@@ -31,6 +31,8 @@ typedef struct {
 } QlListedChain;
 
 typedef struct QlRun QlRun;
+typedef struct QlTrace QlTrace;
+typedef struct QlExcerpt QlExcerpt;
 typedef struct QlAuditedLog QlAuditedLog;
 
 typedef struct {
@@ -87,6 +89,8 @@ struct QlRun {
     bool is_missing; /* it has been reported as that */
     guint64 verified;
     QlFindings *findings;
+    QlTrace *trace;     /* with detail, from its full walk on */
+    QlExcerpt *excerpt; /* while it is walked for the lines of its findings */
 };
 
 typedef struct {
@@ -103,6 +107,9 @@ struct QlAudit {
     guint threads;
     QlEntryFunc entry_func;
     gpointer entry_data;
+    QlProgressFunc progress_func;
+    gpointer progress_data;
+    bool wants_detail;
 };
 
 /* One pass of an audit over one snapshot. */
@@ -128,6 +135,9 @@ typedef struct {
     GPtrArray *listed, *files; /* of QlListed and QlFile, to be freed */
     GHashTable *runs_by_anchor;
     const char *absent_path; /* a PATH that fits a log but does not exist */
+
+    guint64 bytes_expected;
+    _Atomic guint64 bytes_read;
 
     GMutex mutex;
     GError *error; /* the first that any thread met */

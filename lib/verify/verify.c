@@ -5,11 +5,13 @@
 #include "verify/alone.h"
 #include "verify/check.h"
 #include "verify/delegated.h"
+#include "verify/excerpt.h"
 #include "verify/history.h"
 #include "verify/leftover.h"
 #include "verify/match.h"
 #include "verify/runs.h"
 #include "verify/select.h"
+#include "verify/trace.h"
 #include "verify/window.h"
 
 static gint by_name(gconstpointer a, gconstpointer b)
@@ -83,6 +85,8 @@ static void publish_log(QlCase *audit_case, QlAuditedLog *log)
     ql_window_report_drops(audit_case, log);
     result->verdict =
         ql_verdict_worse(result->verdict, ql_findings_publish(log->findings, accepted, report));
+    if (audit_case->audit->wants_detail)
+        ql_trace_publish(audit_case, log, result);
     report->entries += result->entries;
     g_ptr_array_add(report->logs, result);
 }
@@ -106,6 +110,8 @@ bool ql_verify(QlCase *audit_case, GError **error)
     audit_case->common_verdict =
         ql_findings_publish(audit_case->findings, audit_case->audit->accepted, audit_case->report);
     for_selected(audit_case, publish_log);
+    if (audit_case->audit->wants_detail)
+        ql_excerpts_publish(audit_case);
     return audit_case->report->verdict != QL_INTACT || !audit_case->absent_path ||
            ql_fail(error, QL_ERROR_USAGE,
                    "%s does not exist, though its log is intact; check the name",

@@ -1,0 +1,18 @@
+/* What a walk proves about time, for the report's timelines and its tree of chains. */
+#ifndef QL_VERIFY_TRACE_H
+#define QL_VERIFY_TRACE_H
+
+#include "verify/model.h"
+
+QlTrace *ql_trace_new(const QlCase *audit_case, const QlRun *run);
+void ql_trace_free(QlTrace *trace);
+
+/* `chain` is an index in the run. */
+void ql_trace_entries(QlTrace *trace, guint chain, guint64 count);
+/* For an interval that is proven. `since` is the last proven time before it, or 0. */
+void ql_trace_interval(QlTrace *trace, guint chain, gint64 since, const QlMark *mark);
+
+/* Gives the result its timeline and chains, from the traces of the log's runs. */
+void ql_trace_publish(const QlCase *audit_case, const QlAuditedLog *log, QlLogResult *result);
+
+#endif
