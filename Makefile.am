@@ -39,6 +39,7 @@ include tests/crypto/Makefile.inc
 include tests/fuzz/Makefile.inc
 include tests/unit/Makefile.inc
 include bench/Makefile.inc
+include system/Makefile.inc
 
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
