@@ -3,7 +3,9 @@ pkginclude_HEADERS = \
 	include/quicklog/audit.h \
 	include/quicklog/base.h \
 	include/quicklog/detail.h \
+	include/quicklog/collector.h \
 	include/quicklog/keys.h \
 	include/quicklog/settings.h \
 	include/quicklog/state.h \
+	include/quicklog/stream.h \
 	include/quicklog/writer.h

@@ -9,9 +9,11 @@
 
 #include <quicklog/audit.h>
 #include <quicklog/base.h>
+#include <quicklog/collector.h>
 #include <quicklog/keys.h>
 #include <quicklog/settings.h>
 #include <quicklog/state.h>
+#include <quicklog/stream.h>
 #include <quicklog/writer.h>
 
 #endif

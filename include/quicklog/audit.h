@@ -31,6 +31,9 @@ typedef struct {
     QlVerdict verdict;
     guint64 entries, chains, files;
     gint64 since; /* the start of its window */
+    /* For a stream, whose name is HOST/STREAM. A host with no stream has its bare name. */
+    const char *host, *installation;
+    gint64 proven; /* the time of its last proven control entry, or QL_NO_TIME */
     /* With detail, and otherwise NULL. */
     GArray *timeline;      /* of QlStretch, in no order */
     GArray *chain_results; /* of QlChainResult, oldest first */
@@ -45,6 +48,7 @@ typedef struct {
     GPtrArray *logs;       /* of QlLogResult, by name */
     GPtrArray *findings;   /* of QlFinding */
     GPtrArray *notes;      /* of QlFinding */
+    gboolean is_stream;    /* `logs` are streams, and `time` is the earliest `proven` */
     const char *key_id;    /* of the key as it was loaded, or NULL if it came from no file */
 } QlReport;
 
@@ -62,6 +66,13 @@ QL_API void ql_audit_set_evidence(QlAudit *audit, const char *dir);
 QL_API void ql_audit_add_path(QlAudit *audit, const char *path);
 /* Starts the window of the logs that match `glob`; the last match wins. NULL sets the default. */
 QL_API void ql_audit_add_since(QlAudit *audit, const char *glob, gint64 time);
+/* The paths are a collector's files of tagged messages, and there is no evidence. A stream that
+ * falls silent before `until` is a finding; QL_NO_TIME stands for now. */
+QL_API void ql_audit_set_stream(QlAudit *audit, gint64 until);
+/* Once any host is expected, one that is absent or not expected is a finding. `installation` may be
+ * NULL. */
+QL_API QL_CHECKED gboolean ql_audit_expect_host(QlAudit *audit, const char *host,
+                                                const char *installation, GError **error);
 /* Turns the `incomplete` finding with this id into a note. */
 QL_API void ql_audit_accept(QlAudit *audit, const char *id);
 QL_API void ql_audit_set_threads(QlAudit *audit, guint threads);
