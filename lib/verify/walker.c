@@ -2,6 +2,7 @@
 #include "verify/walker.h"
 
 #include "verify/interval.h"
+#include "verify/observe.h"
 #include "verify/source.h"
 
 #define CHUNK ((size_t)256 << 10)
@@ -46,6 +47,7 @@ static void deliver(QlWalker *walker, QlSpan text)
 
 void ql_walker_accept(QlWalker *walker, QlSpan text, guint64 lines)
 {
+    ql_observe_entries(walker, text, lines);
     if (lines > 0 && walker->style == QL_WALK_FULL && walker->audit_case->audit->entry_func)
         deliver(walker, text);
     walker->outcome.entries += lines;
@@ -56,6 +58,7 @@ void ql_walker_accept(QlWalker *walker, QlSpan text, guint64 lines)
 
 void ql_walker_step_over(QlWalker *walker, QlSpan text)
 {
+    ql_observe_stepped(walker, text);
     consume(walker, text.length, ql_lines_count(text));
 }
 
@@ -104,6 +107,7 @@ void ql_walker_pass(QlWalker *walker, QlPassed *passed, guint64 length)
             ql_checksum_add(&passed->checksum, chunk);
         walker->unproven_bytes += chunk.length;
         length -= chunk.length;
+        ql_observe_passed(walker, chunk);
         consume(walker, chunk.length, line_ends);
     }
 }
@@ -133,6 +137,7 @@ bool ql_walker_prove(QlWalker *walker, const QlMark *mark, QlSpan tags, bool *ar
         return false;
     }
     *are_tags_right = result == QL_INTERVAL_GOOD;
+    ql_observe_interval(walker, mark);
     ql_walker_accept(walker, text, mark->lines);
     walker->spot = ql_spot_after(walker->spot.chain, mark);
     if (mark->kind != QL_MARK_CHECKPOINT)
