@@ -1,6 +1,7 @@
 lib_libcore_la_SOURCES += \
 	lib/api/about.c \
 	lib/api/audit.c \
+	lib/api/counters.c \
 	lib/api/delegate.c \
 	lib/api/delegate.h \
 	lib/api/path.c

@@ -25,3 +25,6 @@ tests_crypto_test_secret_LDADD = $(crypto_test_libs)
 tests_crypto_test_vectors_LDADD = $(crypto_test_libs) $(JSONC_LIBS)
 tests_crypto_test_vectors_CPPFLAGS = $(AM_CPPFLAGS) \
 	-DDEFAULT_SHARED_DIR='"$(abs_top_srcdir)/../shared"'
+
+noinst_PROGRAMS += tests/crypto/oracle
+tests_crypto_oracle_LDADD = lib/libcore.la
