@@ -20,6 +20,8 @@ lib_libcore_la_SOURCES += \
 	lib/format/proof.h \
 	lib/format/record.c \
 	lib/format/record.h \
+	lib/format/scheme.c \
+	lib/format/scheme.h \
 	lib/format/text.c \
 	lib/format/text.h \
 	lib/format/timeline.c \

@@ -3,17 +3,19 @@
 #define QL_FORMAT_ENTRY_H
 
 #include "format/bounds.h"
-#include "format/text.h"
+#include "format/scheme.h"
 
 #define QL_TAG_SIZE 8
 #define QL_TAG_MARKER 0x01
 #define QL_TAG_RECORD_SIZE ((size_t)1 + QL_TAG_SIZE)
 #define QL_SUFFIX_SIZE ((size_t)17)
+/* With a whole tag. */
+#define QL_WIDE_SUFFIX_SIZE ((size_t)28)
 #define QL_RESERVED_PREFIX "#ql"
 #define QL_ESCAPE "#ql!"
 #define QL_ESCAPE_SIZE (sizeof QL_ESCAPE - 1)
 /* The longest line in a log. */
-#define QL_STORED_MAX (QL_ENTRY_MAX + QL_ESCAPE_SIZE + QL_SUFFIX_SIZE)
+#define QL_STORED_MAX (QL_ENTRY_MAX + QL_ESCAPE_SIZE + QL_WIDE_SUFFIX_SIZE)
 #define QL_FINGERPRINT_SPAN ((size_t)1024)
 
 static inline size_t ql_suffix_size(QlMode mode, QlLayout layout)
@@ -21,9 +23,31 @@ static inline size_t ql_suffix_size(QlMode mode, QlLayout layout)
     return mode == QL_MODE_TAGS && layout == QL_LAYOUT_INLINE ? QL_SUFFIX_SIZE : 0;
 }
 
+/* How much of a tag is kept in tags mode. */
+static inline size_t ql_tag_size(QlScheme scheme)
+{
+    return ql_scheme_inverts(scheme) ? sizeof(QlBlock) : QL_TAG_SIZE;
+}
+
+static inline size_t ql_tag_record_size(QlScheme scheme)
+{
+    return 1 + ql_tag_size(scheme);
+}
+
+static inline size_t ql_scheme_suffix_size(QlScheme scheme, QlMode mode, QlLayout layout)
+{
+    if (mode != QL_MODE_TAGS || layout != QL_LAYOUT_INLINE)
+        return 0;
+    return ql_scheme_inverts(scheme) ? QL_WIDE_SUFFIX_SIZE : QL_SUFFIX_SIZE;
+}
+
 void ql_suffix_write(guint64 position, const QlBlock *tag, uint8_t out[static QL_SUFFIX_SIZE]);
-/* The position that a stored line's suffix claims, or 0. */
-guint64 ql_suffix_position(QlSpan line);
+void ql_wide_suffix_write(guint64 position, const QlBlock *tag,
+                          uint8_t out[static QL_WIDE_SUFFIX_SIZE]);
+/* Takes any bytes. Only writing the suffix again shows that they were one. */
+void ql_wide_suffix_read(const uint8_t suffix[static QL_WIDE_SUFFIX_SIZE], QlBlock *tag);
+/* The position that a stored line's suffix of this size claims, or 0. */
+guint64 ql_suffix_position(QlSpan line, size_t size);
 
 /* Of the first line of `text`. */
 guint32 ql_fingerprint(QlSpan text);

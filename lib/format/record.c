@@ -1,5 +1,7 @@
 #include "format/record.h"
 
+#include "format/entry.h"
+
 static const char *const kinds[QL_RECORD_UNKNOWN] = {"volume", "beat", "open", "close",
                                                      "lost",   "drop", "end",  "head"};
 
@@ -30,6 +32,20 @@ static void log_field(QlFields *fields, QlRecord *record)
                      g_str_has_suffix(record->log, "/");
 }
 
+static void scheme_fields(QlFields *fields, QlRecord *record)
+{
+    QlScheme *scheme = &record->scheme;
+    QlSchemeName name = ql_scheme_suite(*scheme);
+    ql_field_text(fields, "suite", name.text, sizeof name.text);
+    record->extended |= !fields->failed && !ql_scheme_parse_suite(name.text, scheme);
+    record->extended |= ql_scheme_inverts(*scheme) && record->mode != QL_MODE_TAGS;
+    const char *width = ql_tag_size(*scheme) == QL_TAG_SIZE ? "64" : "128";
+    fixed_field(fields, record, "tag", record->mode == QL_MODE_TAGS ? width : "0");
+    name = ql_scheme_cipher(*scheme);
+    ql_field_text(fields, "cipher", name.text, sizeof name.text);
+    record->extended |= !fields->failed && !ql_scheme_parse_cipher(name.text, scheme);
+}
+
 static void open_fields(QlFields *fields, QlRecord *record)
 {
     const char *const modes[] = {ql_mode_name(0), ql_mode_name(1)};
@@ -42,9 +58,7 @@ static void open_fields(QlFields *fields, QlRecord *record)
     ql_field_optional_hex(fields, "adopted", &record->adopted, sizeof(QlHash));
     record->mode = choice_field(fields, record, "mode", modes, record->mode);
     record->layout = choice_field(fields, record, "layout", layouts, record->layout);
-    fixed_field(fields, record, "suite", "xmac");
-    fixed_field(fields, record, "tag", record->mode == QL_MODE_TAGS ? "64" : "0");
-    fixed_field(fields, record, "cipher", "none");
+    scheme_fields(fields, record);
     fixed_field(fields, record, "proof", "hmac");
 }
 

@@ -3,6 +3,7 @@
 #define QL_FORMAT_RECORD_H
 
 #include "format/proof.h"
+#include "format/scheme.h"
 
 /* Stands first in a snapshot whose ledger has no head. */
 #define QL_DAMAGED_HEAD QL_CONTROL_PREFIX "damaged"
@@ -32,6 +33,7 @@ typedef struct {
     QlHash adopted;
     QlMode mode;
     QlLayout layout;
+    QlScheme scheme;
     QlSpan enclosed;
 
     /* Set by parsing. */

@@ -8,7 +8,7 @@
 /* A detached entry, or inline a position at which there may be one. */
 typedef struct {
     QlBlock state;
-    uint8_t tag[QL_TAG_SIZE];
+    uint8_t tag[QL_BLOCK_SIZE];
     guint32 position;
     guint32 ordinal; /* rises by one from each entry, or inline position, to the next */
 } QlExpected;

@@ -21,7 +21,8 @@ static guint64 prove_loose(Walk *walk, guint64 most_bytes, guint64 *entries)
     QlSpan tags = ql_span_of_bytes(walk->loose);
     QlBlock state = walker->state;
     guint64 bytes = 0;
-    for (*entries = 0; tags.length > 0; tags = ql_span_from(tags, QL_TAG_RECORD_SIZE), ++*entries) {
+    size_t size = ql_tag_record_size(walker->chain->scheme);
+    for (*entries = 0; tags.length > 0; tags = ql_span_from(tags, size), ++*entries) {
         QlSpan line = peek_line(walker->reader);
         if (bytes + line.length > most_bytes ||
             !ql_line_check(walker->chain, line, 1, &state, tags.data + 1))

@@ -10,6 +10,7 @@ static void add(QlWalker *walker, GArray *expected, guint64 since, guint64 count
                 const uint8_t *tags)
 {
     QlExpected each = {0};
+    size_t size = ql_tag_record_size(walker->chain->scheme);
     if (!ql_credit_spend(&walker->audit_case->credit, count * POSITION_COST) ||
         !ql_keys_after(ql_walker_keys(walker, walker->spot.chain), since, &each.state))
         return;
@@ -17,7 +18,7 @@ static void add(QlWalker *walker, GArray *expected, guint64 since, guint64 count
         each.position = (guint32)(since + i + 1);
         each.ordinal = (guint32)(ordinal + i + 1);
         if (tags)
-            memcpy(each.tag, tags + i * QL_TAG_RECORD_SIZE + 1, sizeof each.tag);
+            memcpy(each.tag, tags + i * size + 1, size - 1);
         g_array_append_val(expected, each);
         ql_state_derive(&each.state, QL_USE_NEXT, &each.state);
     }
@@ -48,8 +49,8 @@ static void add_detached(QlWalker *walker, GArray *expected, guint64 to)
         reached = mark->pos;
         if (expected->len < MOST_AT_EACH_END || reached + 1 >= to)
             add(walker, expected, mark->since,
-                MIN(mark->lines, leg.tags.length / QL_TAG_RECORD_SIZE), mark->entries - mark->lines,
-                leg.tags.data);
+                MIN(mark->lines, leg.tags.length / ql_tag_record_size(walker->chain->scheme)),
+                mark->entries - mark->lines, leg.tags.data);
     }
 }
 

@@ -7,73 +7,107 @@
 
 typedef struct {
     QlBlock state, aggregate;
+    QlScheme scheme;
+    size_t suffix; /* its size */
     guint64 taken, lines;
     QlSpan tags;
     bool are_tags_right;
 } Tally;
 
-static uint8_t *suffix_of(QlSpan line)
+static Tally start_tally(const QlListedChain *chain, const QlBlock *state, guint64 taken)
 {
-    return (uint8_t *)line.data + line.length - 1 - QL_SUFFIX_SIZE;
+    return (Tally){*state, .scheme = chain->scheme, .suffix = ql_line_suffix_size(chain),
+                   .taken = taken, .are_tags_right = true};
 }
 
-static bool has_suffix(QlSpan line)
+static bool tag_entries(Tally *tally, const QlSpan *entries, size_t count, QlBlock *tags)
 {
-    return line.length > QL_SUFFIX_SIZE && *suffix_of(line) == ' ';
+    return ql_suite_tally(tally->scheme.mac, tally->scheme.counter, &tally->state, entries, count,
+                          tags, &tally->aggregate);
 }
 
-static bool is_suffix_right(QlSpan line, guint64 position, const QlBlock *tag)
+static inline uint8_t *suffix_of(QlSpan line, size_t size)
 {
-    uint8_t expected[QL_SUFFIX_SIZE];
-    ql_suffix_write(position, tag, expected);
-    return memcmp(expected, suffix_of(line), sizeof expected) == 0;
+    return (uint8_t *)line.data + line.length - 1 - size;
 }
 
-/* An LF in place of each suffix's space makes the entry without a copy. */
-static bool tally_suffixed(Tally *tally, const QlSpan *lines, size_t count)
+static inline bool is_suffix_right(const uint8_t *suffix, size_t size, guint64 position,
+                                   const QlBlock *tag)
+{
+    uint8_t expected[QL_WIDE_SUFFIX_SIZE];
+    if (size == QL_SUFFIX_SIZE)
+        ql_suffix_write(position, tag, expected);
+    else
+        ql_wide_suffix_write(position, tag, expected);
+    return memcmp(expected, suffix, size) == 0;
+}
+
+/* An LF in place of each suffix's space makes the entry without a copy. Inlined for each size. */
+static inline __attribute__((always_inline)) bool tally_sized(Tally *tally, const QlSpan *lines,
+                                                              size_t count, size_t size)
 {
     QlSpan entries[BATCH] = {0};
     QlBlock tags[BATCH];
     for (size_t i = 0; i < count; i++)
-        if (!has_suffix(lines[i]))
+        if (lines[i].length <= size || *suffix_of(lines[i], size) != ' ')
             return false;
     for (size_t i = 0; i < count; i++) {
-        *suffix_of(lines[i]) = '\n';
-        entries[i] = ql_span(lines[i].data, lines[i].length - QL_SUFFIX_SIZE);
+        if (size == QL_WIDE_SUFFIX_SIZE)
+            ql_wide_suffix_read(suffix_of(lines[i], size), &tags[i]);
+        *suffix_of(lines[i], size) = '\n';
+        entries[i] = ql_span(lines[i].data, lines[i].length - size);
     }
-    ql_entries_tag(&tally->state, entries, count, tags, &tally->aggregate);
-    bool are_right = true;
+    bool are_right = tag_entries(tally, entries, count, tags);
     for (size_t i = 0; i < count; i++) {
-        *suffix_of(lines[i]) = ' ';
-        are_right &= is_suffix_right(lines[i], tally->taken + 1, &tags[i]);
+        *suffix_of(lines[i], size) = ' ';
+        are_right &= is_suffix_right(suffix_of(lines[i], size), size, tally->taken + 1, &tags[i]);
         tally->taken += ql_entry_positions(entries[i].length);
     }
     return are_right;
 }
 
-static void tally_plain(Tally *tally, const QlSpan *lines, size_t count)
+static bool tally_suffixed(Tally *tally, const QlSpan *lines, size_t count)
 {
-    QlBlock tags[BATCH];
-    ql_entries_tag(&tally->state, lines, count, tags, &tally->aggregate);
-    for (size_t i = 0; i < count; i++)
-        tally->taken += ql_entry_positions(lines[i].length);
-    if (tally->tags.length < (tally->lines + count) * QL_TAG_RECORD_SIZE)
-        return;
-    const uint8_t *record = tally->tags.data + tally->lines * QL_TAG_RECORD_SIZE;
-    for (size_t i = 0; i < count; i++, record += QL_TAG_RECORD_SIZE)
-        tally->are_tags_right &= memcmp(record + 1, &tags[i], QL_TAG_SIZE) == 0;
+    return tally->suffix == QL_SUFFIX_SIZE ? tally_sized(tally, lines, count, QL_SUFFIX_SIZE)
+                                           : tally_sized(tally, lines, count, QL_WIDE_SUFFIX_SIZE);
 }
 
-static bool tally_text(Tally *tally, const QlListedChain *chain, QlSpan text, guint64 most_lines)
+/* The tag file's records for the next lines, or NULL if it has too few. */
+static const uint8_t *next_records(const Tally *tally, size_t count)
+{
+    size_t size = ql_tag_record_size(tally->scheme);
+    return tally->tags.length >= (tally->lines + count) * size
+               ? tally->tags.data + tally->lines * size
+               : NULL;
+}
+
+/* Entries whose tags are inverted cannot be proven without them. */
+static bool tally_plain(Tally *tally, const QlSpan *lines, size_t count)
+{
+    QlBlock tags[BATCH];
+    const uint8_t *records = next_records(tally, count);
+    for (size_t i = 0; i < count; i++)
+        tally->taken += ql_entry_positions(lines[i].length);
+    if (ql_scheme_inverts(tally->scheme)) {
+        for (size_t i = 0; records && i < count; i++)
+            memcpy(&tags[i], records + i * (1 + sizeof *tags) + 1, sizeof *tags);
+        return records && tag_entries(tally, lines, count, tags);
+    }
+    tag_entries(tally, lines, count, tags);
+    for (size_t i = 0; records && i < count; i++)
+        tally->are_tags_right &=
+            memcmp(records + i * QL_TAG_RECORD_SIZE + 1, &tags[i], QL_TAG_SIZE) == 0;
+    return true;
+}
+
+static bool tally_text(Tally *tally, QlSpan text, guint64 most_lines)
 {
     while (text.length > 0) {
         QlSpan lines[BATCH];
         size_t count = ql_lines_split(text, lines, BATCH);
         if (count == 0 || tally->lines + count > most_lines)
             return false;
-        if (!ql_suffix_size(chain->mode, chain->layout))
-            tally_plain(tally, lines, count);
-        else if (!tally_suffixed(tally, lines, count))
+        if (!(tally->suffix ? tally_suffixed : tally_plain)(tally, lines, count))
             return false;
         tally->lines += count;
         text = ql_span_from(text,
@@ -86,10 +120,11 @@ QlIntervalResult ql_interval_check(const QlListedChain *chain, const QlMark *mar
                                    QlSpan tags, QlBlock *state)
 {
     bool has_records = chain->mode == QL_MODE_TAGS && chain->layout == QL_LAYOUT_DETACHED;
-    Tally tally = {*state, .taken = mark->since, .tags = tags,
-                   .are_tags_right =
-                       tags.length == (has_records ? mark->lines * QL_TAG_RECORD_SIZE : 0)};
-    if (text.length != mark->length || !tally_text(&tally, chain, text, mark->lines) ||
+    Tally tally = start_tally(chain, state, mark->since);
+    tally.tags = tags;
+    tally.are_tags_right =
+        tags.length == (has_records ? mark->lines * ql_tag_record_size(chain->scheme) : 0);
+    if (text.length != mark->length || !tally_text(&tally, text, mark->lines) ||
         tally.lines != mark->lines || tally.taken + 1 != mark->pos ||
         !ql_mark_commits_to(mark, &tally.state, &tally.aggregate) ||
         !ql_mark_is_authentic(mark, &tally.state))
@@ -98,10 +133,14 @@ QlIntervalResult ql_interval_check(const QlListedChain *chain, const QlMark *mar
     return tally.are_tags_right ? QL_INTERVAL_GOOD : QL_INTERVAL_BAD_TAGS;
 }
 
+size_t ql_line_suffix_size(const QlListedChain *chain)
+{
+    return ql_scheme_suffix_size(chain->scheme, chain->mode, chain->layout);
+}
+
 guint64 ql_line_positions(const QlListedChain *chain, QlSpan line)
 {
-    return ql_entry_positions(line.length -
-                              MIN(line.length, ql_suffix_size(chain->mode, chain->layout)));
+    return ql_entry_positions(line.length - MIN(line.length, ql_line_suffix_size(chain)));
 }
 
 bool ql_line_check(const QlListedChain *chain, QlSpan line, guint64 position, const QlBlock *state,
@@ -109,9 +148,12 @@ bool ql_line_check(const QlListedChain *chain, QlSpan line, guint64 position, co
 {
     if (!ql_ends_line(line))
         return false;
-    Tally tally = {*state, .taken = position - 1};
+    Tally tally = start_tally(chain, state, position - 1);
     if (chain->layout == QL_LAYOUT_INLINE)
-        return ql_suffix_position(line) == position && tally_suffixed(&tally, &line, 1);
-    tally_plain(&tally, &line, 1);
-    return memcmp(&tally.aggregate, tag, QL_TAG_SIZE) == 0;
+        return ql_suffix_position(line, tally.suffix) == position &&
+               tally_suffixed(&tally, &line, 1);
+    QlBlock whole = {0};
+    size_t size = ql_tag_size(chain->scheme);
+    memcpy(&whole, tag, size);
+    return tag_entries(&tally, &line, 1, &whole) && memcmp(&whole, tag, size) == 0;
 }

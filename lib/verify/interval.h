@@ -16,6 +16,8 @@ typedef enum {
 QlIntervalResult ql_interval_check(const QlListedChain *chain, const QlMark *mark, QlSpan text,
                                    QlSpan tags, QlBlock *state);
 
+/* The size of each of the chain's suffixes, or 0. */
+size_t ql_line_suffix_size(const QlListedChain *chain);
 /* The positions that a stored line takes. */
 guint64 ql_line_positions(const QlListedChain *chain, QlSpan line);
 /* In tags mode: whether the line is the entry at that position, after `state`. `tag` is unused

@@ -20,6 +20,7 @@ QlListedChain *ql_listed_chain_from_seed(const QlRecord *record, const QlBlock *
     *chain = (QlListedChain){.id = record->chain,
                              .mode = record->mode,
                              .layout = record->layout,
+                             .scheme = record->scheme,
                              .offset = record->offset,
                              .adopted = record->adopted,
                              .seed = *seed,

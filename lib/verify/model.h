@@ -4,6 +4,7 @@
 #define QL_VERIFY_MODEL_H
 
 #include "format/mark.h"
+#include "format/scheme.h"
 #include "format/timeline.h"
 #include "io/evidence.h"
 #include "verify/findings.h"
@@ -13,6 +14,7 @@ typedef struct {
     QlId id;
     QlMode mode;
     QlLayout layout;
+    QlScheme scheme;
     QlBlock seed;
     guint64 offset;
     QlHash adopted;

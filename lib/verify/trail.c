@@ -64,13 +64,13 @@ void ql_trail_free(QlTrail *trail)
 
 static void read_tags(QlTrail *trail)
 {
+    size_t size = ql_tag_record_size(trail->chain->scheme);
     g_byte_array_set_size(trail->tags, 0);
     for (size_t length = 1; length > 0 && trail->chain->mode == QL_MODE_TAGS;) {
-        size_t room = QL_INTERVAL_MAX_LINES * QL_TAG_RECORD_SIZE - trail->tags->len;
+        size_t room = QL_INTERVAL_MAX_LINES * size - trail->tags->len;
         QlSpan chunk = peek(trail, MIN(CHUNK, room));
-        for (length = 0;
-             length + QL_TAG_RECORD_SIZE <= chunk.length && chunk.data[length] == QL_TAG_MARKER;)
-            length += QL_TAG_RECORD_SIZE;
+        for (length = 0; length + size <= chunk.length && chunk.data[length] == QL_TAG_MARKER;)
+            length += size;
         g_byte_array_append(trail->tags, chunk.data, (guint)length);
         ql_reader_consume(trail->reader, length);
     }

@@ -31,6 +31,18 @@ static void check_position(QlSpan line, guint64 position)
     g_assert_cmpmem(written + 2, 4, line.data + line.length - 1 - QL_SUFFIX_SIZE + 2, 4);
 }
 
+/* Any suffix gives a tag, and every tag survives its suffix. */
+static void check_wide_suffix(const uint8_t *suffix)
+{
+    QlBlock tag;
+    QlBlock again;
+    uint8_t written[QL_WIDE_SUFFIX_SIZE];
+    ql_wide_suffix_read(suffix, &tag);
+    ql_wide_suffix_write(1, &tag, written);
+    ql_wide_suffix_read(written, &again);
+    g_assert_cmpmem(&tag, sizeof tag, &again, sizeof again);
+}
+
 bool fuzz_entry(QlSpan input)
 {
     check_split(input, input.length);
@@ -38,7 +50,9 @@ bool fuzz_entry(QlSpan input)
 
     QlSpan line = ql_first_line(input);
     g_assert_cmpuint(ql_fingerprint(input), ==, ql_fingerprint(line));
-    guint64 position = ql_suffix_position(line);
+    if (line.length > QL_WIDE_SUFFIX_SIZE)
+        check_wide_suffix(line.data + line.length - 1 - QL_WIDE_SUFFIX_SIZE);
+    guint64 position = ql_suffix_position(line, QL_SUFFIX_SIZE);
     if (position > 0)
         check_position(line, position);
     return position > 0;
