@@ -96,14 +96,34 @@ static void report_later(QlWalker *walker)
                          "the text from here on lies past the snapshot, and was not read");
 }
 
+/* A declared loss in the same chain may explain it. But that finding may have been accepted before
+ * these bytes were declared, so they get one of their own. */
+static void blame_tail(QlWalker *walker, const QlMark *end, const QlHash *declared)
+{
+    QlId checksum = end->chain;
+    ql_checksum_add(&checksum, ql_span(declared, sizeof *declared));
+    QlIdText identity = ql_id_text(&checksum);
+    const char *role = end->cut == QL_NONE ? "pending" : "carried";
+    if (walker->outcome.faults == walker->faults_before)
+        ql_walker_report(walker, (QlSighting){QL_KIND_HEAD},
+                         "the bytes that chain %s declares as %s are not its last",
+                         ql_id_text(&end->chain).text, role);
+    else if (!walker->outcome.is_tampered)
+        ql_walker_report(
+            walker,
+            (QlSighting){end->cut == QL_NONE ? QL_KIND_POWER_LOSS : QL_KIND_COPYTRUNCATE,
+                         .identity = identity.text},
+            "the bytes that chain %s declares as %s cannot be verified beside this loss",
+            ql_id_text(&end->chain).text, role);
+}
+
 /* Pending and carried bytes excuse text in other places, so they must be the end of what was
- * proven. A finding in an earlier chain does not stand in for this, since it may be accepted. */
+ * proven. */
 static void check_tail(QlWalker *walker)
 {
     const QlMark *end = ql_run_end(walker->run);
     guint64 size = end ? MAX(end->pending, (guint64)MAX(end->cut, 0)) : 0;
-    if (size == 0 || walker->outcome.faults > walker->faults_before ||
-        walker->style != QL_WALK_FULL)
+    if (size == 0 || walker->style != QL_WALK_FULL)
         return;
     QlHash declared = end->carried;
     g_autoptr(GBytes) pending =
@@ -117,9 +137,7 @@ static void check_tail(QlWalker *walker)
     QlHash actual;
     ql_sha256(tail.data, tail.length, &actual);
     if (!ql_pending_is_allowed(tail) || memcmp(&actual, &declared, sizeof actual) != 0)
-        ql_walker_report(walker, (QlSighting){QL_KIND_HEAD},
-                         "the bytes that chain %s declares as %s are not its last",
-                         ql_id_text(&end->chain).text, end->cut == QL_NONE ? "pending" : "carried");
+        blame_tail(walker, end, &declared);
     ql_source_close(walker->audit_case, walker->file, reader);
 }
 
