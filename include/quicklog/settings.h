@@ -32,6 +32,13 @@ typedef enum {
     QL_SET_DIR_GID,
     QL_SET_DIR_PERM,    /* when -1, a new directory gets 0700 */
     QL_SET_KEEP_ACCESS, /* 1 sets the owner and permissions only of a file that it makes [0] */
+    /* 1 leaves a batch's write to the writer's thread if the log is busy, or if its chain is new
+     * and must wait for a sync. The lines are safe from a kill meanwhile. Not with an fsync
+     * interval of 0. [0] */
+    QL_SET_DEFER_WRITES,
+    /* 1 holds no ticket for a log whose path is at fault, rather than its disk, since that may
+     * never mend. Its messages wait, or are dropped, like those without one. [0] */
+    QL_SET_SKIP_BAD_PATHS,
 } QlSetting;
 
 QL_API QlSettings *ql_settings_new(void);

@@ -14,8 +14,11 @@ typedef struct QlBatch QlBatch;
  * before files are opened, and `lower` afterwards with its result. Set once, before any writer. */
 QL_API void ql_writer_set_privileges(gpointer (*raise)(void), void (*lower)(gpointer saved));
 
+/* Starts a thread that takes no signals, since those are the daemon's. */
+QL_API GThread *ql_thread_start(const char *name, GThreadFunc run, gpointer data, GError **error);
+
 /* Returns this process's one writer for the directory, with a new reference. The first call checks
- * the state, finishes what a killed writer left, and starts a thread that beats, syncs and retries,
+ * the state, finishes what a killed writer left, and starts threads that beat, sync and retry,
  * so it must come after any fork. On sound state it writes nothing. */
 QL_API QlWriter *ql_writer_open(const char *state_dir, GError **error);
 /* Drops a reference. The last one closes every chain, and fails if any text did not reach its log.
@@ -52,6 +55,7 @@ typedef enum {
     QL_COUNT_SEALED, /* messages, since ql_output_new() */
     QL_COUNT_DROPPED,
     QL_COUNT_WAITING, /* now */
+    QL_COUNT_HELD,    /* those of the waiting whose tickets have not come back */
 } QlCount;
 QL_API guint64 ql_output_count(const QlOutput *output, QlCount count);
 

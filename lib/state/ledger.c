@@ -252,12 +252,17 @@ guint64 ql_ledger_ticket(const QlLedger *ledger)
     return ledger->appended;
 }
 
+bool ql_ledger_is_synced(const QlLedger *ledger, guint64 ticket)
+{
+    return ledger->synced >= ticket;
+}
+
 bool ql_ledger_sync(QlLedger *ledger, guint64 ticket, GError **error)
 {
-    if (ledger->synced >= ticket)
+    if (ql_ledger_is_synced(ledger, ticket))
         return true;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ledger->sync_mutex);
-    if (ledger->synced >= ticket)
+    if (ql_ledger_is_synced(ledger, ticket))
         return true;
     /* Earlier volumes were synced when they ended. */
     guint64 appended = ledger->appended;

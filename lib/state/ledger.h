@@ -39,6 +39,7 @@ bool ql_ledger_add(QlLedger *ledger, QlRecord *record, GError **error);
 gint64 ql_ledger_last_time(const QlLedger *ledger);
 /* Stands for all that this process has appended so far. */
 guint64 ql_ledger_ticket(const QlLedger *ledger);
+bool ql_ledger_is_synced(const QlLedger *ledger, guint64 ticket);
 /* Makes it durable. One sync serves every ticket issued before it. */
 bool ql_ledger_sync(QlLedger *ledger, guint64 ticket, GError **error);
 

@@ -19,6 +19,8 @@ lib_libcore_la_SOURCES += \
 	lib/writer/output.c \
 	lib/writer/recovery.c \
 	lib/writer/recovery.h \
+	lib/writer/scribe.c \
+	lib/writer/scribe.h \
 	lib/writer/seal.c \
 	lib/writer/settings.c \
 	lib/writer/settings.h \
@@ -28,5 +30,6 @@ lib_libcore_la_SOURCES += \
 	lib/writer/sync.h \
 	lib/writer/table.c \
 	lib/writer/table.h \
+	lib/writer/thread.c \
 	lib/writer/writer.c \
 	lib/writer/writer.h

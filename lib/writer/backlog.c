@@ -20,12 +20,32 @@ static void count_drop(QlLog *log, QlOutput *output)
     output->counts[QL_COUNT_DROPPED]++;
 }
 
+/* The caller decides where the ticket goes. */
+static gpointer take_ticket(Waiting *waiting)
+{
+    if (waiting->ticket)
+        waiting->output->counts[QL_COUNT_HELD]--;
+    return g_steal_pointer(&waiting->ticket);
+}
+
+static void release_ticket(gpointer data, gpointer store)
+{
+    gpointer ticket = take_ticket(data);
+    if (ticket)
+        g_async_queue_push(((QlStore *)store)->tickets, ticket);
+}
+
+void ql_backlog_release_tickets(QlLog *log)
+{
+    g_queue_foreach(&log->backlog, release_ticket, log->store);
+}
+
 QlWriteResult ql_backlog_add(QlLog *log, QlOutput *output, QlSpan text, gpointer ticket)
 {
     gsize cost = text.length + OVERHEAD;
     log->used_tick = log->store->tick;
-    if (!ticket && (log->backlog.length >= log->settings.value[QL_SET_BACKLOG] ||
-                    log->store->waiting_bytes + cost > MOST_BYTES)) {
+    if ((!ticket || log->skipped) && (log->backlog.length >= log->settings.value[QL_SET_BACKLOG] ||
+                                      log->store->waiting_bytes + cost > MOST_BYTES)) {
         count_drop(log, output);
         return QL_WRITE_DROPPED;
     }
@@ -36,6 +56,10 @@ QlWriteResult ql_backlog_add(QlLog *log, QlOutput *output, QlSpan text, gpointer
     g_queue_push_tail(&log->backlog, waiting);
     log->store->waiting_bytes += cost;
     output->counts[QL_COUNT_WAITING]++;
+    if (ticket)
+        output->counts[QL_COUNT_HELD]++;
+    if (log->skipped)
+        release_ticket(waiting, log->store);
     return QL_WRITE_WAITING;
 }
 
@@ -54,8 +78,7 @@ bool ql_backlog_drain(QlLog *log, bool (*seal)(QlLog *, QlSpan *, GError **), GE
         if (!seal(log, &waiting->rest, error))
             return false;
         waiting->output->counts[QL_COUNT_SEALED]++;
-        if (waiting->ticket)
-            g_async_queue_push(log->store->tickets, waiting->ticket);
+        release_ticket(waiting, log->store);
     }
     return true;
 }
@@ -64,8 +87,9 @@ void ql_backlog_abandon(QlLog *log, GDestroyNotify release)
 {
     for (Waiting *waiting; (waiting = g_queue_peek_head(&log->backlog)); remove_first(log)) {
         count_drop(log, waiting->output);
-        if (waiting->ticket && release)
-            release(waiting->ticket);
+        gpointer ticket = take_ticket(waiting);
+        if (ticket && release)
+            release(ticket);
     }
 }
 

@@ -34,6 +34,12 @@ void ql_chain_set_file(QlChain *chain, int fd)
     chain->fd = fd;
 }
 
+void ql_chain_release_if_crowded(QlChain *chain)
+{
+    if (chain->store->open_logs > chain->store->most_open_logs)
+        ql_chain_set_file(chain, -1);
+}
+
 void ql_chain_rest(QlChain *chain)
 {
     ql_chain_set_file(chain, -1);

@@ -17,6 +17,7 @@ typedef struct {
 
     gint64 opened;
     gint64 seen;         /* when a write last found the file in place, on the monotonic clock */
+    gint64 moved;        /* when the file was last found to have moved, on the same clock; or 0 */
     guint64 ticket;      /* the ledger must be synced this far before the log is written */
     guint64 synced;      /* the positions that are on disk */
     const char *closing; /* the reason, once nothing more may be sealed */
@@ -34,6 +35,8 @@ void ql_chain_free(QlChain *chain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlChain, ql_chain_free)
 /* Takes the descriptor, or -1. */
 void ql_chain_set_file(QlChain *chain, int fd);
+/* Gives back its descriptors if the writer has too many. */
+void ql_chain_release_if_crowded(QlChain *chain);
 /* Gives back its descriptors and buffers. */
 void ql_chain_rest(QlChain *chain);
 
@@ -55,9 +58,8 @@ bool ql_chain_round_off(QlChain *chain, GError **error);
 
 /* Whether the log's name has passed to another file, or to none. */
 bool ql_chain_has_moved(const QlChain *chain);
-/* Whether the last write has only just looked. Under load that look then serves the next batch too,
- * whose own write looks again. */
-bool ql_chain_was_just_seen(const QlChain *chain);
+/* Whether a write has found the file in place in the last so many microseconds. */
+bool ql_chain_was_seen_within(const QlChain *chain, GTimeSpan span);
 /* Before a batch: marks the chain for closing if its file has moved or was emptied. */
 bool ql_chain_follow(QlChain *chain, GError **error);
 /* Writes the pending bytes to the chain's file, or else declares a cut and marks it for closing. */

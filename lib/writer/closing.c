@@ -93,7 +93,6 @@ bool ql_chain_flush(QlChain *chain, GError **error)
         return false;
     if (chain->settings->value[QL_SET_FSYNC_INTERVAL] == 0 && !ql_sync_chain(chain, error))
         return false;
-    if (chain->store->open_logs > chain->store->most_open_logs)
-        ql_chain_set_file(chain, -1);
+    ql_chain_release_if_crowded(chain);
     return true;
 }

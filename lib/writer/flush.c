@@ -3,8 +3,6 @@
 #include "writer/chain.h"
 #include "writer/logfile.h"
 
-#define FRESH_MICROSECONDS 100
-
 static bool fail_to_write(const QlChain *chain, GError **error)
 {
     return ql_fail_errno(error, "cannot write %s", chain->log);
@@ -27,17 +25,22 @@ bool ql_chain_has_moved(const QlChain *chain)
     return has_moved(chain, &size);
 }
 
-bool ql_chain_was_just_seen(const QlChain *chain)
+bool ql_chain_was_seen_within(const QlChain *chain, GTimeSpan span)
 {
-    return !chain->unsure && (guint64)(g_get_monotonic_time() - chain->seen) < FRESH_MICROSECONDS;
+    return !chain->unsure && (guint64)(g_get_monotonic_time() - chain->seen) < (guint64)span;
+}
+
+static void note_rotation(QlChain *chain)
+{
+    chain->closing = "rotated";
+    chain->moved = g_get_monotonic_time();
 }
 
 bool ql_chain_follow(QlChain *chain, GError **error)
 {
     guint64 size;
     if (has_moved(chain, &size)) {
-        chain->closing = "rotated";
-        ql_logfile_await(chain->log);
+        note_rotation(chain);
         return true;
     }
     chain->unsure |= size != ql_slot_start(chain->header);
@@ -109,7 +112,7 @@ static bool confirm(QlChain *chain, QlSpan pending)
     if (size != expected)
         ql_chain_rebase(chain, size);
     if (moved && !chain->closing)
-        chain->closing = "rotated";
+        note_rotation(chain);
     return true;
 }
 

@@ -2,12 +2,6 @@
 
 #include "writer/sync.h"
 
-static void release_if_crowded(QlChain *chain)
-{
-    if (chain->store->open_logs > chain->store->most_open_logs)
-        ql_chain_set_file(chain, -1);
-}
-
 static void add_to_sync(QlSync *sync, QlLog *log)
 {
     QL_LOG_LOCKED(log);
@@ -20,7 +14,7 @@ static void add_to_sync(QlSync *sync, QlLog *log)
         !(ql_chain_write(chain, &error) && ql_chain_write_tags(chain, &error)))
         ql_log_fail(log, error);
     ql_sync_add(sync, chain);
-    release_if_crowded(chain);
+    ql_chain_release_if_crowded(chain);
 }
 
 static void finish_sync(const QlSync *sync, QlLog *log, bool synced)
@@ -35,6 +29,8 @@ static void finish_sync(const QlSync *sync, QlLog *log, bool synced)
 bool ql_group_sync(QlStore *store, const GPtrArray *logs, GError **error)
 {
     g_autoptr(QlSync) sync = ql_sync_new(store, logs->len);
+    /* Or a new chain's write would wait for this with its log locked. A failure shows again. */
+    ql_ledger_sync(store->ledger, ql_ledger_ticket(store->ledger), NULL);
     for (guint i = 0; i < logs->len; i++)
         add_to_sync(sync, logs->pdata[i]);
     bool synced = ql_sync_files(sync, error);
@@ -53,7 +49,7 @@ static bool wind_down(QlLog *log, QlReasonFunc reason)
     GError *error = NULL;
     if (!ql_chain_wind_down(log->chain, why, &error))
         ql_log_fail(log, error);
-    release_if_crowded(log->chain);
+    ql_chain_release_if_crowded(log->chain);
     return true;
 }
 

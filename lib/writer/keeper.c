@@ -4,8 +4,6 @@
 #include "writer/group.h"
 
 #include <poll.h>
-#include <pthread.h>
-#include <signal.h>
 #include <sys/eventfd.h>
 
 #define IDLE_TICKS (5 * QL_TICKS_PER_SECOND)
@@ -16,7 +14,7 @@ struct QlKeeper {
     QlStore *store;
     QlTable *table;
     QlFd stop;
-    pthread_t thread;
+    GThread *thread;
     guint64 report_tick;
 };
 
@@ -128,27 +126,14 @@ static void *run(void *data)
     return NULL;
 }
 
-/* Signals are the host program's, so the thread takes none. */
-static int start_thread(QlKeeper *keeper)
-{
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int result = pthread_create(&keeper->thread, NULL, run, keeper);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return result;
-}
-
 QlKeeper *ql_keeper_start(QlStore *store, QlTable *table, GError **error)
 {
     QlKeeper *keeper = g_new(QlKeeper, 1);
     *keeper = (QlKeeper){store, table, eventfd(0, EFD_CLOEXEC)};
-    if (keeper->stop >= 0)
-        errno = start_thread(keeper);
-    if (keeper->stop >= 0 && errno == 0)
+    if (keeper->stop < 0)
+        ql_fail_errno(error, "cannot start the writer's thread");
+    else if ((keeper->thread = ql_thread_start("quicklog-keep", run, keeper, error)))
         return keeper;
-    ql_fail_errno(error, "cannot start the writer's thread");
     ql_fd_clear(&keeper->stop);
     g_free(keeper);
     return NULL;
@@ -157,7 +142,7 @@ QlKeeper *ql_keeper_start(QlStore *store, QlTable *table, GError **error)
 void ql_keeper_stop(QlKeeper *keeper)
 {
     eventfd_write(keeper->stop, 1);
-    pthread_join(keeper->thread, NULL);
+    g_thread_join(keeper->thread);
     ql_fd_clear(&keeper->stop);
     g_free(keeper);
 }

@@ -130,8 +130,19 @@ void ql_log_flush(QlLog *log)
         ql_log_fail(log, error);
 }
 
+static bool has_bad_path(const QlLog *log, const GError *error)
+{
+    bool failed_to_open = !log->chain || !ql_chain_is_open(log->chain);
+    return error->code == QL_ERROR_USAGE || (error->code == QL_ERROR_IO && failed_to_open &&
+                                             ql_logfile_is_misnamed(log->name, &log->settings));
+}
+
 void ql_log_fail(QlLog *log, GError *error)
 {
+    bool was_skipped = log->skipped;
+    log->skipped = log->settings.value[QL_SET_SKIP_BAD_PATHS] && has_bad_path(log, error);
+    if (log->skipped && !was_skipped)
+        ql_backlog_release_tickets(log);
     guint64 tick = log->store->tick;
     guint64 most = (guint64)MIN(log->settings.value[QL_SET_RETRY_INTERVAL], MOST_RETRY_SECONDS) *
                    QL_TICKS_PER_SECOND;
@@ -166,6 +177,7 @@ void ql_log_retry(QlLog *log)
         return;
     }
     g_clear_pointer(&log->failure, g_free);
+    log->skipped = false;
     log->store->failing_logs--;
     ql_log_mark_dirty(log);
 }

@@ -8,7 +8,7 @@
 struct QlOutput {
     QlWriter *writer;
     QlSettings settings;
-    _Atomic guint64 counts[QL_COUNT_WAITING + 1];
+    _Atomic guint64 counts[QL_COUNT_HELD + 1];
     _Atomic guint64 retired; /* the tick after it was freed, or 0 */
 };
 
@@ -21,6 +21,7 @@ typedef struct {
     QlSettings settings; /* the owner's */
     QlChain *chain;      /* NULL until the slot is ours */
     bool dead;           /* out of the writer's table; look the name up again */
+    bool deferred;       /* the scribe is to end its batch */
     bool warned;
     guint64 used_tick;
     guint64 dirty_tick; /* the tick after its oldest unsynced change, or 0 */
@@ -28,6 +29,7 @@ typedef struct {
     GQueue backlog;
     guint64 dropped, drop_tick; /* not yet in the ledger; and when it may next be told */
     char *failure;
+    bool skipped; /* it fails for its path, and so holds no ticket */
     guint64 retry_tick, retry_delay, report_tick;
 } QlLog;
 
@@ -56,6 +58,8 @@ void ql_log_mark_dirty(QlLog *log);
 QlWriteResult ql_backlog_add(QlLog *log, QlOutput *output, QlSpan text, gpointer ticket);
 /* Gives `seal` each waiting message, which it shortens by what it has sealed, until it fails. */
 bool ql_backlog_drain(QlLog *log, bool (*seal)(QlLog *, QlSpan *, GError **), GError **error);
+/* Gives back the tickets, while their messages go on waiting. */
+void ql_backlog_release_tickets(QlLog *log);
 /* Counts all that waits as dropped. Tickets go to `release`, if given. */
 void ql_backlog_abandon(QlLog *log, GDestroyNotify release);
 /* Puts the count of dropped messages in the ledger. */

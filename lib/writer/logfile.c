@@ -91,6 +91,15 @@ int ql_logfile_open(const char *log, const QlSettings *settings, struct stat *st
     return ql_fd_steal(&fd);
 }
 
+bool ql_logfile_is_misnamed(const char *log, const QlSettings *settings)
+{
+    QL_PRIVILEGED_SCOPE;
+    g_auto(QlFd) fd = open_or_make(log, settings);
+    return fd < 0 && (errno == ENOENT || errno == ENOTDIR || errno == EACCES || errno == EPERM ||
+                      errno == ELOOP || errno == ENAMETOOLONG || errno == EINVAL ||
+                      errno == EILSEQ || errno == ETXTBSY);
+}
+
 static int open_inode(const char *path, guint64 inode)
 {
     struct stat status;
@@ -124,14 +133,28 @@ int ql_logfile_find(const char *log, guint64 inode)
     return fd;
 }
 
+/* Once a file's times have been asked for, Linux 6.13 and later make its next write update the
+ * inode, which doubles that write's cost. Some sandboxes refuse statx(). */
+static bool stat_without_times(const char *log, struct stat *status)
+{
+    const unsigned wanted = STATX_INO | STATX_SIZE;
+    struct statx found;
+    bool exists = statx(AT_FDCWD, log, 0, wanted, &found) == 0;
+    if (exists ? (found.stx_mask & wanted) != wanted : errno == EPERM || errno == ENOSYS)
+        return stat(log, status) == 0;
+    if (exists)
+        *status = (struct stat){.st_ino = found.stx_ino, .st_size = (off_t)found.stx_size};
+    return exists;
+}
+
 bool ql_logfile_stat(const char *log, struct stat *status)
 {
-    if (stat(log, status) == 0)
+    if (stat_without_times(log, status))
         return true;
     if (errno != EACCES)
         return false;
     QL_PRIVILEGED_SCOPE;
-    return stat(log, status) == 0;
+    return stat_without_times(log, status);
 }
 
 bool ql_logfile_is_doomed(int fd)
@@ -147,10 +170,11 @@ bool ql_logfile_is_doomed(int fd)
     return fstat(fd, &status) == 0 && status.st_nlink == 0;
 }
 
-void ql_logfile_await(const char *log)
+void ql_logfile_await(const char *log, gint64 moved)
 {
     struct stat status;
-    for (unsigned waited = 0; waited < AWAIT_MILLISECONDS && !ql_logfile_stat(log, &status);
+    guint64 passed = (guint64)(g_get_monotonic_time() - moved) / G_TIME_SPAN_MILLISECOND;
+    for (guint64 waited = passed; waited < AWAIT_MILLISECONDS && !ql_logfile_stat(log, &status);
          waited++)
         poll(NULL, 0, 1);
 }

@@ -53,6 +53,15 @@ static bool settle_opening(QlChain *chain, GError **error)
     return known;
 }
 
+/* Its writer may have been killed before the chain's record was synced. */
+static bool sync_record(const QlChain *chain)
+{
+    const QlDir *dir = chain->store->dir;
+    return (ql_dir_sync(dir, QL_DIR_LEDGER, ql_volume_name(chain->header->volume).text) ||
+            errno == ENOENT) &&
+           ql_dir_sync(dir, ".", QL_FILE_LEDGER_KEY);
+}
+
 static bool are_tags_in_step(const QlChain *chain)
 {
     const QlSlotHeader *header = chain->header;
@@ -118,6 +127,8 @@ static bool mend_files(QlChain *chain)
 {
     QlSlotHeader *header = chain->header;
     QlSpan pending = ql_slot_pending(chain->slot);
+    if (header->written == 0 && pending.length > 0 && !sync_record(chain))
+        return false;
     if (!are_tags_in_step(chain))
         declare_doubt(chain);
     /* The buffer's pages did not reach the disk with the header, so it holds no message. */

@@ -112,6 +112,8 @@ static bool record_opening(QlChain *chain, QlRecord *record, const struct stat *
 
 bool ql_chain_open(QlChain *chain, GError **error)
 {
+    if (chain->moved)
+        ql_logfile_await(chain->log, chain->moved);
     struct stat status;
     ql_chain_set_file(chain, ql_logfile_open(chain->log, chain->settings, &status, error));
     if (chain->fd < 0)

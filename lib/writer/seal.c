@@ -6,6 +6,8 @@
 /* A checkpoint before an entry, another after it, and the close. */
 #define SPARE_POSITIONS 3
 #define MOST_STEPS 100
+/* Under load a write's look at the path serves the next batch too, whose own write looks again. */
+#define FRESH_MICROSECONDS 100
 
 typedef struct {
     QlSpan line;
@@ -114,7 +116,7 @@ static inline Step step_towards(QlChain *chain, const Entry *entry, GError **err
 {
     if (!ql_chain_is_open(chain))
         return step_if(ql_chain_open(chain, error));
-    chain->followed = chain->followed || ql_chain_was_just_seen(chain);
+    chain->followed = chain->followed || ql_chain_was_seen_within(chain, FRESH_MICROSECONDS);
     if (!chain->followed && !chain->closing)
         return step_if(ql_chain_follow(chain, error));
     const char *why = reason_to_close(chain, entry);

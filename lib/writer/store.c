@@ -39,6 +39,7 @@ QlStore *ql_store_open(const char *path, GError **error)
     store->most_open_logs = ql_file_limit() / 8;
     store->problems = g_async_queue_new_full(g_free);
     store->tickets = g_async_queue_new();
+    store->deferred = g_async_queue_new();
     store->dir = ql_dir_open(path, error);
     if (!store->dir || !check_folders(store->dir, error) || !show_presence(store, error))
         return NULL;
@@ -53,6 +54,7 @@ void ql_store_free(QlStore *store)
     ql_fd_clear(&store->presence);
     g_async_queue_unref(store->problems);
     g_async_queue_unref(store->tickets);
+    g_async_queue_unref(store->deferred);
     g_free(store);
 }
 

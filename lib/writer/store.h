@@ -24,6 +24,7 @@ typedef struct {
     _Atomic gsize waiting_bytes;
 
     GAsyncQueue *problems, *tickets;
+    GAsyncQueue *deferred; /* logs for the scribe, each with a reference */
 } QlStore;
 
 QlStore *ql_store_open(const char *path, GError **error);

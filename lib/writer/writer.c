@@ -3,6 +3,7 @@
 
 #include "writer/group.h"
 #include "writer/recovery.h"
+#include "writer/scribe.h"
 
 static GMutex registry_mutex;
 static GList *registry;
@@ -16,6 +17,13 @@ static void free_writer(QlWriter *writer)
     g_free(writer);
 }
 
+static void stop_threads(QlWriter *writer)
+{
+    g_clear_pointer(&writer->keeper, ql_keeper_stop);
+    if (writer->scribe)
+        ql_scribe_stop(writer->store, g_steal_pointer(&writer->scribe));
+}
+
 static QlWriter *start_writer(const char *state_dir, GError **error)
 {
     g_autoptr(QlStore) store = ql_backend_name(error) ? ql_store_open(state_dir, error) : NULL;
@@ -26,9 +34,12 @@ static QlWriter *start_writer(const char *state_dir, GError **error)
     writer->store = g_steal_pointer(&store);
     writer->outputs = g_ptr_array_new();
     g_mutex_init(&writer->outputs_mutex);
-    writer->keeper = ql_keeper_start(writer->store, writer->table, error);
-    if (!writer->keeper)
+    writer->scribe = ql_scribe_start(writer->store, error);
+    writer->keeper = writer->scribe ? ql_keeper_start(writer->store, writer->table, error) : NULL;
+    if (!writer->keeper) {
+        stop_threads(writer);
         g_clear_pointer(&writer, free_writer);
+    }
     return writer;
 }
 
@@ -122,7 +133,7 @@ gboolean ql_writer_close(QlWriter *writer, GDestroyNotify release, GError **erro
     if (--writer->references > 0)
         return TRUE;
     registry = g_list_remove(registry, writer);
-    ql_keeper_stop(writer->keeper);
+    stop_threads(writer);
     GError *failure = finish(writer, release);
     free_writer(writer);
     if (failure)

@@ -7,6 +7,7 @@ struct QlWriter {
     QlStore *store;
     QlTable *table;
     QlKeeper *keeper;
+    GThread *scribe;
     guint references; /* guarded by the registry's lock */
 
     GMutex outputs_mutex;

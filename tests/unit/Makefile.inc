@@ -1,4 +1,5 @@
 unit_tests = \
+	tests/unit/test-batches \
 	tests/unit/test-commit \
 	tests/unit/test-damage \
 	tests/unit/test-threads \
@@ -11,10 +12,13 @@ check_LTLIBRARIES += tests/unit/libhost.la
 tests_unit_libhost_la_SOURCES = tests/unit/host.c tests/unit/host.h
 tests_unit_libhost_la_LIBADD = lib/libcore.la
 
+tests_unit_test_batches_LDADD = tests/unit/libhost.la
 tests_unit_test_commit_LDADD = tests/unit/libhost.la
 tests_unit_test_damage_LDADD = tests/unit/libhost.la
 tests_unit_test_threads_LDADD = tests/unit/libhost.la
 tests_unit_test_writer_LDADD = tests/unit/libhost.la
+
+tests_unit_test_batches_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=statx,--wrap=write,--wrap=fdatasync
 
 tests_unit_test_threads_SOURCES = tests/unit/test-threads.c tests/unit/visible-locks.c
 tests_unit_test_threads_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=g_mutex_lock,--wrap=g_mutex_unlock \

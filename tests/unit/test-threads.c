@@ -74,6 +74,7 @@ static void test_shared_logs(gconstpointer variant)
     g_autoptr(Host) host = host_new(GPOINTER_TO_UINT(variant));
     host_set(host, QL_SET_CHECKPOINT_EVERY, 50);
     host_set(host, QL_SET_METRONOME, 1);
+    host_set(host, QL_SET_DEFER_WRITES, host_variant_has_tags(GPOINTER_TO_UINT(variant)));
     Shared shared = {host, host_open_writer(host)};
     GThread *threads[THREADS];
     for (guint i = 0; i < THREADS; i++)

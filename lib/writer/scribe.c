@@ -1,0 +1,85 @@
+/* A deferred batch simply goes on. Its lines are sealed and in the slot, where a kill leaves them,
+ * and its write makes the same checks as any other. */
+#include "writer/scribe.h"
+
+#include <poll.h>
+
+/* A log that is written more often than this is busy, and its lines are gathered for as long. */
+#define GATHER_MILLISECONDS 2
+
+static bool awaits_ledger(const QlLog *log)
+{
+    return log->chain && !ql_ledger_is_synced(log->store->ledger, log->chain->ticket);
+}
+
+static bool is_worth_deferring(const QlLog *log)
+{
+    const gint64 *setting = log->settings.value;
+    return setting[QL_SET_DEFER_WRITES] && setting[QL_SET_FSYNC_INTERVAL] > 0 && log->chain &&
+           !log->failure &&
+           (awaits_ledger(log) ||
+            ql_chain_was_seen_within(log->chain, GATHER_MILLISECONDS * G_TIME_SPAN_MILLISECOND));
+}
+
+void ql_scribe_flush(QlLog *log)
+{
+    if (!log->deferred && is_worth_deferring(log)) {
+        log->deferred = true;
+        g_async_queue_push(log->store->deferred, ql_log_ref(log));
+    }
+    if (!log->deferred)
+        ql_log_flush(log);
+    else if (log->chain)
+        ql_chain_release_if_crowded(log->chain);
+}
+
+static bool write_log(QlLog *log, bool may_sync)
+{
+    QL_LOG_LOCKED(log);
+    if (!may_sync && awaits_ledger(log))
+        return false;
+    log->deferred = false;
+    ql_log_flush(log);
+    return true;
+}
+
+/* New chains share one sync, which is made with no log locked. If it fails, each write tries its
+ * own and reports it. */
+static void write_logs(QlStore *store, const GPtrArray *logs)
+{
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+    for (guint i = 0; i < logs->len; i++)
+        if (!write_log(logs->pdata[i], false))
+            g_ptr_array_add(waiting, logs->pdata[i]);
+    if (waiting->len > 0)
+        ql_ledger_sync(store->ledger, ql_ledger_ticket(store->ledger), NULL);
+    for (guint i = 0; i < waiting->len; i++)
+        write_log(waiting->pdata[i], true);
+}
+
+/* The store itself, in the queue, is the sign to stop. */
+static gpointer run(gpointer data)
+{
+    QlStore *store = data;
+    for (gpointer next = NULL; next != store;) {
+        g_autoptr(GPtrArray) logs = g_ptr_array_new_with_free_func((GDestroyNotify)ql_log_unref);
+        next = g_async_queue_pop(store->deferred);
+        if (next != store)
+            poll(NULL, 0, GATHER_MILLISECONDS);
+        for (; next && next != store; next = g_async_queue_try_pop(store->deferred))
+            g_ptr_array_add(logs, next);
+        write_logs(store, logs);
+    }
+    return NULL;
+}
+
+GThread *ql_scribe_start(QlStore *store, GError **error)
+{
+    return ql_thread_start("quicklog-write", run, store, error);
+}
+
+void ql_scribe_stop(QlStore *store, GThread *scribe)
+{
+    g_async_queue_push(store->deferred, store);
+    g_thread_join(scribe);
+}
