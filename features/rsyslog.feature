@@ -244,31 +244,6 @@ Feature: The rsyslog modules
     When the directory later appears
     Then impstats comes to show later/a.log: origin=omquicklog sealed=10 dropped=15 waiting=0
 
-  @only.omquicklog
-  Scenario: With unlimited retries a failing action is suspended, and resumes in order
-    Given rsyslog has the statement global(action.reportSuspension="on")
-    And rsyslog has the rule SEALED(file="/var/log/later/a.log" createDirs="off")
-    When rsyslogd starts
-    And rsyslogd reads 5000 numbered messages
-    Then rsyslogd comes to say suspended
-    When the directory later appears
-    Then rsyslogd comes to write 5000 lines to later/a.log
-    And the 5000 numbered messages that rsyslogd read are verified in order
-
-  @only.omquicklog
-  Scenario: At a stop, a suspended action leaves its messages to a queue that can be saved
-    Two batches are lost: the one that waits in the backlog, and the one that rsyslog was retrying.
-
-    Given rsyslog has the rule SEALED(file="/var/log/later/a.log" createDirs="off" queue.type="linkedList" queue.size="9000" queue.dequeueBatchSize="100" queue.filename="q" queue.spoolDirectory="/var/log" queue.saveOnShutdown="on")
-    And rsyslog has the statement global(action.reportSuspension="on")
-    When rsyslogd starts
-    And rsyslogd reads 2000 numbered messages
-    Then rsyslogd comes to say suspended
-    When the writer stops
-    And the directory later appears
-    And rsyslogd starts
-    Then the last 1800 of the 2000 messages come to be verified, and the ledger has a count of drops
-
   @root
   Scenario Outline: <example> makes the same files as Debian's own configuration, and seals them
     An example is loaded as it is shipped, except that loopback stands in for the machine's inputs,

@@ -4,7 +4,6 @@
 #include "params.h"
 
 #include <poll.h>
-#include <signal.h>
 
 #define POLL_MILLISECONDS 250
 
@@ -38,18 +37,6 @@ static gpointer run_poller(gpointer data)
     return data;
 }
 
-/* Signals are the daemon's, so the thread takes none. */
-static bool start_poller(GError **error)
-{
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    poller = g_thread_try_new("quicklog", run_poller, NULL, error);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return poller != NULL;
-}
-
 void ql_action_enlist(QlAction *action)
 {
     actions = g_list_prepend(actions, action);
@@ -70,7 +57,7 @@ bool ql_actions_start(GError **error)
     for (GList *link = actions; link; link = link->next)
         if (!start(link->data, error))
             return false;
-    return !actions || start_poller(error);
+    return !actions || (poller = ql_thread_start("quicklog", run_poller, NULL, error));
 }
 
 static void stop(QlAction *action)

@@ -35,5 +35,9 @@ bool ql_provider_read(QlProvider *provider, struct nvlst *list, GError **error)
         create_dirs = 1;
     ql_choices_add(action->choices, QL_SET_CREATE_DIRS, create_dirs);
     ql_choices_add(action->choices, QL_SET_KEEP_ACCESS, 1);
+    /* With sync="on", omfile's sync must find the lines in the file. */
+    gint64 syncs;
+    if (!ql_param_number(list, "sync", eCmdHdlrBinary, &syncs) || !syncs)
+        ql_choices_add(action->choices, QL_SET_DEFER_WRITES, 1);
     return ql_params_apply_common(list, "cry.", action->choices, &action->state_dir, error);
 }

@@ -30,6 +30,7 @@ static QlFileAction *module_defaults(void)
         ql_choices_add(defaults.action.choices, QL_SET_CREATE_DIRS, 1);
         ql_choices_add(defaults.action.choices, QL_SET_FILE_PERM, 0640);
         ql_choices_add(defaults.action.choices, QL_SET_KEEP_ACCESS, 1);
+        ql_choices_add(defaults.action.choices, QL_SET_DEFER_WRITES, 1);
     }
     return &defaults;
 }
@@ -41,6 +42,9 @@ static bool read_shared(QlFileAction *self, struct nvlst *list, GError **error)
         g_free(self->template);
         self->template = template;
     }
+    gint64 drains;
+    if (ql_param_number(list, "drainatstop", eCmdHdlrBinary, &drains))
+        self->drains_at_stop = drains;
     QlAction *action = &self->action;
     return ql_params_apply_common(list, "", action->choices, &action->state_dir, error) &&
            ql_params_apply(list, "", params, action->choices, error);
@@ -82,6 +86,9 @@ bool ql_config_read_action(QlFileAction *self, struct nvlst *list, GError **erro
     self->template = g_strdup(defaults->template);
     self->file = ql_param_text(list, "file");
     self->dynafile = ql_param_text(list, "dynafile");
+    /* One sender's path must not stall the logs of all. */
+    ql_choices_add(self->action.choices, QL_SET_SKIP_BAD_PATHS, self->dynafile != NULL);
+    self->drains_at_stop = defaults->drains_at_stop;
     gint64 retries;
     self->retries_for_ever =
         ql_param_number(list, "action.resumeretrycount", eCmdHdlrInt, &retries) && retries == -1;

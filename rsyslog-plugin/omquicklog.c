@@ -1,11 +1,15 @@
-/* The native output. A transaction is taken whole or not at all, because rsyslog offers all of a
- * suspended one again. */
+/* The native output. It takes every transaction, because rsyslog discards part of a refused one at
+ * a stop, with no count. To hold senders back it reports a suspension after it has taken one, and
+ * then passes over the messages that rsyslog offers again. */
 #include "omquicklog.h"
 
 #include "module.h"
 
+#include <poll.h>
+
 /* More than rsyslog gives its queues by default, before it stops their workers. */
 #define PATIENCE_AT_STOP (3 * G_USEC_PER_SEC)
+#define WATCH_MILLISECONDS 50
 
 enum { LINE, PATH };
 
@@ -15,7 +19,7 @@ typedef struct {
     QlFileAction *self;
     QlBatch *batch;
     GString *path;
-    unsigned owed;    /* messages of the suspended transaction that are still to come */
+    GQueue taken;     /* hashes of the lines that rsyslog will offer again */
     gint64 stop_time; /* when it saw that the daemon is stopping, or 0 */
 } Worker;
 
@@ -85,6 +89,7 @@ static rsRetVal free_worker(Worker *worker)
 {
     ql_batch_free(worker->batch);
     g_string_free(worker->path, TRUE);
+    g_queue_clear(&worker->taken);
     g_free(worker);
     return RS_RET_OK;
 }
@@ -120,34 +125,60 @@ static bool holds_up_stop(Worker *worker)
 {
     if (!worker->stop_time && globals.GetGlobalInputTermState())
         worker->stop_time = g_get_monotonic_time();
-    return worker->stop_time && g_get_monotonic_time() - worker->stop_time >= PATIENCE_AT_STOP;
+    return worker->stop_time && (worker->self->drains_at_stop ||
+                                 g_get_monotonic_time() - worker->stop_time >= PATIENCE_AT_STOP);
 }
 
 /* With a limit on its retries, rsyslog would discard a suspended action's messages uncounted. Those
- * go to the library's backlog instead. */
-static rsRetVal try_to_resume(Worker *worker)
+ * have no tickets, and go to the library's backlog instead. */
+static bool must_wait(Worker *worker)
 {
-    const QlFileAction *self = worker->self;
-    bool must_wait = self->retries_for_ever &&
-                     ql_output_count(self->action.output, QL_COUNT_WAITING) > 0 &&
-                     !holds_up_stop(worker);
-    return must_wait ? RS_RET_SUSPENDED : RS_RET_OK;
+    return ql_output_count(worker->self->action.output, QL_COUNT_HELD) > 0 &&
+           !holds_up_stop(worker);
 }
 
-/* A suspended transaction comes back a message at a time, and rsyslog would put one that is refused
- * again behind the others. */
+/* rsyslog's own sleep between tries would use up the time in which a queue can be drained. */
+static rsRetVal try_to_resume(Worker *worker)
+{
+    while (worker->self->drains_at_stop && must_wait(worker))
+        poll(NULL, 0, WATCH_MILLISECONDS);
+    return must_wait(worker) ? RS_RET_SUSPENDED : RS_RET_OK;
+}
+
+static const actWrkrIParams_t *message_at(const Worker *worker, const actWrkrIParams_t *texts,
+                                          size_t index)
+{
+    return &texts[index * count_templates(worker->self)];
+}
+
+static gpointer hash_of(const actWrkrIParams_t *texts)
+{
+    return GUINT_TO_POINTER(texts[LINE].lenStr ? g_str_hash(texts[LINE].param) : 0);
+}
+
+/* They come back in order, before any other, though at a stop some are left out. */
+static bool was_taken(Worker *worker, const actWrkrIParams_t *texts)
+{
+    while (worker->taken.length > 0)
+        if (g_queue_pop_head(&worker->taken) == hash_of(texts))
+            return true;
+    return false;
+}
+
 static rsRetVal commit(Worker *worker, const actWrkrIParams_t *texts, unsigned count)
 {
     QL_UNCANCELLABLE_SCOPE;
-    if (worker->owed == 0 && try_to_resume(worker) == RS_RET_SUSPENDED) {
-        worker->owed = count;
-        return RS_RET_SUSPENDED;
-    }
-    worker->owed -= MIN(worker->owed, count);
-    for (size_t i = 0; i < count; i++)
-        seal(worker, &texts[i * count_templates(worker->self)]);
+    size_t first = 0;
+    while (first < count && was_taken(worker, message_at(worker, texts, first)))
+        first++;
+    for (size_t i = first; i < count; i++)
+        seal(worker, message_at(worker, texts, i));
     ql_batch_flush(worker->batch);
-    return RS_RET_OK;
+    if (first > 0 || !must_wait(worker))
+        return RS_RET_OK;
+    for (size_t i = 0; i < count; i++)
+        g_queue_push_tail(&worker->taken, hash_of(message_at(worker, texts, i)));
+    return RS_RET_SUSPENDED;
 }
 
 static rsRetVal reopen(QlFileAction *self)

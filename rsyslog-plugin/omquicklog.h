@@ -9,7 +9,8 @@ typedef struct {
     QlAction action;
     char *template;
     char *file, *dynafile; /* one of them */
-    bool retries_for_ever; /* so rsyslog keeps what a suspended action has not taken */
+    bool retries_for_ever; /* so rsyslog keeps what a suspended action has not been offered */
+    bool drains_at_stop;
     gint has_warned;
     QlCounters *counters;
 } QlFileAction;

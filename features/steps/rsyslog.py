@@ -219,21 +219,6 @@ def numbered_are_verified(context, count):
     assert result.text.splitlines() == expected, result
 
 
-@then(
-    "the last {saved:d} of the {count:d} messages come to be verified, "
-    "and the ledger has a count of drops"
-)
-def last_are_verified(context, saved, count):
-    host = context.host
-
-    def are_verified():
-        printed = {int(line.split()[-1]) for line in host.cat().text.splitlines()}
-        return printed.issuperset(range(count - saved + 1, count + 1))
-
-    host.writer.wait_until(are_verified, "the saved messages")
-    assert [finding["kind"] for finding in host.verify().json["findings"]] == ["dropped"]
-
-
 @then("the ledger has opened {count:d} chains")
 def has_opened(context, count):
     assert len(state.records(context.host.state, "open")) == count

@@ -11,13 +11,13 @@ from .base import LOOPBACK, NetworkWriter
 # Keeps the daemon's own messages from the machine's logger, also those from before its
 # configuration is read.
 RSYSLOGD = ["env", "RSYSLOG_DFLT_LOG_INTERNAL=1", BIN / "rsyslogd"]
-# An input that is slower to stop is cancelled, and if it was in omfile then, the daemon hangs.
 PREAMBLE = """
 global(processInternalMessages="on" internalMsg.rateLimit.burst="1000000" net.enableDNS="off"
-       abortOnUncleanConfig="on" inputs.timeout.shutdown="30000")
-main_queue(queue.timeoutShutdown="60000")
+       abortOnUncleanConfig="on")
 module(load="imptcp")
 """
+# An input that is slower to stop is cancelled, and if it was in omfile then, the daemon hangs.
+PATIENCE = 'global(inputs.timeout.shutdown="30000") main_queue(queue.timeoutShutdown="60000")'
 VERBATIM = """
 global(maxMessageSize="16m" parser.escapeControlCharactersOnReceive="off"
        parser.dropTrailingLFOnReception="off" parser.supportCompressionExtension="off")
@@ -38,8 +38,8 @@ class Rsyslog(NetworkWriter):
 
     rotation_rules = ROOT / "build/rsyslog/etc/logrotate.d/rsyslog"
     loading = ""  # What the configuration needs before the first action.
-    # At a stop, a full queue would discard messages, and one that is not empty needs time.
-    QUEUED = 'queue.type="linkedList" queue.size="2000000" queue.timeoutShutdown="60000"'
+    # A full queue would discard messages.
+    QUEUED = 'queue.type="linkedList" queue.size="2000000"'
 
     def __init__(self, host):
         super().__init__(host)
@@ -48,6 +48,8 @@ class Rsyslog(NetworkWriter):
         self.diary = host.dir / "rsyslog.out"  # The daemon's own messages.
         # Without a queue, a message that has been read has also been written.
         self.queue = 'queue.type="direct"'
+        # A flood on a busy machine needs more time at a stop than rsyslog gives by default.
+        self.is_patient = True
 
     @abstractmethod
     def sealing(self, target):
@@ -64,9 +66,8 @@ class Rsyslog(NetworkWriter):
     def configuration(self, text):
         """Completes `text`, which does not get the daemon's own messages."""
         diary = f'action(type="omfile" file="{self.diary}")'
-        return "\n".join(
-            [PREAMBLE, f'if $inputname == "rsyslogd" then {{ {diary} stop }}', text, ""]
-        )
+        own = f'if $inputname == "rsyslogd" then {{ {diary} stop }}'
+        return "\n".join([PREAMBLE, PATIENCE if self.is_patient else "", own, text, ""])
 
     def input(self, log, ruleset):
         address = f'address="{LOOPBACK}" port="{self.reserve_port(log)}"'
@@ -75,7 +76,9 @@ class Rsyslog(NetworkWriter):
     def ruleset(self, log, *actions):
         name = f"port{self.reserve_port(log)}"
         body = "".join(f"    {action}\n" for action in actions)
-        return f'ruleset(name="{name}" {self.queue}) {{\n{body}}}\n{self.input(log, name)}'
+        timeout = ' queue.timeoutShutdown="60000"' if self.is_patient else ""
+        queue = self.queue + (timeout if self.queue == self.QUEUED else "")
+        return f'ruleset(name="{name}" {queue}) {{\n{body}}}\n{self.input(log, name)}'
 
     def default_config(self):
         rulesets = "".join(map(self._default_ruleset, self.host.logs.values()))
