@@ -39,12 +39,16 @@ typedef enum {
     /* 1 holds no ticket for a log whose path is at fault, rather than its disk, since that may
      * never mend. Its messages wait, or are dropped, like those without one. [0] */
     QL_SET_SKIP_BAD_PATHS,
+    QL_SET_ENTERPRISE,   /* the number in a stream's SD-ID [32473] */
+    QL_SET_MESSAGE_SIZE, /* bytes of a tagged message, with its header; 2048 to 60000 [7168] */
 } QlSetting;
 
 QL_API QlSettings *ql_settings_new(void);
 /* Fails, naming the allowed range, if the value is outside it. */
 QL_API QL_CHECKED gboolean ql_settings_set(QlSettings *settings, QlSetting setting, gint64 value,
                                            GError **error);
+/* -1 for a setting that this library does not have. */
+QL_API gint64 ql_settings_get(const QlSettings *settings, QlSetting setting);
 QL_API void ql_settings_free(QlSettings *settings);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlSettings, ql_settings_free)

@@ -25,6 +25,8 @@ static const struct {
     [QL_SET_KEEP_ACCESS] = {"keeping a file's owner and permissions", 0, 1, 0},
     [QL_SET_DEFER_WRITES] = {"deferring writes", 0, 1, 0},
     [QL_SET_SKIP_BAD_PATHS] = {"skipping bad paths", 0, 1, 0},
+    [QL_SET_ENTERPRISE] = {"the enterprise number", 1, G_MAXINT32, 32473},
+    [QL_SET_MESSAGE_SIZE] = {"the message size", 2048, 60000, 7168},
 };
 
 QlSettings *ql_settings_new(void)
@@ -47,6 +49,11 @@ gboolean ql_settings_set(QlSettings *settings, QlSetting setting, gint64 value, 
                        known[setting].name, known[setting].least, known[setting].most, value);
     settings->value[setting] = value;
     return TRUE;
+}
+
+gint64 ql_settings_get(const QlSettings *settings, QlSetting setting)
+{
+    return (unsigned)setting < QL_SETTINGS ? settings->value[setting] : -1;
 }
 
 void ql_settings_free(QlSettings *settings)

@@ -3,7 +3,7 @@
 
 #include "format/text.h"
 
-#define QL_SETTINGS (QL_SET_SKIP_BAD_PATHS + 1)
+#define QL_SETTINGS (QL_SET_MESSAGE_SIZE + 1)
 
 struct QlSettings {
     gint64 value[QL_SETTINGS];
