@@ -9,6 +9,8 @@ cli_quicklog_SOURCES = \
 	cli/audit.h \
 	cli/cat.c \
 	cli/command.h \
+	cli/evidence.c \
+	cli/evidence.h \
 	cli/export.c \
 	cli/fail.h \
 	cli/help.c \
@@ -30,8 +32,12 @@ cli_quicklog_SOURCES = \
 	cli/report-json.c \
 	cli/report-text.c \
 	cli/report.h \
+	cli/scratch.c \
+	cli/scratch.h \
 	cli/seal.c \
 	cli/status.c \
 	cli/tree.c \
-	cli/verify.c
+	cli/verify.c \
+	cli/when.c \
+	cli/when.h
 cli_quicklog_LDADD = lib/libquicklog.la $(GLIB_LIBS) $(JSONC_LIBS)

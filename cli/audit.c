@@ -2,20 +2,27 @@
 
 #include "accept.h"
 #include "command.h"
+#include "evidence.h"
 #include "fail.h"
+#include "when.h"
 
 #include <errno.h>
-#include <string.h>
 #include <unistd.h>
 
 #define THREADS_MAX 1024
 
 const Option audit_options[] = {
     {"key", "FILE", "the audit key"},
-    {"evidence", "DIR", "an export, or a live state directory"},
+    {"evidence", "DIR|TAR|-", "an export, or a live state directory"},
     {"host", "NAME", "with a fleet key: the host that you expect"},
     {"installation", "ID", "and its installation, as 'init' printed it"},
     {"since", "[GLOB=]TIME", "logs are kept from TIME on; may be repeated", .repeats = true},
+    {"log", "GLOB", "only the logs that match; may be repeated", .repeats = true},
+    {"anchor", "FILE", "remembers what audits proved, to catch a rollback"},
+    {"challenge", "TEXT", "the snapshot must answer this challenge"},
+    {"max-age", "AGE", "the snapshot must be no older, such as 10m"},
+    {"max-silence", "AGE", "the host's writers must never have paused for longer"},
+    {MAX_SIZE_OPTION},
     {"accept", "FILE", "ids of incomplete findings to take as notes", .repeats = true},
     {"threads", "N", "verify on at most N threads"},
     {JSON_OPTION},
@@ -30,7 +37,7 @@ static const char *evidence_dir(const Args *args)
 
 static bool is_evidence(const char *path)
 {
-    if (ql_state_is_live(path))
+    if (ql_state_is_live(path) || g_str_has_suffix(path, ".tar"))
         return true;
     g_autoptr(QlInventory) export = ql_inventory_read(path, NULL);
     return export != NULL;
@@ -44,7 +51,7 @@ static bool check_evidence(const Args *args, GError **error)
     if (!args_operands(args)[0] && access(QL_DEFAULT_STATE_DIR, F_OK) != 0 && errno == ENOENT)
         return fail(error, QL_ERROR_USAGE,
                     "--evidence is missing, and there is no " QL_DEFAULT_STATE_DIR
-                    "; give the directory that 'quicklog export' wrote");
+                    "; give what 'quicklog export' wrote");
     for (const char *const *path = args_operands(args); *path; path++)
         if (is_evidence(*path))
             return fail(error, QL_ERROR_USAGE, "%s is evidence, not a log; give --evidence %s",
@@ -52,20 +59,38 @@ static bool check_evidence(const Args *args, GError **error)
     return true;
 }
 
-/* A time holds no '=', but a glob may. */
 static bool add_window(QlAudit *audit, const char *text, GError **error)
 {
-    const char *equals = strrchr(text, '=');
-    if (equals == text)
-        return fail(error, QL_ERROR_USAGE,
-                    "--since '%s' has no pattern before its '='; give TIME or GLOB=TIME", text);
+    g_autofree char *glob = NULL;
     gint64 time;
-    if (!ql_time_parse(equals ? equals + 1 : text, &time, error)) {
-        g_prefix_error(error, "--since: ");
+    if (!when_window(text, &glob, &time, error))
         return false;
-    }
-    g_autofree char *glob = equals ? g_strndup(text, (gsize)(equals - text)) : NULL;
     ql_audit_add_since(audit, glob, time);
+    return true;
+}
+
+static bool set_freshness(QlAudit *audit, const Args *args, GError **error)
+{
+    gint64 max_age = 0;
+    gint64 max_silence = 0;
+    if (!when_duration(args, "max-age", &max_age, error) ||
+        !when_duration(args, "max-silence", &max_silence, error))
+        return false;
+    ql_audit_set_anchor(audit, args_value(args, "anchor", NULL));
+    ql_audit_set_challenge(audit, args_value(args, "challenge", NULL));
+    ql_audit_set_max_age(audit, max_age);
+    ql_audit_set_max_silence(audit, max_silence);
+    return true;
+}
+
+static bool set_evidence(QlAudit *audit, const Args *args, const Scratch *scratch, GError **error)
+{
+    g_autofree char *dir =
+        scratch ? evidence_open(args, scratch, error) : g_strdup(evidence_dir(args));
+    if (scratch && !dir)
+        return false;
+    ql_audit_set_evidence(audit, dir);
+    ql_audit_set_evidence_name(audit, scratch ? evidence_dir(args) : NULL);
     return true;
 }
 
@@ -94,8 +119,8 @@ static bool configure(QlAudit *audit, const Args *args, GError **error)
 {
     if (!check_evidence(args, error))
         return false;
-    if (evidence_dir(args))
-        ql_audit_set_evidence(audit, evidence_dir(args));
+    for (const char *const *glob = args_values(args, "log"); *glob; glob++)
+        ql_audit_add_log(audit, *glob);
     for (const char *const *path = args_operands(args); *path; path++)
         ql_audit_add_path(audit, *path);
     for (const char *const *since = args_values(args, "since"); *since; since++)
@@ -104,7 +129,7 @@ static bool configure(QlAudit *audit, const Args *args, GError **error)
     for (const char *const *path = args_values(args, "accept"); *path; path++)
         if (!add_accepted(audit, *path, error))
             return false;
-    return set_threads(audit, args, error);
+    return set_freshness(audit, args, error) && set_threads(audit, args, error);
 }
 
 QlKey *audit_key(const Args *args, GError **error)
@@ -120,11 +145,12 @@ QlKey *audit_key(const Args *args, GError **error)
 
 QlReport *audit_run(const Args *args, QlEntryFunc on_entries, GError **error)
 {
-    g_autoptr(QlKey) key = audit_key(args, error);
+    g_autoptr(Scratch) scratch = NULL;
+    g_autoptr(QlKey) key = evidence_prepare(args, &scratch, error) ? audit_key(args, error) : NULL;
     if (!key)
         return NULL;
     g_autoptr(QlAudit) audit = ql_audit_new(key);
-    if (!configure(audit, args, error))
+    if (!configure(audit, args, error) || !set_evidence(audit, args, scratch, error))
         return NULL;
     if (on_entries)
         ql_audit_set_entry_func(audit, on_entries, NULL);

@@ -2,8 +2,9 @@ include_HEADERS = include/quicklog.h
 pkginclude_HEADERS = \
 	include/quicklog/audit.h \
 	include/quicklog/base.h \
-	include/quicklog/detail.h \
 	include/quicklog/collector.h \
+	include/quicklog/detail.h \
+	include/quicklog/export.h \
 	include/quicklog/keys.h \
 	include/quicklog/settings.h \
 	include/quicklog/state.h \

@@ -10,6 +10,7 @@
 #include <quicklog/audit.h>
 #include <quicklog/base.h>
 #include <quicklog/collector.h>
+#include <quicklog/export.h>
 #include <quicklog/keys.h>
 #include <quicklog/settings.h>
 #include <quicklog/state.h>

@@ -63,7 +63,20 @@ typedef void (*QlProgressFunc)(guint64 done, guint64 total, gpointer data);
 QL_API QlAudit *ql_audit_new(const QlKey *key);
 /* An export or a state directory. Without it, files are checked with the key alone. */
 QL_API void ql_audit_set_evidence(QlAudit *audit, const char *dir);
+/* What the report calls that directory, as when it was unpacked from an archive. */
+QL_API void ql_audit_set_evidence_name(QlAudit *audit, const char *name);
 QL_API void ql_audit_add_path(QlAudit *audit, const char *path);
+/* Selects the logs whose path, or its last part, matches. Directories then select no others. */
+QL_API void ql_audit_add_log(QlAudit *audit, const char *glob);
+/* Holds the evidence against what earlier audits proved, which is kept in this file, and adds what
+ * this one proves. The first audit makes the file. */
+QL_API void ql_audit_set_anchor(QlAudit *audit, const char *path);
+/* The snapshot must answer this challenge. */
+QL_API void ql_audit_set_challenge(QlAudit *audit, const char *challenge);
+/* The snapshot's time must be within that many seconds of this machine's. */
+QL_API void ql_audit_set_max_age(QlAudit *audit, gint64 seconds);
+/* In the window, the ledger must have had a record at least that often. */
+QL_API void ql_audit_set_max_silence(QlAudit *audit, gint64 seconds);
 /* Starts the window of the logs that match `glob`; the last match wins. NULL sets the default. */
 QL_API void ql_audit_add_since(QlAudit *audit, const char *glob, gint64 time);
 /* The paths are a collector's files of tagged messages, and there is no evidence. A stream that

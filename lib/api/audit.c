@@ -1,23 +1,20 @@
 /* An audit's settings, and its snapshots when the evidence is a live state directory. */
 #include "api/delegate.h"
+#include "io/anchorfile.h"
 #include "state/snapshot.h"
+#include "verify/memory.h"
 #include "verify/select.h"
 #include "verify/verify.h"
 
 #define MOST_TRIES 20
-
-static void clear_window(gpointer window)
-{
-    g_free(((QlWindow *)window)->glob);
-}
 
 QlAudit *ql_audit_new(const QlKey *key)
 {
     QlAudit *audit = g_new0(QlAudit, 1);
     audit->key = key;
     audit->paths = g_ptr_array_new_with_free_func(g_free);
-    audit->windows = g_array_new(FALSE, FALSE, sizeof(QlWindow));
-    g_array_set_clear_func(audit->windows, clear_window);
+    audit->globs = g_ptr_array_new_with_free_func(g_free);
+    audit->windows = ql_windows_new();
     audit->accepted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     audit->threads = g_get_num_processors();
     return audit;
@@ -28,7 +25,11 @@ void ql_audit_free(QlAudit *audit)
     if (!audit)
         return;
     g_free(audit->evidence);
+    g_free(audit->evidence_name);
+    g_free(audit->challenge);
+    g_free(audit->anchor);
     g_ptr_array_unref(audit->paths);
+    g_ptr_array_unref(audit->globs);
     g_array_unref(audit->windows);
     g_hash_table_unref(audit->accepted);
     g_free(audit);
@@ -47,8 +48,7 @@ void ql_audit_add_path(QlAudit *audit, const char *path)
 
 void ql_audit_add_since(QlAudit *audit, const char *glob, gint64 time)
 {
-    QlWindow window = {g_strdup(glob), time};
-    g_array_append_val(audit->windows, window);
+    ql_windows_add(audit->windows, glob, time);
 }
 
 void ql_audit_accept(QlAudit *audit, const char *id)
@@ -85,10 +85,10 @@ static bool open_evidence(QlCase *audit_case, GError **error)
         return true;
     g_auto(GStrv) search_dirs = ql_selection_dirs(audit_case->audit);
     gint64 time;
-    audit_case->evidence =
-        ql_state_is_live(dir)
-            ? ql_snapshot_take(dir, NULL, (const char *const *)search_dirs, &time, error)
-            : ql_evidence_open(dir, error);
+    audit_case->evidence = ql_state_is_live(dir)
+                               ? ql_snapshot_take(dir, audit_case->audit->challenge,
+                                                  (const char *const *)search_dirs, &time, error)
+                               : ql_evidence_open(dir, error);
     return audit_case->evidence != NULL;
 }
 
@@ -99,11 +99,43 @@ static bool was_overtaken(const QlCase *audit_case)
            ql_snapshot_is_overtaken(evidence);
 }
 
+static QlAnchorFile *open_anchor(const QlAudit *audit, GError **error)
+{
+    const QlKey *key = audit->key;
+    if (!audit->evidence || ql_key_chain(key)) {
+        ql_fail(error, QL_ERROR_USAGE, "an anchor needs --evidence, and the key of a whole host");
+        return NULL;
+    }
+    g_autoptr(QlAnchorFile) file = ql_anchor_file_open(audit->anchor, error);
+    const QlAnchor *anchor = file ? file->anchor : NULL;
+    if (!anchor || (g_str_equal(anchor->host, key->host) &&
+                    ql_id_equal(&anchor->installation, &key->installation)))
+        return g_steal_pointer(&file);
+    ql_fail(error, QL_ERROR_KEY,
+            "the anchor %s is of host %s, installation %s, but this audit is of host %s, "
+            "installation %s; if you replaced the installation, keep that anchor with the old key "
+            "and start a new one",
+            audit->anchor, anchor->host, ql_id_text(&anchor->installation).text, key->host,
+            ql_key_installation(key));
+    return NULL;
+}
+
+static bool advance_anchor(QlAnchorFile *file, const QlCase *audit_case, GError **error)
+{
+    g_autoptr(QlAnchor) next = file ? ql_recall_next(audit_case) : NULL;
+    return !next || ql_anchor_file_save(file, next, error);
+}
+
 static QlReport *run_bound(const QlAudit *audit, bool is_named, GError **error)
 {
+    g_autoptr(QlAnchorFile) file = audit->anchor ? open_anchor(audit, error) : NULL;
+    if (audit->anchor && !file)
+        return NULL;
     /* Entries that have been delivered cannot be taken back. */
     for (unsigned tries = audit->entry_func ? 1 : MOST_TRIES; tries > 0; tries--) {
+        g_autoptr(QlMemory) memory = file ? ql_memory_new(file->anchor) : NULL;
         g_autoptr(QlCase) audit_case = ql_case_new(audit);
+        audit_case->memory = memory;
         if (!is_named)
             ql_findings_add(audit_case->findings,
                             &(QlSighting){QL_KIND_UNNAMED, .identity = audit->key->host},
@@ -113,7 +145,8 @@ static QlReport *run_bound(const QlAudit *audit, bool is_named, GError **error)
         if (!open_evidence(audit_case, error) || !ql_verify(audit_case, error))
             return NULL;
         if (!was_overtaken(audit_case))
-            return g_steal_pointer(&audit_case->report);
+            return advance_anchor(file, audit_case, error) ? g_steal_pointer(&audit_case->report)
+                                                           : NULL;
     }
     ql_fail(error, QL_ERROR_BUSY,
             "a log was emptied while it was being read; try again, or verify an export");
@@ -127,6 +160,11 @@ QlReport *ql_audit_run(QlAudit *audit, GError **error)
     if (ql_key_chain(audit->key) && !audit->evidence) {
         ql_fail(error, QL_ERROR_USAGE,
                 "a chain's key needs the evidence too; give it with --evidence");
+        return NULL;
+    }
+    if (audit->globs->len > 0 && !audit->evidence) {
+        ql_fail(error, QL_ERROR_USAGE,
+                "--log chooses among the ledger's logs; give --evidence too");
         return NULL;
     }
     if (ql_key_installation(audit->key))

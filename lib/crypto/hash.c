@@ -29,6 +29,15 @@ void ql_digest_add(QlDigest *digest, const void *data, size_t length)
         ql_crypto_abort("OpenSSL's SHA-256 failed");
 }
 
+void ql_digest_peek(QlDigest *digest, QlHash *out)
+{
+    QlDigest *copy = ql_digest_new();
+
+    if (!EVP_MD_CTX_copy_ex(context_of(copy), context_of(digest)))
+        ql_crypto_abort("OpenSSL's SHA-256 failed");
+    ql_digest_finish(copy, out);
+}
+
 void ql_digest_finish(QlDigest *digest, QlHash *out)
 {
     if (out && !EVP_DigestFinal_ex(context_of(digest), out->bytes, NULL))

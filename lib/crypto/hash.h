@@ -14,6 +14,8 @@ typedef struct {
 typedef struct QlDigest QlDigest;
 QlDigest *ql_digest_new(void);
 void ql_digest_add(QlDigest *digest, const void *data, size_t length);
+/* The hash of what was added so far. More may follow. */
+void ql_digest_peek(QlDigest *digest, QlHash *out);
 /* Frees the digest. `out` may be NULL. */
 void ql_digest_finish(QlDigest *digest, QlHash *out);
 

@@ -1,4 +1,6 @@
 lib_libcore_la_SOURCES += \
+	lib/format/anchor.c \
+	lib/format/anchor.h \
 	lib/format/bounds.h \
 	lib/format/clock.c \
 	lib/format/clock.h \
@@ -22,6 +24,8 @@ lib_libcore_la_SOURCES += \
 	lib/format/record.h \
 	lib/format/scheme.c \
 	lib/format/scheme.h \
+	lib/format/scope.c \
+	lib/format/scope.h \
 	lib/format/text.c \
 	lib/format/text.h \
 	lib/format/timeline.c \

@@ -1,4 +1,6 @@
 lib_libcore_la_SOURCES += \
+	lib/io/anchorfile.c \
+	lib/io/anchorfile.h \
 	lib/io/evidence.c \
 	lib/io/evidence.h \
 	lib/io/file.c \
@@ -9,4 +11,5 @@ lib_libcore_la_SOURCES += \
 	lib/io/reader.c \
 	lib/io/reader.h \
 	lib/io/unpack.c \
-	lib/io/unpack.h
+	lib/io/unpack.h \
+	lib/io/untar.c

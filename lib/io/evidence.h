@@ -12,6 +12,7 @@
 #define QL_DIR_LOGS "logs"
 #define QL_DIR_FOUND "found"
 #define QL_FILE_SNAPSHOT "snapshot"
+#define QL_FILE_NARROWED "narrowed"
 
 /* What a snapshot keeps in memory of an open chain. */
 typedef struct {

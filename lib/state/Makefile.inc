@@ -2,17 +2,24 @@ lib_libcore_la_SOURCES += \
 	lib/state/dir.c \
 	lib/state/dir.h \
 	lib/state/export.c \
+	lib/state/export.h \
 	lib/state/heads.c \
 	lib/state/heads.h \
 	lib/state/init.c \
 	lib/state/inventory.c \
+	lib/state/landmarks.c \
 	lib/state/ledger.c \
 	lib/state/ledger.h \
 	lib/state/ledgerend.c \
 	lib/state/ledgerend.h \
 	lib/state/ledgerkey.c \
 	lib/state/ledgerkey.h \
+	lib/state/manifest.c \
+	lib/state/manifest.h \
 	lib/state/prune.c \
+	lib/state/sink-dir.c \
+	lib/state/sink-tar.c \
+	lib/state/sink.h \
 	lib/state/slot.c \
 	lib/state/slot.h \
 	lib/state/snapshot.c \

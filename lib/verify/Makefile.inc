@@ -16,6 +16,8 @@ lib_libcore_la_SOURCES += \
 	lib/verify/expect.c \
 	lib/verify/findings.c \
 	lib/verify/findings.h \
+	lib/verify/fresh.c \
+	lib/verify/fresh.h \
 	lib/verify/gather.c \
 	lib/verify/history.c \
 	lib/verify/history.h \
@@ -32,6 +34,8 @@ lib_libcore_la_SOURCES += \
 	lib/verify/leftover.h \
 	lib/verify/match.c \
 	lib/verify/match.h \
+	lib/verify/memory.c \
+	lib/verify/memory.h \
 	lib/verify/missing.c \
 	lib/verify/model.c \
 	lib/verify/model.h \
@@ -41,7 +45,10 @@ lib_libcore_la_SOURCES += \
 	lib/verify/prefix.h \
 	lib/verify/progress.c \
 	lib/verify/progress.h \
+	lib/verify/recall.c \
 	lib/verify/records.c \
+	lib/verify/rename.c \
+	lib/verify/rename.h \
 	lib/verify/resync.c \
 	lib/verify/runs.c \
 	lib/verify/runs.h \

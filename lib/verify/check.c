@@ -1,5 +1,6 @@
 #include "verify/check.h"
 
+#include "verify/memory.h"
 #include "verify/runs.h"
 #include "verify/source.h"
 #include "verify/trace.h"
@@ -60,6 +61,7 @@ static void check_run(QlCase *audit_case, QlRun *run)
         run->trace = ql_trace_new(audit_case, run);
     QlOutcome outcome = ql_walk(audit_case, run, run->file, QL_WALK_FULL, 0);
     run->verified = outcome.entries;
+    ql_recall_run(audit_case, run, outcome.is_tampered);
     if (!run->file)
         return;
     unsigned undo = outcome.is_tampered ? find_conversion(audit_case, run) : 0;

@@ -4,6 +4,9 @@
 #define ID_SIZE ((size_t)8)
 
 #define BREAK_IN "keep the files as they are, and compare them with a backup or a collector's copy"
+#define REWOUND                                                                                    \
+    "unless this is an old export, the host was restored or its keys were copied; keep the "       \
+    "anchor and the last good export, and run 'quicklog init --replace' on the host"
 #define ACCEPT "once you know the cause, list this finding's id in a file for --accept"
 
 static const struct {
@@ -31,6 +34,8 @@ static const struct {
     [QL_KIND_PRUNED_EARLY] =
         {"pruned", QL_TAMPERED,
          "--since must not be earlier than the time given to 'quicklog prune'"},
+    [QL_KIND_ROLLBACK] = {"rollback", QL_TAMPERED, REWOUND},
+    [QL_KIND_FORKED] = {"forked", QL_TAMPERED, REWOUND},
     [QL_KIND_UNSEALED] = {"unsealed", QL_INCOMPLETE, "find out what wrote it; " ACCEPT},
     [QL_KIND_NO_EVIDENCE] =
         {"no-evidence", QL_INCOMPLETE,
@@ -59,6 +64,13 @@ static const struct {
                          "host that you mean"},
     [QL_KIND_DELEGATED] = {"delegated", QL_INCOMPLETE,
                            "only the host's key can show that a log is whole"},
+    [QL_KIND_CHALLENGE] = {"challenge", QL_INCOMPLETE,
+                           "take a new export, and give 'quicklog export' the same --challenge"},
+    [QL_KIND_TOO_OLD] = {"stale", QL_INCOMPLETE, "take a new export, and check both clocks"},
+    [QL_KIND_SILENCE] = {"silence", QL_INCOMPLETE,
+                         "find out why no writer ran, or why the clock jumped; " ACCEPT},
+    [QL_KIND_UNCONFIRMED] = {"unconfirmed", QL_INCOMPLETE,
+                             "compare the log with the last good export; " ACCEPT},
     [QL_KIND_ADOPTED] = {"adopted", QL_INTACT},
     [QL_KIND_EXPIRED] = {"expired", QL_INTACT},
     [QL_KIND_PENDING] = {"pending", QL_INTACT},
@@ -67,6 +79,9 @@ static const struct {
     [QL_KIND_NOT_COVERED] = {"not-covered", QL_INTACT},
     [QL_KIND_CLOCK_STEP] = {"clock-step", QL_INTACT},
     [QL_KIND_PAUSE] = {"pause", QL_INTACT},
+    [QL_KIND_NARROWED] = {"narrowed", QL_INTACT},
+    [QL_KIND_ANCHOR] = {"anchor", QL_INTACT},
+    [QL_KIND_EDGE] = {"edge", QL_INTACT},
 };
 
 typedef struct {
@@ -209,7 +224,8 @@ static void reword(QlFinding *finding, char *message)
 /* Such a finding stands for any loss at all, so it has no id to be accepted by. */
 static bool is_open_ended(QlKind kind)
 {
-    return kind == QL_KIND_NO_EVIDENCE || kind == QL_KIND_LIMIT || kind == QL_KIND_DELEGATED;
+    return kind == QL_KIND_NO_EVIDENCE || kind == QL_KIND_LIMIT || kind == QL_KIND_DELEGATED ||
+           kind == QL_KIND_CHALLENGE || kind == QL_KIND_TOO_OLD;
 }
 
 /* Accepting a step of the clock has had its effect already, on ledger time. */

@@ -5,7 +5,7 @@
 
 #include "format/mark.h"
 #include "format/scheme.h"
-#include "format/timeline.h"
+#include "format/scope.h"
 #include "io/evidence.h"
 #include "verify/findings.h"
 #include "verify/keys.h"
@@ -33,6 +33,7 @@ typedef struct {
 } QlListedChain;
 
 typedef struct QlRun QlRun;
+typedef struct QlMemory QlMemory;
 typedef struct QlTrace QlTrace;
 typedef struct QlExcerpt QlExcerpt;
 typedef struct QlAuditedLog QlAuditedLog;
@@ -96,19 +97,22 @@ struct QlRun {
 };
 
 typedef struct {
-    char *glob; /* NULL for every log */
-    gint64 time;
-} QlWindow;
+    gint64 from, to;
+} QlPeriod;
 
 struct QlAudit {
     const QlKey *key;
-    char *evidence;
-    GPtrArray *paths;
+    char *evidence, *evidence_name;
+    char *challenge, *anchor;
+    gint64 max_age, max_silence; /* 0 for no limit */
+    GPtrArray *paths, *globs;
     GArray *windows;
     GHashTable *accepted;
     guint threads;
     QlEntryFunc entry_func;
     gpointer entry_data;
+    bool has_period; /* entries are delivered only from the window's start to `period_end` */
+    gint64 period_end;
     QlProgressFunc progress_func;
     gpointer progress_data;
     bool wants_detail;
@@ -137,6 +141,11 @@ typedef struct {
     GPtrArray *listed, *files; /* of QlListed and QlFile, to be freed */
     GHashTable *runs_by_anchor;
     const char *absent_path; /* a PATH that fits a log but does not exist */
+    const char *unmatched_glob;
+
+    QlMemory *memory;     /* with an anchor; not the case's to free */
+    guint64 edge_entries; /* delivered, though they may lie outside the period */
+    QlPeriod edges;
 
     guint64 bytes_expected;
     _Atomic guint64 bytes_read;

@@ -1,12 +1,18 @@
 #include "verify/observe.h"
 
 #include "verify/excerpt.h"
+#include "verify/memory.h"
 #include "verify/progress.h"
 #include "verify/trace.h"
 
 static QlTrace *trace_of(const QlWalker *walker)
 {
     return walker->style == QL_WALK_FULL ? walker->run->trace : NULL;
+}
+
+static QlMemory *memory_of(const QlWalker *walker)
+{
+    return walker->style == QL_WALK_FULL ? walker->audit_case->memory : NULL;
 }
 
 static void observe(QlWalker *walker, QlSpan text, QlLineStatus status)
@@ -21,6 +27,7 @@ void ql_observe_entries(QlWalker *walker, QlSpan text, guint64 lines)
 {
     if (trace_of(walker))
         ql_trace_entries(trace_of(walker), walker->spot.chain, lines);
+    ql_memory_take_entries(memory_of(walker), &walker->chain->id, text, lines);
     observe(walker, text, QL_LINE_VERIFIED);
 }
 
@@ -52,4 +59,5 @@ void ql_observe_interval(QlWalker *walker, const QlMark *mark)
 {
     if (trace_of(walker))
         ql_trace_interval(trace_of(walker), walker->spot.chain, walker->spot.time, mark);
+    ql_memory_take_mark(memory_of(walker), &walker->chain->id, mark);
 }

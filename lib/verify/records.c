@@ -1,6 +1,7 @@
 /* What each authentic ledger record adds to a case. */
 #include "format/keytree.h"
-#include "verify/history.h"
+#include "verify/fresh.h"
+#include "verify/memory.h"
 #include "verify/window.h"
 
 #define STEP_SECONDS 300
@@ -14,36 +15,30 @@ static char *place_of(const QlRecord *record)
                            record->volume, record->record, record->time);
 }
 
-static QlCounted duration(gint64 seconds)
-{
-    if (seconds >= 2 * QL_DAY_SECONDS)
-        return ql_counted((guint64)(seconds / QL_DAY_SECONDS), "day", "days");
-    return seconds >= 600 ? ql_counted((guint64)seconds / 60, "minute", "minutes")
-                          : ql_counted((guint64)seconds, "second", "seconds");
-}
-
 void ql_history_note_time(QlHistory *history, const QlRecord *record)
 {
     QlCase *audit_case = history->audit_case;
     gint64 gap = record->time - history->last_time;
+    g_autofree char *identity = place_of(record);
+    if (ql_fresh_judge_silence(history, record, identity))
+        return;
     bool is_pause = history->promised > 0 && gap > 2 * (gint64)history->promised + LATE_SECONDS;
     if (!history->is_continuous || (gap >= -STEP_SECONDS && gap < LEAP_SECONDS && !is_pause) ||
         MAX(record->time, history->last_time) < ql_window_earliest(audit_case->audit))
         return;
-    g_autofree char *identity = place_of(record);
     QlSighting note = {QL_KIND_CLOCK_STEP, .after = history->last_time, .before = record->time,
                        .identity = identity};
     if (gap < 0) {
         ql_findings_add(audit_case->findings, &note, "the host's clock went back by %s",
-                        duration(-gap).text);
+                        ql_counted_duration(-gap).text);
     } else if (gap >= LEAP_SECONDS) {
         ql_findings_add(audit_case->findings, &note,
                         "the host's clock went forward by %s, or nothing ran for that long",
-                        duration(gap).text);
+                        ql_counted_duration(gap).text);
     } else {
         note.kind = QL_KIND_PAUSE;
         ql_findings_add(audit_case->findings, &note, "the metronome paused for %s",
-                        duration(gap).text);
+                        ql_counted_duration(gap).text);
     }
 }
 
@@ -126,6 +121,7 @@ void ql_history_add(QlHistory *history, QlVolume *volume, const QlRecord *record
 {
     QlCase *audit_case = history->audit_case;
     ql_history_note_time(history, record);
+    ql_memory_take_record(audit_case->memory, record);
     history->is_continuous = true;
     history->last_time = volume->last_time = record->time;
     volume->records++;

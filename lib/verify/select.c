@@ -75,10 +75,11 @@ static bool holds_copy_of(const QlSelection *selection, const char *dir, const Q
 static void take_dir(QlSelection *selection, const char *dir)
 {
     const GPtrArray *logs = selection->audit_case->logs;
+    const GPtrArray *globs = selection->audit_case->audit->globs;
     for (guint i = 0; i < logs->len; i++) {
         QlAuditedLog *log = logs->pdata[i];
         g_autofree char *own = g_path_get_dirname(log->name);
-        log->is_selected = true;
+        log->is_selected |= globs->len == 0 || ql_globs_match(globs, log->name);
         if (dir && (g_str_equal(dir, own) || holds_copy_of(selection, dir, log)))
             set_home(selection, log, dir);
     }
@@ -183,6 +184,20 @@ static bool take_path(QlSelection *selection, const char *path, GError **error)
     return take_file(selection, path, exists, error);
 }
 
+static const char *find_unmatched_glob(const QlCase *audit_case)
+{
+    const GPtrArray *globs = audit_case->audit->globs;
+    for (guint i = 0; i < globs->len; i++) {
+        bool is_matched = false;
+        for (guint k = 0; k < audit_case->logs->len && !is_matched; k++)
+            is_matched = ql_glob_matches(globs->pdata[i],
+                                         ((QlAuditedLog *)audit_case->logs->pdata[k])->name);
+        if (!is_matched)
+            return globs->pdata[i];
+    }
+    return NULL;
+}
+
 QlSelection *ql_selection_new(QlCase *audit_case, GError **error)
 {
     const QlEvidence *evidence = audit_case->evidence;
@@ -192,8 +207,9 @@ QlSelection *ql_selection_new(QlCase *audit_case, GError **error)
         audit_case, evidence->heads ? NULL : ql_file_canonical(evidence->path),
         g_hash_table_new_full(NULL, NULL, NULL, g_free), g_ptr_array_new_with_free_func(g_free),
         g_array_new(FALSE, FALSE, sizeof(QlGiven))};
-    if (paths->len == 0)
+    if (paths->len == 0 || audit_case->audit->globs->len > 0)
         take_dir(selection, NULL);
+    audit_case->unmatched_glob = find_unmatched_glob(audit_case);
     for (guint i = 0; i < paths->len; i++)
         if (!take_path(selection, paths->pdata[i], error))
             return NULL;

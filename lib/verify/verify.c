@@ -6,9 +6,12 @@
 #include "verify/check.h"
 #include "verify/delegated.h"
 #include "verify/excerpt.h"
+#include "verify/fresh.h"
 #include "verify/history.h"
 #include "verify/leftover.h"
 #include "verify/match.h"
+#include "verify/memory.h"
+#include "verify/rename.h"
 #include "verify/runs.h"
 #include "verify/select.h"
 #include "verify/trace.h"
@@ -91,6 +94,17 @@ static void publish_log(QlCase *audit_case, QlAuditedLog *log)
     g_ptr_array_add(report->logs, result);
 }
 
+/* Beside a finding, a name that fits nothing may be that finding's doing. */
+static bool check_names(const QlCase *audit_case, GError **error)
+{
+    if (audit_case->unmatched_glob)
+        return ql_fail(error, QL_ERROR_USAGE, QL_NO_SUCH_LOG, audit_case->unmatched_glob);
+    return !audit_case->absent_path ||
+           ql_fail(error, QL_ERROR_USAGE,
+                   "%s does not exist, though its log is intact; check the name",
+                   audit_case->absent_path);
+}
+
 bool ql_verify(QlCase *audit_case, GError **error)
 {
     if (!(audit_case->evidence ? prepare_with_evidence(audit_case, error)
@@ -103,6 +117,8 @@ bool ql_verify(QlCase *audit_case, GError **error)
         g_propagate_error(error, g_steal_pointer(&audit_case->error));
         return false;
     }
+    ql_fresh_judge_snapshot(audit_case);
+    ql_recall_ledger(audit_case);
     if (audit_case->credit < 0)
         ql_findings_add(audit_case->findings, &(QlSighting){QL_KIND_LIMIT},
                         "the input took far more work than honest logs of its size, so not all of "
@@ -112,8 +128,6 @@ bool ql_verify(QlCase *audit_case, GError **error)
     for_selected(audit_case, publish_log);
     if (audit_case->audit->wants_detail)
         ql_excerpts_publish(audit_case);
-    return audit_case->report->verdict != QL_INTACT || !audit_case->absent_path ||
-           ql_fail(error, QL_ERROR_USAGE,
-                   "%s does not exist, though its log is intact; check the name",
-                   audit_case->absent_path);
+    ql_rename_evidence(audit_case);
+    return audit_case->report->verdict != QL_INTACT || check_names(audit_case, error);
 }

@@ -1,5 +1,6 @@
 /* Judges the ledger's volumes: each must be whole, or old enough to be pruned. */
 #include "verify/history.h"
+#include "verify/memory.h"
 #include "verify/window.h"
 
 static bool is_old(const QlCase *audit_case, const QlVolume *volume, QlLane lane)
@@ -45,6 +46,8 @@ static void judge_pruned(QlCase *audit_case, const QlVolume *volumes, guint coun
                            .identity = identity};
     const char *fault = ", though its chains may lie in the window";
     audit_case->is_pruned = true;
+    if (audit_case->memory)
+        audit_case->memory->pruned = last->number;
     if (is_old(audit_case, last, QL_LANE_ACCEPTED)) {
         sighting.kind = QL_KIND_EXPIRED;
         fault = "";

@@ -1,26 +1,8 @@
 #include "verify/window.h"
 
-#include "format/names.h"
-
-#include <fnmatch.h>
-
-static bool matches(const char *glob, const char *log)
-{
-    return fnmatch(glob, log, 0) == 0 || fnmatch(glob, ql_name_base(log), 0) == 0;
-}
-
 gint64 ql_window_of(const QlAudit *audit, const char *log)
 {
-    gint64 general = QL_NO_TIME;
-    gint64 particular = QL_NO_TIME;
-    for (guint i = 0; i < audit->windows->len; i++) {
-        const QlWindow *window = &g_array_index(audit->windows, QlWindow, i);
-        if (!window->glob)
-            general = window->time;
-        else if (log && matches(window->glob, log))
-            particular = window->time;
-    }
-    return particular != QL_NO_TIME ? particular : general;
+    return ql_windows_find(audit->windows, log);
 }
 
 gint64 ql_window_earliest(const QlAudit *audit)
@@ -31,14 +13,11 @@ gint64 ql_window_earliest(const QlAudit *audit)
     return earliest;
 }
 
-/* No entry of the chain is later than this, whatever an intruder has written since. */
 static gint64 latest_entry(const QlCase *audit_case, const QlListedChain *chain, QlLane lane)
 {
-    gint64 latest = ql_timeline_at(audit_case->timeline, &chain->opened_at, lane) + QL_DAY_SECONDS;
-    if (chain->lost || (chain->has_end && chain->end.kind == QL_MARK_CLOSE))
-        latest = MIN(latest, ql_timeline_at(audit_case->timeline, &chain->ended_at, lane) +
-                                 QL_BEAT_SECONDS);
-    return latest;
+    bool is_ended = chain->lost || (chain->has_end && chain->end.kind == QL_MARK_CLOSE);
+    return ql_chain_latest(audit_case->timeline, &chain->opened_at,
+                           is_ended ? &chain->ended_at : NULL, lane);
 }
 
 void ql_window_apply(QlCase *audit_case, QlAuditedLog *log)

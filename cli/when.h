@@ -1,0 +1,13 @@
+/* Options whose values are times. Each leaves its result alone if the option is absent. */
+#ifndef QL_CLI_WHEN_H
+#define QL_CLI_WHEN_H
+
+#include "args.h"
+
+QL_CHECKED bool when_time(const Args *args, const char *name, gint64 *time, GError **error);
+/* Refuses zero. */
+QL_CHECKED bool when_duration(const Args *args, const char *name, gint64 *seconds, GError **error);
+/* One value of --since. `glob` gets NULL if it has none. */
+QL_CHECKED bool when_window(const char *text, char **glob, gint64 *time, GError **error);
+
+#endif

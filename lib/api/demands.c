@@ -1,0 +1,35 @@
+/* What an auditor may ask of an audit beside its key, its evidence and its window. */
+#include "verify/model.h"
+
+void ql_audit_set_evidence_name(QlAudit *audit, const char *name)
+{
+    g_free(audit->evidence_name);
+    audit->evidence_name = g_strdup(name);
+}
+
+void ql_audit_add_log(QlAudit *audit, const char *glob)
+{
+    g_ptr_array_add(audit->globs, g_strdup(glob));
+}
+
+void ql_audit_set_anchor(QlAudit *audit, const char *path)
+{
+    g_free(audit->anchor);
+    audit->anchor = g_strdup(path);
+}
+
+void ql_audit_set_challenge(QlAudit *audit, const char *challenge)
+{
+    g_free(audit->challenge);
+    audit->challenge = g_strdup(challenge);
+}
+
+void ql_audit_set_max_age(QlAudit *audit, gint64 seconds)
+{
+    audit->max_age = seconds;
+}
+
+void ql_audit_set_max_silence(QlAudit *audit, gint64 seconds)
+{
+    audit->max_silence = seconds;
+}

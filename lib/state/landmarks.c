@@ -1,0 +1,117 @@
+/* Tells which files hold a log's newer chains, by each chain's first line. Names and times of files
+ * would be cheaper, but a rotation or a `touch` can change those. */
+#include "state/manifest.h"
+
+#include "format/entry.h"
+#include "format/names.h"
+
+typedef struct {
+    guint64 offset;
+    const QlId *opens; /* the line is this chain's open entry; or if NULL, */
+    guint32 fingerprint;
+    guint files; /* in which it was found */
+} Landmark;
+
+static bool read_lead(const QlEvidence *evidence, const QlManifestChain *chain, guint32 *lead)
+{
+    QlMark mark = chain->end;
+    if (mark.since > 1) {
+        g_autoptr(QlReader) reader = ql_evidence_tags(evidence, &chain->id, NULL);
+        if (!reader)
+            return false;
+        ql_reader_line(reader, QL_CONTROL_MAX);
+        for (QlSpan tag; (tag = ql_reader_peek(reader, QL_TAG_RECORD_SIZE)).length > 0 &&
+                         tag.data[0] == QL_TAG_MARKER;)
+            ql_reader_consume(reader, tag.length);
+        if (!ql_mark_parse(ql_reader_line(reader, QL_MARK_MAX), &mark))
+            return false;
+    }
+    *lead = mark.first;
+    return mark.lines > 0;
+}
+
+static bool add_landmarks(const QlEvidence *evidence, const QlManifestChain *chain, GArray *marks)
+{
+    if (!chain->has_end)
+        return false;
+    if (chain->end.kind == QL_MARK_CLOSE && chain->end.cut > 0)
+        g_array_append_val(marks, ((Landmark){.fingerprint = chain->end.lead}));
+    if (chain->end.bytes == 0)
+        return true;
+    Landmark first = {chain->offset, chain->layout == QL_LAYOUT_INLINE ? &chain->id : NULL};
+    if (!first.opens && !read_lead(evidence, chain, &first.fingerprint))
+        return false;
+    g_array_append_val(marks, first);
+    return true;
+}
+
+static bool is_at(QlReader *reader, const Landmark *mark)
+{
+    ql_reader_seek(reader, mark->offset);
+    QlSpan text = ql_reader_peek(reader, QL_CONTROL_MAX);
+    if (text.length == 0)
+        return false;
+    if (!mark->opens)
+        return ql_fingerprint(text) == mark->fingerprint;
+    QlRecord record;
+    return ql_record_parse(ql_first_line(text), &record) && record.kind == QL_RECORD_OPEN &&
+           ql_id_equal(&record.chain, mark->opens);
+}
+
+/* An archive is read far into only for what no plain file has, as the verifier does it. */
+static bool holds_any(const QlListed *file, bool is_packed, GArray *marks)
+{
+    struct stat status;
+    int fd = ql_listed_open(file, &status);
+    if (fd < 0)
+        return true;
+    g_autoptr(QlReader) reader = ql_reader_new(fd);
+    if (is_packed)
+        ql_reader_decompress(reader);
+    bool holds = false;
+    for (guint i = 0; i < marks->len; i++) {
+        Landmark *mark = &g_array_index(marks, Landmark, i);
+        if ((is_packed && mark->offset > 0 && mark->files > 0) || !is_at(reader, mark))
+            continue;
+        mark->files++;
+        holds = true;
+    }
+    return holds;
+}
+
+static gint by_offset(gconstpointer a, gconstpointer b)
+{
+    guint64 left = ((const Landmark *)a)->offset;
+    guint64 right = ((const Landmark *)b)->offset;
+    return (left > right) - (left < right);
+}
+
+static GPtrArray *find_holders(const QlManifestLog *log, GArray *marks)
+{
+    GPtrArray *holders = g_ptr_array_new();
+    g_array_sort(marks, by_offset);
+    for (int packed = 0; packed <= 1; packed++)
+        for (guint i = 0; i < log->files->len; i++) {
+            QlListed *file = log->files->pdata[i];
+            bool is_exact = g_str_equal(file->path, log->name);
+            bool is_packed = !is_exact && ql_name_compression(file->path) > 0;
+            if (is_packed == packed && (holds_any(file, is_packed, marks) || is_exact))
+                g_ptr_array_add(holders, file);
+        }
+    return holders;
+}
+
+bool ql_landmarks_narrow(const QlEvidence *evidence, QlManifestLog *log, guint first)
+{
+    g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(Landmark));
+    for (guint i = first; i < log->chains->len; i++)
+        if (!add_landmarks(evidence, log->chains->pdata[i], marks))
+            return false;
+    g_autoptr(GPtrArray) holders = find_holders(log, marks);
+    for (guint i = 0; i < marks->len; i++)
+        if (g_array_index(marks, Landmark, i).files != 1)
+            return false;
+    g_ptr_array_unref(log->files);
+    log->files = g_steal_pointer(&holders);
+    return true;
+}
