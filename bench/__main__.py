@@ -13,6 +13,7 @@ import verifier
 from host import VARIANTS, output_of
 
 PARTS = ("destination", "omquicklog", "lmcry", "verify")
+RULESETS = ("queued", "direct")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -29,7 +30,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--line-bytes", type=int, default=256, help="length of a message or line, with its LF")
     add("--messages", type=int, default=1_000_000, help="sent to the daemon in each run")
     add("--fetch-limit", type=int, help="the source's log-fetch-limit(), if not its default")
-    add("--direct", action="store_true", help="give rsyslog's ruleset no queue")
+    add("--ruleset", choices=RULESETS, help="run only this one of rsyslog's two set-ups")
+    add("--direct", dest="ruleset", action="store_const", const="direct", help="--ruleset direct")
     add("--log-mb", type=int, default=1000, help="size of the log that is verified")
     add("--dir", type=Path, default=Path("/var/tmp"), help="where scratch files go")
     arguments = parser.parse_args()
@@ -49,12 +51,13 @@ def describe_machine() -> None:
 
 
 def chosen_programs(arguments: argparse.Namespace) -> list[programs.Program]:
-    known = {
-        "destination": programs.SyslogNg(arguments.fetch_limit),
-        "omquicklog": programs.Omquicklog(arguments.direct),
-        "lmcry": programs.Lmcry(arguments.direct),
+    queues = [direct for direct in (False, True) if arguments.ruleset in (None, RULESETS[direct])]
+    known: dict[str, list[programs.Program]] = {
+        "destination": [programs.SyslogNg(arguments.fetch_limit)],
+        "omquicklog": [programs.Omquicklog(direct) for direct in queues],
+        "lmcry": [programs.Lmcry(direct) for direct in queues],
     }
-    return [program for part, program in known.items() if arguments.only in (None, part)]
+    return [each for part in known if arguments.only in (None, part) for each in known[part]]
 
 
 def main() -> int:

@@ -19,6 +19,7 @@ Feature: Power loss
     And the setting checkpoint-every is 100
     And the setting metronome is 1
 
+  @every-writer
   Scenario: In the middle of a chain
     When the power fails under load, after the log has been synced twice
     Then each of these outcomes is survived:

@@ -26,6 +26,7 @@ Feature: logrotate needs no change
       | compress, compresscmd /usr/bin/zstd, compressext .zst | .?.zst  |
       | compress, compresscmd /bin/bzip2, dateext         | -2*.bz2 |
 
+  @every-variant
   Scenario: An olddir is given as a PATH
     Given logrotate has "olddir HOST/old, createolddir, compress, delaycompress"
     And a daemon under load
@@ -33,6 +34,7 @@ Feature: logrotate needs no change
     Then the logs are intact, with every accepted message once, if old is searched too
     And 3 files are named like old/auth.log.*
 
+  @every-variant
   Scenario Outline: The daemon is never told: <directives>
     Given logrotate has "<directives>", and no script
     And a daemon under load
@@ -45,6 +47,7 @@ Feature: logrotate needs no change
       | nocreate                        |
       | create, compress, delaycompress |
 
+  @every-writer
   Scenario: A log is audited while it grows and rotates
     Given logrotate has "create, compress, delaycompress"
     And a daemon under load

@@ -1,3 +1,4 @@
+@only.seal
 Feature: Nothing from a log can drive the auditor's terminal
   Anyone who can log chooses text, and an intruder chooses file names too. Control and direction
   characters in them are shown as \xNN.

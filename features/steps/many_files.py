@@ -5,6 +5,7 @@ import os
 import re
 import resource
 import socket
+import stat
 from functools import partial
 from pathlib import Path
 
@@ -67,9 +68,10 @@ def memory_is_bounded(context, limit):
 
 
 def open_files(pid):
+    """Each with whether it is open only for writing, as no log of QuickLog's is."""
     for link in Path(f"/proc/{pid}/fd").iterdir():
         with contextlib.suppress(FileNotFoundError):
-            yield Path(os.readlink(link))
+            yield Path(os.readlink(link)), not link.lstat().st_mode & stat.S_IRUSR
 
 
 def directories_of_logs(host):
@@ -79,11 +81,14 @@ def directories_of_logs(host):
 @then("the daemon comes to hold no file of theirs open")
 def holds_none_open(context):
     host, pid = context.host, context.host.writer.processes[0].pid
-    host.writer.close_stock_files()
-    host.writer.wait_until(
-        lambda: directories_of_logs(host).isdisjoint(path.parent for path in open_files(pid)),
-        "idle files to be closed",
-    )
+
+    def are_closed():
+        held = [file for file in open_files(pid) if file[0].parent in directories_of_logs(host)]
+        return len(held) <= host.writer.cached_files and all(
+            is_stock and path.parent == host.log_dir for path, is_stock in held
+        )
+
+    host.writer.wait_until(are_closed, "idle files to be closed")
 
 
 def survey(host):

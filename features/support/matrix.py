@@ -55,9 +55,9 @@ def expand(feature, variants, reduced):
 
 def _is_essential(variant, tags):
     """The library is the same under every writer, so rsyslog's need not repeat all its cases."""
-    return not issubclass(WRITERS[variant.writer], Rsyslog) or (
-        variant[1:] == ("tags", "detached") and "every-writer" in tags
-    )
+    if "every-variant" in tags or not issubclass(WRITERS[variant.writer], Rsyslog):
+        return True
+    return variant[1:] == ("tags", "detached") and "every-writer" in tags
 
 
 def _fits(variant, tags):

@@ -90,6 +90,7 @@ class NetworkWriter(Writer):
     """
 
     rotation_rules = None  # The logrotate file that Debian ships with it.
+    cached_files = 0  # How many logs the daemon itself keeps open, only for writing.
     frame = staticmethod(frame)
 
     def __init__(self, host):
@@ -137,9 +138,6 @@ class NetworkWriter(Writer):
             self._reservations.append(reservation)
             self.ports[log] = reservation.getsockname()[1]
         return self.ports[log]
-
-    def close_stock_files(self):
-        """Has the daemon close what it keeps open itself, beside QuickLog's descriptors."""
 
     @abstractmethod
     def start_per_host(self, directory, sealed, descriptors):

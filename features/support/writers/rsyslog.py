@@ -155,6 +155,7 @@ class Omquicklog(Rsyslog):
 
 class Lmcry(Rsyslog):
     layouts = ("detached",)
+    cached_files = 10
     lacks = frozenset({"rereads", "flow-control"})
 
     def sealing(self, target):
@@ -162,6 +163,3 @@ class Lmcry(Rsyslog):
         del options["layout"]
         ours = parameters({f"cry.{name}": value for name, value in options.items()})
         return f'action(type="omfile" {target} {ours})'
-
-    def close_stock_files(self):
-        self.reload()
