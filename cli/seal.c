@@ -14,29 +14,25 @@ static bool set_number(QlSettings *settings, QlSetting setting, const Args *args
                                      ql_settings_set(settings, setting, value, error));
 }
 
-static bool set_mode(QlSettings *settings, const char *name, GError **error)
+static bool set_word(QlSettings *settings, QlSetting setting, const Args *args, const char *name,
+                     GError **error)
 {
-    QlMode mode;
-    return !name || (ql_mode_parse(name, &mode, error) &&
-                     ql_settings_set(settings, QL_SET_MODE, mode, error));
-}
-
-static bool set_layout(QlSettings *settings, const char *name, GError **error)
-{
-    QlLayout layout;
-    return !name || (ql_layout_parse(name, &layout, error) &&
-                     ql_settings_set(settings, QL_SET_LAYOUT, layout, error));
+    return !args_has(args, name) ||
+           ql_settings_set_word(settings, setting, args_value(args, name, NULL), error);
 }
 
 static bool configure(QlSettings *settings, const Args *args, GError **error)
 {
-    return set_mode(settings, args_value(args, "mode", NULL), error) &&
-           set_layout(settings, args_value(args, "layout", NULL), error) &&
+    return set_word(settings, QL_SET_MODE, args, "mode", error) &&
+           set_word(settings, QL_SET_LAYOUT, args, "layout", error) &&
+           set_word(settings, QL_SET_MAC, args, "mac", error) &&
+           set_word(settings, QL_SET_COUNTER, args, "counter", error) &&
            set_number(settings, QL_SET_METRONOME, args, "metronome", error) &&
            set_number(settings, QL_SET_CHECKPOINT_EVERY, args, "checkpoint-every", error) &&
            set_number(settings, QL_SET_FSYNC_INTERVAL, args, "fsync-interval", error) &&
            set_number(settings, QL_SET_RETRY_INTERVAL, args, "retry-interval", error) &&
-           ql_settings_set(settings, QL_SET_CREATE_DIRS, args_has(args, "create-dirs"), error);
+           ql_settings_set(settings, QL_SET_CREATE_DIRS, args_has(args, "create-dirs"), error) &&
+           ql_settings_check(settings, error);
 }
 
 static bool is_standard_input(const char *path)
@@ -86,6 +82,8 @@ static const Option options[] = {
     {STATE_OPTION},
     {"mode", "tags|aggregate", "find damage to the line, or to the interval [tags]"},
     {"layout", "detached|inline", "keep tags in the state, or in the log [detached]"},
+    {"mac", "SUITE", "xmac, ctmac1, ctmac2, lrwhm, rhm or shm [xmac]"},
+    {"counter", "std-opt|var|std", "the counters of ctmac1 and ctmac2 [std-opt]"},
     {"metronome", "SECONDS", "time between beats; 0 for none while idle [60]"},
     {"checkpoint-every", "N", "entries in an interval, 1 to 65536 [1024]"},
     {"fsync-interval", "SECONDS", "time between syncs; 0 syncs every batch [1]"},

@@ -39,5 +39,6 @@ bool ql_provider_read(QlProvider *provider, struct nvlst *list, GError **error)
     gint64 syncs;
     if (!ql_param_number(list, "sync", eCmdHdlrBinary, &syncs) || !syncs)
         ql_choices_add(action->choices, QL_SET_DEFER_WRITES, 1);
-    return ql_params_apply_common(list, "cry.", action->choices, &action->state_dir, error);
+    return ql_params_apply_common(list, "cry.", action->choices, &action->state_dir, error) &&
+           ql_choices_check(action->choices, error);
 }

@@ -92,7 +92,7 @@ bool ql_config_read_action(QlFileAction *self, struct nvlst *list, GError **erro
     gint64 retries;
     self->retries_for_ever =
         ql_param_number(list, "action.resumeretrycount", eCmdHdlrInt, &retries) && retries == -1;
-    if (!read_shared(self, list, error))
+    if (!read_shared(self, list, error) || !ql_choices_check(self->action.choices, error))
         return false;
     const char *fault = fault_in_target(self);
     if (fault)

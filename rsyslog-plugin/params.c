@@ -7,6 +7,8 @@ typedef struct {
 
 static const QlParam common[] = {
     {"mode", eCmdHdlrString, QL_SET_MODE},
+    {"mac", eCmdHdlrString, QL_SET_MAC},
+    {"counter", eCmdHdlrString, QL_SET_COUNTER},
     {"metronome", eCmdHdlrInt, QL_SET_METRONOME},
     {"checkpointevery", eCmdHdlrInt, QL_SET_CHECKPOINT_EVERY},
     {"fsyncinterval", eCmdHdlrInt, QL_SET_FSYNC_INTERVAL},
@@ -48,17 +50,6 @@ char *ql_param_text(struct nvlst *list, const char *name)
     return text;
 }
 
-static bool parse_word(QlSetting setting, const char *word, gint64 *value, GError **error)
-{
-    QlMode mode = QL_MODE_TAGS;
-    QlLayout layout = QL_LAYOUT_DETACHED;
-    bool is_mode = setting == QL_SET_MODE;
-    bool known =
-        is_mode ? ql_mode_parse(word, &mode, error) : ql_layout_parse(word, &layout, error);
-    *value = is_mode ? (gint64)mode : (gint64)layout;
-    return known;
-}
-
 static bool apply(struct nvlst *list, const char *name, const QlParam *param, GArray *choices,
                   GError **error)
 {
@@ -72,10 +63,10 @@ static bool apply(struct nvlst *list, const char *name, const QlParam *param, GA
         return false;
     }
     g_autoptr(QlSettings) trial = ql_settings_new();
-    if ((word && !parse_word(param->setting, word, &value, error)) ||
-        !ql_settings_set(trial, param->setting, value, error))
+    if (!(word ? ql_settings_set_word(trial, param->setting, word, error)
+               : ql_settings_set(trial, param->setting, value, error)))
         return false;
-    ql_choices_add(choices, param->setting, value);
+    ql_choices_add(choices, param->setting, ql_settings_get(trial, param->setting));
     return true;
 }
 
@@ -126,5 +117,11 @@ QlSettings *ql_choices_settle(const GArray *choices, GError **error)
         if (!ql_settings_set(settings, choice->setting, choice->value, error))
             return NULL;
     }
-    return g_steal_pointer(&settings);
+    return ql_settings_check(settings, error) ? g_steal_pointer(&settings) : NULL;
+}
+
+bool ql_choices_check(const GArray *choices, GError **error)
+{
+    g_autoptr(QlSettings) settings = ql_choices_settle(choices, error);
+    return settings != NULL;
 }

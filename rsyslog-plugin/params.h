@@ -26,5 +26,7 @@ bool ql_params_apply_common(struct nvlst *list, const char *prefix, GArray *choi
 GArray *ql_choices_new(void);
 void ql_choices_add(GArray *choices, QlSetting setting, gint64 value);
 QlSettings *ql_choices_settle(const GArray *choices, GError **error);
+/* Fails if they cannot work together. */
+bool ql_choices_check(const GArray *choices, GError **error);
 
 #endif

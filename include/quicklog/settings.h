@@ -41,12 +41,22 @@ typedef enum {
     QL_SET_SKIP_BAD_PATHS,
     QL_SET_ENTERPRISE,   /* the number in a stream's SD-ID [32473] */
     QL_SET_MESSAGE_SIZE, /* bytes of a tagged message, with its header; 2048 to 60000 [7168] */
+    QL_SET_MAC,          /* a QlMac [xmac] */
+    QL_SET_COUNTER,      /* a QlCounter, for ctmac1 and ctmac2 only; -1 until set [std-opt] */
+    QL_SET_CIPHER,       /* a QlCipher [none] */
+    QL_SET_CHUNK_LENGTH, /* bytes of text in an encrypted chunk, 16 to 16384; -1 until set [256] */
 } QlSetting;
 
 QL_API QlSettings *ql_settings_new(void);
 /* Fails, naming the allowed range, if the value is outside it. */
 QL_API QL_CHECKED gboolean ql_settings_set(QlSettings *settings, QlSetting setting, gint64 value,
                                            GError **error);
+/* By the name of the value, for the mode, layout, MAC, counter and cipher. Fails, naming the
+ * choices, on any other word. */
+QL_API QL_CHECKED gboolean ql_settings_set_word(QlSettings *settings, QlSetting setting,
+                                                const char *word, GError **error);
+/* Fails, with the reason, on settings that cannot work together. No log opens under those. */
+QL_API QL_CHECKED gboolean ql_settings_check(const QlSettings *settings, GError **error);
 /* -1 for a setting that this library does not have. */
 QL_API gint64 ql_settings_get(const QlSettings *settings, QlSetting setting);
 QL_API void ql_settings_free(QlSettings *settings);

@@ -18,11 +18,6 @@
 #define QL_STORED_MAX (QL_ENTRY_MAX + QL_ESCAPE_SIZE + QL_WIDE_SUFFIX_SIZE)
 #define QL_FINGERPRINT_SPAN ((size_t)1024)
 
-static inline size_t ql_suffix_size(QlMode mode, QlLayout layout)
-{
-    return mode == QL_MODE_TAGS && layout == QL_LAYOUT_INLINE ? QL_SUFFIX_SIZE : 0;
-}
-
 /* How much of a tag is kept in tags mode. */
 static inline size_t ql_tag_size(QlScheme scheme)
 {

@@ -40,13 +40,23 @@ void ql_keytree_open_volume(QlHash *outer, QlTree tree, guint64 volume, QlBlock 
     descend(outer, tree, "next volume", ql_span_of(""));
 }
 
-void ql_keytree_chain_seed(const QlBlock *ledger, QlSpan record_text, QlBlock *seed)
+static void chain_seed(const QlBlock *ledger, QlTree tree, QlSpan record_text, QlBlock *seed)
 {
     QlHash context;
     ql_sha256(record_text.data, record_text.length, &context);
     QlBlock key;
     ql_state_derive(ledger, QL_USE_CONTROL, &key);
-    derive(ql_span(&key, sizeof key), QL_TREE_SEALING, "chain", ql_span(&context, sizeof context),
-           seed, sizeof *seed);
+    derive(ql_span(&key, sizeof key), tree, "chain", ql_span(&context, sizeof context), seed,
+           sizeof *seed);
     ql_secret_wipe(&key, sizeof key);
+}
+
+void ql_keytree_chain_seed(const QlBlock *ledger, QlSpan record_text, QlBlock *seed)
+{
+    chain_seed(ledger, QL_TREE_SEALING, record_text, seed);
+}
+
+void ql_keytree_reading_seed(const QlBlock *ledger, QlSpan record_text, QlBlock *seed)
+{
+    chain_seed(ledger, QL_TREE_READING, record_text, seed);
 }

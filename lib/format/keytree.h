@@ -38,4 +38,7 @@ void ql_keytree_open_volume(QlHash *outer, QlTree tree, guint64 volume, QlBlock 
  * state before the record. */
 void ql_keytree_chain_seed(const QlBlock *ledger, QlSpan record_text, QlBlock *seed);
 
+/* The same in the reading tree. */
+void ql_keytree_reading_seed(const QlBlock *ledger, QlSpan record_text, QlBlock *seed);
+
 #endif

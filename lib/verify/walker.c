@@ -17,7 +17,7 @@ static void consume(QlWalker *walker, size_t length, guint64 line_ends)
 
 static void restore_inline(const QlListedChain *chain, QlSpan text, GString *out)
 {
-    size_t suffix = ql_suffix_size(chain->mode, chain->layout);
+    size_t suffix = ql_line_suffix_size(chain);
     for (QlSpan line; text.length > 0; text = ql_span_from(text, line.length)) {
         line = ql_first_line(text);
         QlSpan entry = ql_span(line.data, line.length - suffix - 1);

@@ -1,8 +1,12 @@
 lib_libcore_la_SOURCES += \
+	lib/format/chunk.c \
+	lib/format/chunk.h \
 	lib/writer/backlog.c \
 	lib/writer/chain.c \
 	lib/writer/chain.h \
+	lib/writer/choices.c \
 	lib/writer/closing.c \
+	lib/writer/encrypt.c \
 	lib/writer/flush.c \
 	lib/writer/group.c \
 	lib/writer/group.h \

@@ -69,6 +69,7 @@ static void remove_first(QlLog *log)
     log->store->waiting_bytes -= waiting->cost;
     waiting->output->counts[QL_COUNT_WAITING]--;
     g_atomic_rc_box_release(waiting->output);
+    explicit_bzero(waiting->text, waiting->cost - OVERHEAD);
     g_free(waiting);
 }
 

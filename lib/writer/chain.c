@@ -22,6 +22,7 @@ void ql_chain_free(QlChain *chain)
 {
     ql_chain_set_file(chain, -1);
     ql_slot_free(chain->slot);
+    ql_secret_free(chain->reading);
     g_free((char *)chain->log);
     g_free(chain);
 }

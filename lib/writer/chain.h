@@ -3,6 +3,7 @@
 #ifndef QL_WRITER_CHAIN_H
 #define QL_WRITER_CHAIN_H
 
+#include "format/chunk.h"
 #include "state/slot.h"
 #include "writer/settings.h"
 #include "writer/store.h"
@@ -14,6 +15,10 @@ typedef struct {
     QlSlotHeader *header;
     const char *log;
     QlFd fd, tags_fd; /* -1 while at rest */
+
+    /* Of a chain that this process has opened. */
+    QlScheme scheme;
+    QlReadingKey *reading; /* in secret memory; NULL unless it is encrypted */
 
     gint64 opened;
     gint64 seen;         /* when a write last found the file in place, on the monotonic clock */
@@ -51,8 +56,16 @@ static inline bool ql_chain_is_open(const QlChain *chain)
 bool ql_chain_start(QlChain *chain, GError **error);
 /* Seals one line, given without its LF. */
 bool ql_chain_seal(QlChain *chain, QlSpan line, GError **error);
+/* The two halves of that, for a line that depends on its position and needs no escape. */
+bool ql_chain_make_way(QlChain *chain, size_t length, gint64 *time, GError **error);
+void ql_chain_add(QlChain *chain, QlSpan line, gint64 time);
 /* Adds the checkpoint that lets an inline file be checked to its end with the key alone. */
 bool ql_chain_round_off(QlChain *chain, GError **error);
+
+/* encrypt.c */
+
+/* As ql_chain_seal(), under settings that have a cipher. */
+bool ql_chain_seal_encrypted(QlChain *chain, QlSpan line, GError **error);
 
 /* flush.c */
 

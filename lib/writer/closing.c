@@ -80,6 +80,7 @@ bool ql_chain_close(QlChain *chain, const char *why, GError **error)
             return false;
     }
     chain->closing = NULL;
+    g_clear_pointer(&chain->reading, ql_secret_free);
     ql_chain_set_file(chain, -1);
     return true;
 }

@@ -46,21 +46,38 @@ void ql_log_mark_dirty(QlLog *log)
         log->dirty_tick = log->used_tick + 1;
 }
 
+static void pass_to(QlLog *log, QlOutput *output)
+{
+    g_atomic_rc_box_release(log->owner);
+    log->owner = g_atomic_rc_box_acquire(output);
+    log->settings = output->settings;
+}
+
+/* What a destination wants encrypted is never written in the clear. */
 static void meet(QlLog *log, QlOutput *output)
 {
-    const gint64 *ours = log->settings.value;
-    const gint64 *theirs = output->settings.value;
+    const QlSettings *ours = &log->settings;
+    const QlSettings *theirs = &output->settings;
     if (log->owner->retired) {
-        g_atomic_rc_box_release(log->owner);
-        log->owner = g_atomic_rc_box_acquire(output);
-        log->settings = output->settings;
-    } else if (!log->warned && (ours[QL_SET_MODE] != theirs[QL_SET_MODE] ||
-                                ours[QL_SET_LAYOUT] != theirs[QL_SET_LAYOUT])) {
+        pass_to(log, output);
+    } else if (!ours->scheme.cipher != !theirs->scheme.cipher) {
+        if (!log->warned)
+            ql_store_report(log->store,
+                            "two destinations write %s and only one encrypts, so its settings "
+                            "are used; give each a log of its own",
+                            log->name);
         log->warned = true;
-        ql_store_report(log->store,
-                        "two destinations write %s in different modes or layouts, and the first "
-                        "one's are used; give each a log of its own",
-                        log->name);
+        if (theirs->scheme.cipher)
+            pass_to(log, output);
+    } else if (!log->warned && (ours->value[QL_SET_MODE] != theirs->value[QL_SET_MODE] ||
+                                ours->value[QL_SET_LAYOUT] != theirs->value[QL_SET_LAYOUT] ||
+                                !ql_scheme_equal(ours->scheme, theirs->scheme))) {
+        log->warned = true;
+        ql_store_report(
+            log->store,
+            "two destinations write %s in different modes or layouts, or with different "
+            "algorithms, and the first one's are used; give each a log of its own",
+            log->name);
     }
 }
 
@@ -101,7 +118,9 @@ static bool seal_lines(QlLog *log, QlSpan *text, GError **error)
         QlSpan line = ql_first_line(ql_span(text->data, MIN(text->length, most)));
         bool is_ended = ql_ends_line(line);
         size_t length = is_ended ? line.length - 1 : MIN(line.length, most - 1);
-        if (!ql_chain_seal(log->chain, ql_span(line.data, length), error))
+        line.length = length;
+        if (!(log->settings.scheme.cipher ? ql_chain_seal_encrypted(log->chain, line, error)
+                                          : ql_chain_seal(log->chain, line, error)))
             return false;
         *text = ql_span_from(*text, length + is_ended);
     } while (text->length > 0);

@@ -38,6 +38,7 @@ static void describe(QlChain *chain, const QlRecord *record, const struct stat *
     header->boot = chain->store->dir->boot;
     header->mode = record->mode;
     header->layout = record->layout;
+    chain->scheme = record->scheme;
     header->opened = CLAMP(g_get_real_time(), 0, G_MAXINT64 / 1000) * 1000;
     header->offset = record->offset;
     header->base = (gint64)record->offset;
@@ -63,6 +64,17 @@ static GString *seal_open_entry(QlChain *chain, const GString *text)
     ql_secret_wipe(&seed, sizeof seed);
     ql_secret_scrub();
     return entry;
+}
+
+static void take_reading_key(QlChain *chain, const GString *text)
+{
+    g_clear_pointer(&chain->reading, ql_secret_free);
+    if (chain->scheme.cipher == QL_CIPHER_NONE)
+        return;
+    chain->reading = ql_secret_new(sizeof *chain->reading);
+    ql_keytree_reading_seed(&ql_ledger_key(chain->store->ledger)->state[QL_TREE_READING],
+                            ql_span(text->str, text->len), &chain->reading->state);
+    ql_secret_scrub();
 }
 
 static bool store_open_entry(QlChain *chain, const GString *entry)
@@ -91,6 +103,7 @@ static bool record_opening(QlChain *chain, QlRecord *record, const struct stat *
     if (!ql_ledger_prepare(ledger, record, text, error))
         return false;
     describe(chain, record, status);
+    take_reading_key(chain, text);
     g_autoptr(GString) entry = seal_open_entry(chain, text);
     if (!store_open_entry(chain, entry)) {
         ql_fail_errno(error, "cannot keep the state of %s in %s", chain->log,
@@ -112,6 +125,8 @@ static bool record_opening(QlChain *chain, QlRecord *record, const struct stat *
 
 bool ql_chain_open(QlChain *chain, GError **error)
 {
+    if (!ql_settings_check(chain->settings, error))
+        return false;
     if (chain->moved)
         ql_logfile_await(chain->log, chain->moved);
     struct stat status;
@@ -123,6 +138,7 @@ bool ql_chain_open(QlChain *chain, GError **error)
         .prev = chain->header->previous,
         .mode = (QlMode)chain->settings->value[QL_SET_MODE],
         .layout = (QlLayout)chain->settings->value[QL_SET_LAYOUT],
+        .scheme = chain->settings->scheme,
     };
     ql_secret_random(&record.chain, sizeof record.chain);
     g_strlcpy(record.log, chain->log, sizeof record.log);

@@ -9,6 +9,9 @@
 /* Under load a write's look at the path serves the next batch too, whose own write looks again. */
 #define FRESH_MICROSECONDS 100
 
+/* Every entry takes these, whose calls would cost as much as their work. */
+#define HOT static inline __attribute__((always_inline))
+
 typedef struct {
     QlSpan line;
     size_t escape, length, stored; /* the last two without and with the suffix */
@@ -37,7 +40,7 @@ static inline size_t tags_held(const QlChain *chain)
     return chain->header->cursor.at.tags - chain->header->tags_written;
 }
 
-static inline Step make_room(QlChain *chain, size_t bytes, size_t tags, GError **error)
+HOT Step make_room(QlChain *chain, size_t bytes, size_t tags, GError **error)
 {
     size_t pending = ql_slot_pending(chain->slot).length;
     if (pending > 0 && pending + bytes > QL_PENDING_MAX)
@@ -85,7 +88,7 @@ static Step step_to_checkpoint(QlChain *chain, GError **error)
     return STEP_TAKEN;
 }
 
-static inline bool is_checkpoint_due(const QlChain *chain, const Entry *entry)
+HOT bool is_checkpoint_due(const QlChain *chain, const Entry *entry)
 {
     const QlProgress *at = &chain->header->cursor.at;
     const gint64 *setting = chain->settings->value;
@@ -96,7 +99,7 @@ static inline bool is_checkpoint_due(const QlChain *chain, const Entry *entry)
              ql_clock_distance(entry->time, at->began) >= setting[QL_SET_METRONOME]));
 }
 
-static inline const char *reason_to_close(const QlChain *chain, const Entry *entry)
+HOT const char *reason_to_close(const QlChain *chain, const Entry *entry)
 {
     const QlSlotHeader *header = chain->header;
     if (chain->closing)
@@ -107,12 +110,13 @@ static inline const char *reason_to_close(const QlChain *chain, const Entry *ent
         QL_CHAIN_MAX_POSITIONS)
         return "full";
     bool is_as_set = (gint64)header->mode == chain->settings->value[QL_SET_MODE] &&
-                     (gint64)header->layout == chain->settings->value[QL_SET_LAYOUT];
+                     (gint64)header->layout == chain->settings->value[QL_SET_LAYOUT] &&
+                     ql_scheme_equal(chain->scheme, chain->settings->scheme);
     return is_as_set ? NULL : "changed";
 }
 
 /* Does the first thing that stands between the chain and this entry. */
-static inline Step step_towards(QlChain *chain, const Entry *entry, GError **error)
+HOT Step step_towards(QlChain *chain, const Entry *entry, GError **error)
 {
     if (!ql_chain_is_open(chain))
         return step_if(ql_chain_open(chain, error));
@@ -127,10 +131,40 @@ static inline Step step_towards(QlChain *chain, const Entry *entry, GError **err
         return step_if(ql_store_beat(chain->store, error));
     if (is_checkpoint_due(chain, entry))
         return step_to_checkpoint(chain, error);
-    return make_room(chain, entry->stored, QL_TAG_RECORD_SIZE, error);
+    return make_room(chain, entry->stored, 1 + sizeof(QlBlock), error);
 }
 
-static inline void add_entry(QlChain *chain, const Entry *entry)
+/* Puts a tag of this size in the entry's suffix, or among the tags. Returns what those gained. */
+HOT size_t store_tag(QlChain *chain, const Entry *entry, uint8_t *out, const QlBlock *tag,
+                     size_t size)
+{
+    if (entry->stored > entry->length) {
+        (size == QL_TAG_SIZE ? ql_suffix_write : ql_wide_suffix_write)(
+            chain->header->cursor.at.taken + 1, tag, out + entry->length - 1);
+        out[entry->stored - 1] = '\n';
+        return 0;
+    }
+    if (chain->header->mode != QL_MODE_TAGS)
+        return 0;
+    uint8_t *record = chain->slot->file->tags + tags_held(chain);
+    record[0] = QL_TAG_MARKER;
+    memcpy(record + 1, tag, size);
+    return 1 + size;
+}
+
+HOT size_t tag_entry(QlChain *chain, const Entry *entry, uint8_t *out, QlBlock *tag)
+{
+    QlSlotHeader *header = chain->header;
+    if (G_LIKELY(chain->scheme.mac == QL_MAC_XMAC)) {
+        ql_entry_seal(&header->cursor.key, out, entry->length, &header->staged.key, tag);
+        return store_tag(chain, entry, out, tag, QL_TAG_SIZE);
+    }
+    ql_suite_seal(chain->scheme.mac, chain->scheme.counter, &header->cursor.key,
+                  ql_span(out, entry->length), &header->staged.key, tag);
+    return store_tag(chain, entry, out, tag, ql_tag_size(chain->scheme));
+}
+
+HOT void add_entry(QlChain *chain, const Entry *entry)
 {
     QlSlotHeader *header = chain->header;
     QlProgress at = header->cursor.at;
@@ -141,16 +175,7 @@ static inline void add_entry(QlChain *chain, const Entry *entry)
     out[entry->length - 1] = '\n';
 
     QlBlock tag;
-    ql_entry_seal(&header->cursor.key, out, entry->length, &header->staged.key, &tag);
-    if (entry->stored > entry->length) {
-        ql_suffix_write(at.taken + 1, &tag, out + entry->length - 1);
-        out[entry->stored - 1] = '\n';
-    } else if (header->mode == QL_MODE_TAGS) {
-        uint8_t *record = chain->slot->file->tags + tags_held(chain);
-        record[0] = QL_TAG_MARKER;
-        memcpy(record + 1, &tag, QL_TAG_SIZE);
-        at.tags += QL_TAG_RECORD_SIZE;
-    }
+    at.tags += tag_entry(chain, entry, out, &tag);
     if (at.lines == 0) {
         at.began = entry->time;
         at.first = ql_fingerprint(ql_span(out, entry->stored));
@@ -169,7 +194,7 @@ static inline void add_entry(QlChain *chain, const Entry *entry)
     explicit_bzero(&at.aggregate, sizeof at.aggregate);
 }
 
-static inline bool prepare(QlChain *chain, Entry *entry, GError **error)
+HOT bool prepare(QlChain *chain, Entry *entry, GError **error)
 {
     for (unsigned steps = 0; steps < MOST_STEPS; steps++) {
         entry->time = ql_clock_now();
@@ -180,19 +205,36 @@ static inline bool prepare(QlChain *chain, Entry *entry, GError **error)
     return ql_fail(error, QL_ERROR_BUSY, "%s keeps being moved or emptied", chain->log);
 }
 
+HOT Entry entry_of(const QlChain *chain, QlSpan line, size_t escape)
+{
+    size_t length = escape + line.length + 1;
+    return (Entry){line, escape, length, length + chain->settings->suffix_size};
+}
+
 bool ql_chain_seal(QlChain *chain, QlSpan line, GError **error)
 {
-    QlMode mode = (QlMode)chain->settings->value[QL_SET_MODE];
-    QlLayout layout = (QlLayout)chain->settings->value[QL_SET_LAYOUT];
-    Entry entry = {line};
-    if (layout == QL_LAYOUT_INLINE && ql_span_starts(line, QL_RESERVED_PREFIX))
-        entry.escape = QL_ESCAPE_SIZE;
-    entry.length = entry.escape + line.length + 1;
-    entry.stored = entry.length + ql_suffix_size(mode, layout);
+    bool needs_escape = chain->settings->value[QL_SET_LAYOUT] == QL_LAYOUT_INLINE &&
+                        ql_span_starts(line, QL_RESERVED_PREFIX);
+    Entry entry = entry_of(chain, line, needs_escape ? QL_ESCAPE_SIZE : 0);
     if (!prepare(chain, &entry, error))
         return false;
     add_entry(chain, &entry);
     return true;
+}
+
+bool ql_chain_make_way(QlChain *chain, size_t length, gint64 *time, GError **error)
+{
+    Entry entry = entry_of(chain, ql_span(NULL, length), 0);
+    bool is_ready = prepare(chain, &entry, error);
+    *time = entry.time;
+    return is_ready;
+}
+
+void ql_chain_add(QlChain *chain, QlSpan line, gint64 time)
+{
+    Entry entry = entry_of(chain, line, 0);
+    entry.time = time;
+    add_entry(chain, &entry);
 }
 
 bool ql_chain_start(QlChain *chain, GError **error)

@@ -1,5 +1,6 @@
 #include "writer/settings.h"
 
+#include "crypto/intermac.h"
 #include "format/bounds.h"
 
 #define MOST_ID ((gint64)G_MAXUINT32 - 1)
@@ -27,6 +28,10 @@ static const struct {
     [QL_SET_SKIP_BAD_PATHS] = {"skipping bad paths", 0, 1, 0},
     [QL_SET_ENTERPRISE] = {"the enterprise number", 1, G_MAXINT32, 32473},
     [QL_SET_MESSAGE_SIZE] = {"the message size", 2048, 60000, 7168},
+    [QL_SET_MAC] = {"mac", 0, QL_MACS - 1, QL_MAC_XMAC},
+    [QL_SET_COUNTER] = {"counter", 0, QL_CHAIN_COUNTERS - 1, -1},
+    [QL_SET_CIPHER] = {"encrypt", 0, QL_CIPHERS - 1, QL_CIPHER_NONE},
+    [QL_SET_CHUNK_LENGTH] = {"chunk-length", QL_CHUNK_LENGTH_MIN, QL_CHUNK_LENGTH_MAX, -1},
 };
 
 QlSettings *ql_settings_new(void)
@@ -34,6 +39,7 @@ QlSettings *ql_settings_new(void)
     QlSettings *settings = g_new(QlSettings, 1);
     for (unsigned i = 0; i < QL_SETTINGS; i++)
         settings->value[i] = known[i].preset;
+    ql_settings_derive(settings);
     return settings;
 }
 
@@ -48,6 +54,7 @@ gboolean ql_settings_set(QlSettings *settings, QlSetting setting, gint64 value, 
                        ", not %" G_GINT64_FORMAT,
                        known[setting].name, known[setting].least, known[setting].most, value);
     settings->value[setting] = value;
+    ql_settings_derive(settings);
     return TRUE;
 }
 

@@ -1,12 +1,21 @@
 #ifndef QL_WRITER_SETTINGS_H
 #define QL_WRITER_SETTINGS_H
 
-#include "format/text.h"
+#include "format/scheme.h"
 
-#define QL_SETTINGS (QL_SET_MESSAGE_SIZE + 1)
+#define QL_SETTINGS (QL_SET_CHUNK_LENGTH + 1)
 
 struct QlSettings {
     gint64 value[QL_SETTINGS];
+
+    /* What follows from the values. */
+    QlScheme scheme;
+    size_t suffix_size;
 };
+
+/* choices.c */
+
+/* Works out what follows from the values. */
+void ql_settings_derive(QlSettings *settings);
 
 #endif

@@ -39,7 +39,7 @@ gboolean ql_options_check(const QlOptions *options, LogDestDriver *driver, GErro
     const char *reason = refusal(options, driver);
     if (reason)
         g_set_error(error, QL_ERROR, QL_ERROR_USAGE, "quicklog() refuses %s", reason);
-    return reason == NULL;
+    return reason == NULL && ql_settings_check(options->settings, error);
 }
 
 static void warn_of(LogDestDriver *driver, const char *option, const char *instead)

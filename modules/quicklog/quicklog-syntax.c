@@ -7,6 +7,8 @@ static CfgLexerKeyword keywords[] = {
     {"state_dir", KW_STATE_DIR},
     {"mode", KW_SEALING_MODE},
     {"layout", KW_LAYOUT},
+    {"mac", KW_MAC},
+    {"counter", KW_COUNTER},
     {"metronome", KW_METRONOME},
     {"checkpoint_every", KW_CHECKPOINT_EVERY},
     {"fsync_interval", KW_FSYNC_INTERVAL},
