@@ -13,6 +13,8 @@ modules_quicklog_libmod_quicklog_la_SOURCES = \
 	modules/quicklog/quicklog-compat.h \
 	modules/quicklog/quicklog-counters.c \
 	modules/quicklog/quicklog-counters.h \
+	modules/quicklog/quicklog-daemon.c \
+	modules/quicklog/quicklog-daemon.h \
 	modules/quicklog/quicklog-destination.c \
 	modules/quicklog/quicklog-destination.h \
 	modules/quicklog/quicklog-line-format.c \

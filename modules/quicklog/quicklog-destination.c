@@ -5,12 +5,12 @@
  * starts it again. Holding the writer until then keeps its chains open throughout. */
 #include "quicklog-destination.h"
 
+#include "quicklog-daemon.h"
 #include "quicklog-line-format.h"
 #include "quicklog-sink.h"
 #include "quicklog-writers.h"
 
 #include <mainloop.h>
-#include <messages.h>
 #include <scratch-buffers.h>
 
 typedef struct {
@@ -72,11 +72,8 @@ static gboolean init(LogPipe *pipe)
     Destination *self = (Destination *)pipe;
     g_autoptr(GError) error = NULL;
 
-    if (!prepare(self, &error)) {
-        g_autofree char *text = g_strconcat("quicklog() cannot start: ", error->message, NULL);
-        msg_error(text, log_pipe_location_tag(pipe));
-        return FALSE;
-    }
+    if (!prepare(self, &error))
+        return ql_daemon_refuse(pipe, "quicklog", error);
     if (!log_dest_driver_init_method(pipe))
         return FALSE;
     start(self);

@@ -1,13 +1,9 @@
 #include "quicklog-writers.h"
 
+#include "quicklog-daemon.h"
 #include "quicklog-sink.h"
 
 #include <apphook.h>
-#include <gprocess.h>
-#include <messages.h>
-#include <timeutils/misc.h>
-
-#include <iv.h>
 
 #define POLL_MILLISECONDS 250
 
@@ -15,32 +11,10 @@ static GHashTable *open_counts; /* by QlWriter */
 static GList *watched;          /* of QlCounters */
 static struct iv_timer poll_timer;
 
-/* The same that file() takes. They are raised for the calling thread alone. */
-static gpointer raise_privileges(void)
-{
-    cap_t saved = g_process_cap_save();
-    g_process_enable_cap("cap_dac_override");
-    g_process_enable_cap("cap_chown");
-    g_process_enable_cap("cap_fowner");
-    return saved;
-}
-
-static void lower_privileges(gpointer saved)
-{
-    g_process_cap_restore(saved);
-}
-
-static void log_problem(const char *problem)
-{
-    g_autofree char *shown = ql_text_printable(problem);
-    g_autofree char *text = g_strconcat("quicklog(): ", shown, NULL);
-    msg_error(text);
-}
-
 static void attend_to(QlWriter *writer)
 {
     for (char *problem; (problem = ql_writer_take_problem(writer)); g_free(problem))
-        log_problem(problem);
+        ql_daemon_complain(problem);
     for (gpointer ticket; (ticket = ql_writer_take_ticket(writer));)
         ql_ticket_acknowledge(ticket);
 }
@@ -53,20 +27,12 @@ static void for_each_writer(void (*func)(QlWriter *))
         func(writer);
 }
 
-static void schedule_poll(void)
-{
-    iv_validate_now();
-    poll_timer.expires = iv_now;
-    timespec_add_msec(&poll_timer.expires, POLL_MILLISECONDS);
-    iv_timer_register(&poll_timer);
-}
-
 static void poll_all(gpointer cookie G_GNUC_UNUSED)
 {
     for_each_writer(attend_to);
     for (GList *link = watched; link; link = link->next)
         ql_counters_update(link->data);
-    schedule_poll();
+    ql_daemon_start_timer(&poll_timer, POLL_MILLISECONDS);
 }
 
 static void reopen_all(gint hook G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED)
@@ -80,7 +46,7 @@ static void set_up(void)
     open_counts = g_hash_table_new(NULL, NULL);
     IV_TIMER_INIT(&poll_timer);
     poll_timer.handler = poll_all;
-    ql_writer_set_privileges(raise_privileges, lower_privileges);
+    ql_daemon_lend_privileges();
     register_application_hook(AH_REOPEN_FILES, reopen_all, NULL, AHM_RUN_REPEAT);
     /* Debian's logrotate script reloads the daemon. */
     register_application_hook(AH_CONFIG_CHANGED, reopen_all, NULL, AHM_RUN_REPEAT);
@@ -96,7 +62,7 @@ static void count_opens(QlWriter *writer, int change)
 
     gboolean needs_poll = g_hash_table_size(open_counts) > 0;
     if (needs_poll && !iv_timer_registered(&poll_timer))
-        schedule_poll();
+        ql_daemon_start_timer(&poll_timer, POLL_MILLISECONDS);
     else if (!needs_poll && iv_timer_registered(&poll_timer))
         iv_timer_unregister(&poll_timer);
 }
@@ -118,7 +84,7 @@ void ql_writers_close(QlWriter *writer)
     attend_to(writer);
     count_opens(writer, -1);
     if (!ql_writer_close(writer, ql_ticket_abort, &error))
-        log_problem(error->message);
+        ql_daemon_complain(error->message);
 }
 
 void ql_writers_watch(QlCounters *counters)
