@@ -13,5 +13,7 @@ include lib/api/Makefile.inc
 include lib/format/Makefile.inc
 include lib/io/Makefile.inc
 include lib/state/Makefile.inc
+include lib/stream/Makefile.inc
 include lib/verify/Makefile.inc
+include lib/wire/Makefile.inc
 include lib/writer/Makefile.inc

@@ -42,7 +42,8 @@ typedef struct {
     gboolean is_control;
     guint changed; /* the QlFields in which it differs from what was given */
     /* To be added to its structured data: [ELEMENT SEAL_NAME="SEAL" part="PART"]. The element may
-     * be there already. `part` is NULL unless the message was split. None needs escaping. */
+     * be there already. `part` is NULL unless the message was split. None needs escaping. `seal` is
+     * NULL if there is nothing to add, as when a message has all the seals that it may have. */
     const char *element, *seal_name, *seal, *part;
 } QlOutgoing;
 

@@ -32,6 +32,7 @@ void ql_audit_free(QlAudit *audit)
     g_ptr_array_unref(audit->globs);
     g_array_unref(audit->windows);
     g_hash_table_unref(audit->accepted);
+    g_clear_pointer(&audit->expected, g_hash_table_unref);
     g_free(audit);
 }
 

@@ -3,6 +3,8 @@
 #include <poll.h>
 #include <sys/file.h>
 
+#define JOIN_MILLISECONDS 2000
+
 static void read_boot_id(QlId *boot)
 {
     char text[64] = "";
@@ -133,6 +135,15 @@ bool ql_dir_remove(const QlDir *dir, const char *folder, const char *name)
     return parent >= 0 && unlinkat(parent, name, 0) == 0;
 }
 
+bool ql_dir_make(const QlDir *dir, const char *folder)
+{
+    QL_PRIVILEGED_SCOPE;
+    if (mkdirat(dir->fd, folder, 0700) != 0)
+        return errno == EEXIST;
+    return geteuid() == dir->uid ||
+           fchownat(dir->fd, folder, dir->uid, dir->gid, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
 bool ql_dir_sync(const QlDir *dir, const char *folder, const char *name)
 {
     QL_PRIVILEGED_SCOPE;
@@ -148,6 +159,15 @@ bool ql_lock_wait(int fd, int operation, unsigned milliseconds)
         poll(NULL, 0, 1);
     }
     return true;
+}
+
+int ql_dir_join_writers(const QlDir *dir, GError **error)
+{
+    g_auto(QlFd) fd = ql_dir_file(dir, ".", QL_FILE_WRITERS, O_RDONLY | O_CREAT);
+    if (fd >= 0 && ql_lock_wait(fd, LOCK_SH, JOIN_MILLISECONDS))
+        return ql_fd_steal(&fd);
+    ql_fail_errno(error, "cannot lock %s/" QL_FILE_WRITERS, dir->path);
+    return -1;
 }
 
 bool ql_dir_has_writers(const QlDir *dir)

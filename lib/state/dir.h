@@ -30,11 +30,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlDir, ql_dir_free)
 /* Opens a regular file of the directory's owner. With O_CREAT, a new one is given to that owner. */
 int ql_dir_file(const QlDir *dir, const char *folder, const char *name, int flags);
 bool ql_dir_remove(const QlDir *dir, const char *folder, const char *name);
+/* Makes a folder for the directory's owner, unless it is there. */
+bool ql_dir_make(const QlDir *dir, const char *folder);
 /* With a NULL name, syncs the folder itself. */
 bool ql_dir_sync(const QlDir *dir, const char *folder, const char *name);
 /* flock() that gives up after about that long. */
 bool ql_lock_wait(int fd, int operation, unsigned milliseconds);
 
+/* Counts as a writer until the descriptor is closed. Returns -1 on failure. */
+int ql_dir_join_writers(const QlDir *dir, GError **error);
 bool ql_dir_has_writers(const QlDir *dir);
 /* Sets `error` to the reason and the fix, and returns false. */
 bool ql_dir_fail_damaged(const QlDir *dir, GError **error, const char *reason);

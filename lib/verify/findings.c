@@ -71,6 +71,24 @@ static const struct {
                          "find out why no writer ran, or why the clock jumped; " ACCEPT},
     [QL_KIND_UNCONFIRMED] = {"unconfirmed", QL_INCOMPLETE,
                              "compare the log with the last good export; " ACCEPT},
+    [QL_KIND_SILENT] = {"silent", QL_INCOMPLETE,
+                        "look for later files, and check the host and its route; for an archive, "
+                        "give --until; if the host is gone for good, " ACCEPT},
+    [QL_KIND_SENDER_KILLED] =
+        {"sender-killed", QL_INCOMPLETE,
+         "check that the daemon really died then; a disk queue prevents the loss; " ACCEPT},
+    [QL_KIND_MISSING_HOST] = {"missing-host", QL_INCOMPLETE,
+                              "check the host and its route, or take it off the list"},
+    [QL_KIND_MISSING_STREAM] = {"missing-stream", QL_INCOMPLETE,
+                                "give its files too; if it goes to another collector, " ACCEPT},
+    [QL_KIND_UNEXPECTED_HOST] = {"unexpected-host", QL_INCOMPLETE,
+                                 "find out who set it up, and add it to the list if it is yours"},
+    [QL_KIND_IMPERSONATED] = {"impersonated", QL_INCOMPLETE,
+                              "find out who sends messages under that name; " ACCEPT},
+    [QL_KIND_REORDERED] = {"reordered", QL_INTACT},
+    [QL_KIND_DUPLICATE] = {"duplicate", QL_INTACT},
+    [QL_KIND_STOPPED] = {"stopped", QL_INTACT},
+    [QL_KIND_RELAYED] = {"relayed", QL_INTACT},
     [QL_KIND_ADOPTED] = {"adopted", QL_INTACT},
     [QL_KIND_EXPIRED] = {"expired", QL_INTACT},
     [QL_KIND_PENDING] = {"pending", QL_INTACT},
@@ -207,7 +225,7 @@ void ql_findings_add(QlFindings *findings, const QlSighting *sighting, const cha
         .after = time_or_none(sighting->after),
         .before = time_or_none(sighting->before),
         .message = g_strdup_vprintf(format, arguments),
-        .hint = kinds[kind].hint,
+        .hint = sighting->hint ? sighting->hint : kinds[kind].hint,
     };
     va_end(arguments);
     findings->counts[kind]++;

@@ -38,6 +38,12 @@ typedef enum {
     QL_KIND_TOO_OLD,
     QL_KIND_SILENCE,
     QL_KIND_UNCONFIRMED,
+    QL_KIND_SILENT,
+    QL_KIND_SENDER_KILLED,
+    QL_KIND_MISSING_HOST,
+    QL_KIND_MISSING_STREAM,
+    QL_KIND_UNEXPECTED_HOST,
+    QL_KIND_IMPERSONATED,
 
     QL_KIND_ADOPTED,
     QL_KIND_EXPIRED,
@@ -50,6 +56,10 @@ typedef enum {
     QL_KIND_NARROWED,
     QL_KIND_ANCHOR,
     QL_KIND_EDGE,
+    QL_KIND_REORDERED,
+    QL_KIND_DUPLICATE,
+    QL_KIND_STOPPED,
+    QL_KIND_RELAYED,
     QL_KINDS,
 } QlKind;
 
@@ -63,6 +73,7 @@ typedef struct {
     gint64 after, before;
     /* Tells it from every other finding of its kind and log, and changes if the damage does. */
     const char *identity;
+    const char *hint; /* a literal, in place of its kind's */
 } QlSighting;
 
 typedef struct QlFindings QlFindings;

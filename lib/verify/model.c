@@ -118,6 +118,8 @@ static void free_result(gpointer data)
 {
     QlLogResult *result = data;
     g_free((char *)result->name);
+    g_free((char *)result->host);
+    g_free((char *)result->installation);
     g_clear_pointer(&result->timeline, g_array_unref);
     g_clear_pointer(&result->chain_results, g_array_unref);
     g_free(result);

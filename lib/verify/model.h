@@ -116,6 +116,9 @@ struct QlAudit {
     QlProgressFunc progress_func;
     gpointer progress_data;
     bool wants_detail;
+    bool is_stream;
+    gint64 stream_until;
+    GHashTable *expected; /* "HOST" and "HOST INSTALLATION"; NULL unless any host is expected */
 };
 
 /* One pass of an audit over one snapshot. */

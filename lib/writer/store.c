@@ -2,18 +2,7 @@
 
 #include "format/clock.h"
 
-#include <sys/file.h>
-
 #define MOST_PROBLEMS 1000
-#define PRESENCE_MILLISECONDS 2000
-
-static bool show_presence(QlStore *store, GError **error)
-{
-    store->presence = ql_dir_file(store->dir, ".", QL_FILE_WRITERS, O_RDONLY | O_CREAT);
-    return (store->presence >= 0 &&
-            ql_lock_wait(store->presence, LOCK_SH, PRESENCE_MILLISECONDS)) ||
-           ql_fail_errno(error, "cannot lock %s/" QL_FILE_WRITERS, store->dir->path);
-}
 
 static bool check_folders(const QlDir *dir, GError **error)
 {
@@ -41,7 +30,8 @@ QlStore *ql_store_open(const char *path, GError **error)
     store->tickets = g_async_queue_new();
     store->deferred = g_async_queue_new();
     store->dir = ql_dir_open(path, error);
-    if (!store->dir || !check_folders(store->dir, error) || !show_presence(store, error))
+    if (!store->dir || !check_folders(store->dir, error) ||
+        (store->presence = ql_dir_join_writers(store->dir, error)) < 0)
         return NULL;
     store->ledger = ql_ledger_new(store->dir, error);
     return store->ledger ? g_steal_pointer(&store) : NULL;

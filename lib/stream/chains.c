@@ -1,0 +1,172 @@
+/* Opens, marks and closes a stream's chains. */
+#include "crypto/secret.h"
+#include "format/clock.h"
+#include "stream/journal.h"
+#include "stream/stream.h"
+
+#define RETRY_MICROSECONDS G_USEC_PER_SEC
+#define RESENT_BYTES ((guint64)8192)
+#define CHECKPOINTS_PER_REPEAT 8
+#define MOST_PROBLEMS 100
+
+static void tell(QlStream *stream, char *problem)
+{
+    if (stream->problems.length < MOST_PROBLEMS)
+        g_queue_push_tail(&stream->problems, problem);
+    else
+        g_free(problem);
+}
+
+/* The last start may have lost its queue, so a new one goes back a little. */
+static void send_records(QlStream *stream, const QlJournal *journal, QlOutbox *outbox)
+{
+    QlSpan all = ql_span(journal->records->str, journal->records->len);
+    guint64 sent = MIN(stream->cursor.slot->sent, all.length);
+    guint64 at = stream->has_sent ? sent : sent - MIN(sent, RESENT_BYTES);
+    while (at > 0 && all.data[at - 1] != '\n')
+        at--;
+    QlControl record;
+    for (QlSpan line; at < all.length; at += line.length) {
+        line = ql_first_line(ql_span_from(all, at));
+        if (ql_control_parse(line, &record))
+            ql_outbox_add_control(outbox, ql_span(line.data, line.length - 1), stream->host,
+                                  record.time, at < sent);
+    }
+    stream->cursor.slot->sent = all.length;
+    stream->has_sent = true;
+}
+
+/* The ledger says which chain is open, and the slot whether its key is still there. */
+static bool end_last_chain(QlStream *stream, QlJournal *journal, QlId *chain, GError **error)
+{
+    if (!ql_journal_last_chain(journal, stream->name, chain))
+        return true;
+    QlControl record = {QL_CONTROL_LOST, .chain = *chain};
+    g_autoptr(GString) line = g_string_new(NULL);
+    if (ql_id_equal(chain, &stream->cursor.slot->chain)) {
+        QlControl last = {QL_CONTROL_LAST, .time = journal->now};
+        g_strlcpy(last.host, stream->host, sizeof last.host);
+        g_strlcpy(last.why, stream->why, sizeof last.why);
+        ql_cursor_write_control(&stream->cursor, &last, line);
+        record = (QlControl){QL_CONTROL_CLOSE, .enclosed = ql_span(line->str, line->len)};
+    }
+    return ql_journal_add(journal, &record, NULL, error) && ql_journal_commit(journal, error);
+}
+
+static void take_up(QlStream *stream, const QlJournal *journal, const QlControl *record)
+{
+    const GString *all = journal->records;
+    const char *before = memrchr(all->str, '\n', all->len - 1);
+    const char *line = before ? before + 1 : all->str;
+    g_string_append_len(stream->open_record, line, all->str + all->len - 1 - line);
+    gint64 day_end = ql_journal_day_end(journal);
+    stream->opened = record->time;
+    stream->deadline = day_end > record->time ? MIN(day_end, record->time + QL_DAY_SECONDS)
+                                              : record->time + QL_DAY_SECONDS;
+    stream->mode = record->mode;
+    stream->metronome = (gint64)record->metronome;
+    stream->checkpoints = 0;
+    stream->is_stopped = false;
+}
+
+/* The slot is filled first, so that a chain in the ledger can always be closed after a kill. */
+static bool open_chain(QlStream *stream, QlJournal *journal, const QlId *previous, GError **error)
+{
+    QlStreamSlot *slot = stream->cursor.slot;
+    QlControl record = {QL_CONTROL_OPEN, .prev = *previous, .mode = stream->wanted_mode,
+                        .metronome = (guint64)stream->wanted_metronome};
+    g_strlcpy(record.name, stream->name, sizeof record.name);
+    ql_secret_random(&record.chain, sizeof record.chain);
+    if (!ql_journal_add(journal, &record, &slot->key, error))
+        return false;
+    slot->at.before = record.time;
+    slot->chain = record.chain;
+    if (!ql_journal_commit(journal, error))
+        return false;
+    take_up(stream, journal, &record);
+    return true;
+}
+
+static bool change_chain(QlStream *stream, bool reopens, QlOutbox *outbox, GError **error)
+{
+    g_autoptr(QlJournal) journal = ql_journal_open(stream->dir, error);
+    QlId previous;
+    if (!journal || !end_last_chain(stream, journal, &previous, error))
+        return false;
+    ql_cursor_clear(&stream->cursor);
+    ql_cursor_write_back(&stream->cursor);
+    if (reopens && !open_chain(stream, journal, &previous, error))
+        return false;
+    if (outbox)
+        send_records(stream, journal, outbox);
+    return true;
+}
+
+static bool try_change(QlStream *stream, bool reopens, QlOutbox *outbox)
+{
+    g_autoptr(GError) error = NULL;
+    g_string_truncate(stream->open_record, 0);
+    bool worked = change_chain(stream, reopens, outbox, &error);
+    if (!worked && !stream->failed_at)
+        tell(stream, g_strdup_printf("%s; until that is mended, messages of the stream '%s' are "
+                                     "sent unsealed",
+                                     error->message, stream->name));
+    if (worked && stream->failed_at)
+        tell(stream,
+             g_strdup_printf("the stream '%s' works again, after %" G_GUINT64_FORMAT " unsealed %s",
+                             stream->name, stream->unsealed,
+                             ql_plural(stream->unsealed, "message", "messages")));
+    stream->failed_at = worked ? 0 : g_get_monotonic_time();
+    stream->unsealed = worked ? 0 : stream->unsealed;
+    return worked;
+}
+
+static const char *reason_to_close(const QlStream *stream, guint64 messages)
+{
+    gint64 now = ql_clock_now();
+    if (now >= stream->deadline || now <= stream->opened - QL_DAY_SECONDS)
+        return "aged";
+    /* A checkpoint may come before them, and the close must come after. */
+    if (stream->cursor.slot->at.taken + messages + 2 >= QL_CHAIN_MAX_POSITIONS)
+        return "full";
+    return stream->mode != stream->wanted_mode || stream->metronome != stream->wanted_metronome
+               ? "changed"
+               : NULL;
+}
+
+bool ql_stream_make_ready(QlStream *stream, guint64 messages, QlOutbox *outbox)
+{
+    if (stream->open_record->len > 0) {
+        const char *why = reason_to_close(stream, messages);
+        if (!why)
+            return true;
+        stream->why = why;
+    }
+    if (stream->failed_at && g_get_monotonic_time() - stream->failed_at < RETRY_MICROSECONDS)
+        return false;
+    return try_change(stream, true, outbox) &&
+           stream->cursor.slot->at.taken + messages + 2 < QL_CHAIN_MAX_POSITIONS;
+}
+
+void ql_stream_checkpoint(QlStream *stream, QlOutbox *outbox)
+{
+    QlControl control = {QL_CONTROL_CHECKPOINT, .time = ql_clock_now()};
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_strlcpy(control.host, stream->host, sizeof control.host);
+    ql_cursor_write_control(&stream->cursor, &control, line);
+    ql_cursor_pass_control(&stream->cursor, &control);
+    ql_outbox_add_control(outbox, ql_span(line->str, line->len), stream->host, control.time, false);
+    if (stream->checkpoints++ % CHECKPOINTS_PER_REPEAT == 0)
+        ql_outbox_add_control(outbox, ql_span(stream->open_record->str, stream->open_record->len),
+                              stream->host, stream->opened, true);
+}
+
+void ql_stream_end_chain(QlStream *stream, QlOutbox *outbox)
+{
+    stream->is_stopped = true;
+    if (stream->open_record->len > 0)
+        stream->why = "stop";
+    else if (!stream->failed_at)
+        return;
+    try_change(stream, false, outbox);
+}

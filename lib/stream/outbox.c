@@ -1,0 +1,125 @@
+#include "stream/outbox.h"
+
+#include "wire/control.h"
+
+/* What a huge message or a long ledger took is given back. */
+#define PARCELS_KEPT 16
+
+static void free_parcel(gpointer data)
+{
+    QlParcel *parcel = data;
+    g_string_free(parcel->text, TRUE);
+    g_free(parcel);
+}
+
+QlOutbox *ql_outbox_new(void)
+{
+    QlOutbox *outbox = g_new0(QlOutbox, 1);
+    outbox->controls = g_ptr_array_new_with_free_func(free_parcel);
+    outbox->parts = g_ptr_array_new_with_free_func(free_parcel);
+    outbox->scratch = g_string_new(NULL);
+    return outbox;
+}
+
+void ql_outbox_free(QlOutbox *outbox)
+{
+    g_ptr_array_unref(outbox->controls);
+    g_ptr_array_unref(outbox->parts);
+    g_string_free(outbox->scratch, TRUE);
+    g_free(outbox);
+}
+
+void ql_outbox_clear(QlOutbox *outbox)
+{
+    if (outbox->control_count > PARCELS_KEPT)
+        g_ptr_array_set_size(outbox->controls, PARCELS_KEPT);
+    if (outbox->part_count > PARCELS_KEPT)
+        g_ptr_array_set_size(outbox->parts, PARCELS_KEPT);
+    outbox->control_count = outbox->part_count = 0;
+}
+
+guint ql_outbox_count(const QlOutbox *outbox)
+{
+    return outbox->control_count + outbox->part_count;
+}
+
+const QlOutgoing *ql_outbox_get(const QlOutbox *outbox, guint index)
+{
+    g_return_val_if_fail(index < ql_outbox_count(outbox), NULL);
+    const QlParcel *parcel = index < outbox->control_count
+                                 ? outbox->controls->pdata[index]
+                                 : outbox->parts->pdata[index - outbox->control_count];
+    return &parcel->outgoing;
+}
+
+static QlParcel *next_parcel(GPtrArray *parcels, guint *count)
+{
+    if (*count == parcels->len) {
+        QlParcel *fresh = g_new(QlParcel, 1);
+        fresh->text = g_string_new(NULL);
+        g_ptr_array_add(parcels, fresh);
+    }
+    QlParcel *parcel = parcels->pdata[(*count)++];
+    if (parcel->text->len > 0)
+        g_string_truncate(parcel->text, 0);
+    return parcel;
+}
+
+void ql_outbox_add_control(QlOutbox *outbox, QlSpan line, const char *host, gint64 time,
+                           bool is_again)
+{
+    QlParcel *parcel = next_parcel(outbox->controls, &outbox->control_count);
+    g_string_append_len(parcel->text, (const char *)line.data, (gssize)line.length);
+    parcel->outgoing = (QlOutgoing){
+        ql_control_message(ql_span(parcel->text->str, line.length), host, time, is_again),
+        .is_control = TRUE};
+}
+
+QlParcel *ql_outbox_add_part(QlOutbox *outbox, const QlOutgoing *outgoing)
+{
+    QlParcel *parcel = next_parcel(outbox->parts, &outbox->part_count);
+    parcel->outgoing = *outgoing;
+    return parcel;
+}
+
+/* Just after the id of our element, or 0 if it is not there. A value may hold that text too. */
+static size_t find_element(const QlOutgoing *outgoing)
+{
+    QlData data;
+    QlSeals seals;
+    QlText own = outgoing->message.data;
+    if (own.length <= 1 ||
+        !memmem(own.bytes, own.length, QL_ELEMENT_PREFIX, strlen(QL_ELEMENT_PREFIX)) ||
+        !ql_data_parse_field(own, &data) || !ql_seals_find(&data, &seals) || !seals.element.length)
+        return 0;
+    return (size_t)((const char *)seals.element.data - own.bytes) + seals.element.length;
+}
+
+static void put_parameter(GString *out, const char *name, const char *value)
+{
+    g_string_append(g_string_append_c(out, ' '), name);
+    g_string_append_c(g_string_append(g_string_append_len(out, "=\"", 2), value), '"');
+}
+
+void ql_outgoing_format_data(const QlOutgoing *outgoing, GString *out)
+{
+    QlSpan own = ql_span_of_text(outgoing->message.data);
+    if (ql_span_is(own, "-"))
+        own.length = 0;
+    if (!outgoing->seal) {
+        own = own.length ? own : ql_span_of("-");
+        g_string_append_len(out, (const char *)own.data, (gssize)own.length);
+        return;
+    }
+    size_t at = find_element(outgoing);
+    g_string_append_len(out, (const char *)own.data, (gssize)(at ? at : own.length));
+    if (!at)
+        g_string_append(g_string_append_c(out, '['), outgoing->element);
+    put_parameter(out, outgoing->seal_name, outgoing->seal);
+    if (outgoing->part)
+        put_parameter(out, "part", outgoing->part);
+    if (at)
+        g_string_append_len(out, (const char *)own.data + at, (gssize)(own.length - at));
+    else
+        g_string_append_c(out, ']');
+}

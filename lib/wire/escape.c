@@ -1,0 +1,105 @@
+#include "wire/escape.h"
+
+#include "format/entry.h"
+
+#define ESCAPE_LENGTH 4
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* Printable ASCII with no backslash, as most messages are. */
+static bool is_plain(QlSpan text)
+{
+    typedef int8_t Bytes __attribute__((vector_size(16)));
+    Bytes odd = {0};
+    Bytes bytes;
+    if (text.length < sizeof bytes)
+        return false;
+    for (size_t at = 0; at < text.length; at += sizeof bytes) {
+        memcpy(&bytes, text.data + MIN(at, text.length - sizeof bytes), sizeof bytes);
+        odd |= (bytes < ' ') | (bytes == 0x7f) | (bytes == '\\');
+    }
+    guint64 halves[2];
+    memcpy(halves, &odd, sizeof halves);
+    return (halves[0] | halves[1]) == 0;
+}
+
+/* The length of the first character, or 0 if it is not printable. */
+static size_t printable_length(QlSpan text)
+{
+    if (text.data[0] < 0x80)
+        return text.data[0] >= ' ' && text.data[0] != 0x7f;
+    gunichar character =
+        g_utf8_get_char_validated((const char *)text.data, (gssize)MIN(text.length, 4));
+    return character >= 0xa0 && g_unichar_validate(character) ? (size_t)g_utf8_skip[text.data[0]]
+                                                              : 0;
+}
+
+static bool looks_escaped(QlSpan text)
+{
+    return text.length >= ESCAPE_LENGTH && ql_span_starts(text, "\\x") &&
+           g_ascii_isxdigit(text.data[2]) && g_ascii_isxdigit(text.data[3]);
+}
+
+static bool has_fragile_end(QlSpan text)
+{
+    return text.length > 0 && (text.data[0] == ' ' || text.data[text.length - 1] == ' ' ||
+                               ql_span_starts(text, BYTE_ORDER_MARK));
+}
+
+static bool is_made_of_characters(QlSpan text, bool allows_escapes)
+{
+    if (is_plain(text))
+        return true;
+    for (size_t length; text.length > 0; text = ql_span_from(text, length))
+        if (!(length = printable_length(text)) || (!allows_escapes && looks_escaped(text)))
+            return false;
+    return true;
+}
+
+bool ql_escape_is_printable(QlSpan text)
+{
+    return is_made_of_characters(text, true);
+}
+
+bool ql_escape_is_done(QlSpan text)
+{
+    return !has_fragile_end(text) && is_made_of_characters(text, true);
+}
+
+bool ql_escape_is_needless(QlSpan text)
+{
+    return !has_fragile_end(text) && !ql_span_starts(text, QL_RESERVED_PREFIX) &&
+           is_made_of_characters(text, false);
+}
+
+static void put_escape(GString *out, uint8_t byte)
+{
+    char escape[ESCAPE_LENGTH] = {'\\', 'x'};
+    ql_hex_encode(&byte, 1, escape + 2);
+    g_string_append_len(out, escape, sizeof escape);
+}
+
+static bool is_fragile_start(QlSpan text)
+{
+    return ql_span_starts(text, " ") || ql_span_starts(text, BYTE_ORDER_MARK) ||
+           ql_span_starts(text, QL_RESERVED_PREFIX);
+}
+
+size_t ql_escape(QlSpan text, size_t room, GString *out)
+{
+    /* One more character must fit, and then the escape of a last space. */
+    size_t limit = out->len + room - (size_t)2 * ESCAPE_LENGTH;
+    size_t taken = 0;
+    while (taken < text.length && out->len <= limit) {
+        QlSpan rest = ql_span_from(text, taken);
+        size_t length = looks_escaped(rest) || (taken == 0 && is_fragile_start(rest))
+                            ? 0
+                            : printable_length(rest);
+        if (length == 0)
+            put_escape(out, text.data[taken++]);
+        for (; length > 0; length--)
+            g_string_append_c(out, (char)text.data[taken++]);
+    }
+    if (taken > 0 && out->str[out->len - 1] == ' ')
+        put_escape(g_string_truncate(out, out->len - 1), ' ');
+    return taken;
+}

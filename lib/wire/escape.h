@@ -1,0 +1,16 @@
+/* Text in a form that no daemon alters. */
+#ifndef QL_WIRE_ESCAPE_H
+#define QL_WIRE_ESCAPE_H
+
+#include "format/text.h"
+
+/* Whether it is UTF-8 with no control character. */
+bool ql_escape_is_printable(QlSpan text);
+/* Whether it could have come from ql_escape(), or is a control entry. */
+bool ql_escape_is_done(QlSpan text);
+/* Whether ql_escape() would leave it as it is. */
+bool ql_escape_is_needless(QlSpan text);
+/* Appends as much of the text as gives at most `room` bytes, and returns how much that was. */
+size_t ql_escape(QlSpan text, size_t room, GString *out);
+
+#endif

@@ -1,0 +1,200 @@
+#include "wire/seal.h"
+
+#define LABEL_DIGITS 16
+#define FRACTION_DIGITS 6
+#define POSITION_DIGITS 7
+
+const char *const ql_seal_names[QL_SEALS_MAX] = {"seal", "seal2", "seal3", "seal4"};
+
+static char *write_number(char *out, guint32 value, unsigned digits)
+{
+    for (unsigned i = digits; i > 0; i--, value /= 10)
+        out[i - 1] = (char)('0' + value % 10);
+    return out + digits;
+}
+
+void ql_seal_write(const QlSeal *seal, char out[static QL_SEAL_SIZE])
+{
+    unsigned digits = 1;
+    for (guint32 rest = seal->position; rest >= 10; rest /= 10)
+        digits++;
+    ql_hex_encode(&seal->label, sizeof seal->label, out);
+    out += LABEL_DIGITS;
+    *out++ = ':';
+    out = write_number(out, seal->position, digits);
+    *out++ = ':';
+    out = write_number(out, seal->fraction, seal->fraction ? FRACTION_DIGITS : 0);
+    *out++ = ':';
+    if (seal->has_tag) {
+        ql_hex_encode(seal->tag, sizeof seal->tag, out);
+        out += 2 * sizeof seal->tag;
+    }
+    if (seal->by.length > 0) {
+        *out++ = ':';
+        out = mempcpy(out, seal->by.data, seal->by.length);
+    }
+    *out = '\0';
+}
+
+/* Eight bytes. Random digits would defeat the branch predictor, so this has no branch on them. */
+static bool take_hex(QlSpan *rest, void *out)
+{
+    static const uint8_t plus_one[256] = {['0'] = 1, 2,  3,          4,  5,  6,  7,  8,
+                                          9,         10, ['a'] = 11, 12, 13, 14, 15, 16};
+    if (rest->length < LABEL_DIGITS)
+        return false;
+    unsigned seen = 0;
+    for (size_t i = 0; i < LABEL_DIGITS / 2; i++) {
+        unsigned high = plus_one[rest->data[2 * i]] - 1U;
+        unsigned low = plus_one[rest->data[2 * i + 1]] - 1U;
+        seen |= high | low;
+        ((uint8_t *)out)[i] = (uint8_t)(high << 4 | low);
+    }
+    *rest = ql_span_from(*rest, LABEL_DIGITS);
+    return seen < 16;
+}
+
+static bool take_colon(QlSpan *rest)
+{
+    bool found = ql_span_starts(*rest, ":");
+    *rest = ql_span_from(*rest, found);
+    return found;
+}
+
+/* Returns how many digits it took. */
+static size_t take_number(QlSpan *rest, size_t most, guint32 *value)
+{
+    size_t digits = 0;
+    for (*value = 0; digits < MIN(most, rest->length) && (unsigned)(rest->data[digits] - '0') < 10;)
+        *value = *value * 10 + (guint32)(rest->data[digits++] - '0');
+    *rest = ql_span_from(*rest, digits);
+    return digits;
+}
+
+static bool is_host(QlSpan name)
+{
+    for (size_t i = 0; i < name.length; i++)
+        if (!g_ascii_islower(name.data[i]) && !g_ascii_isdigit(name.data[i]) &&
+            name.data[i] != '.' && name.data[i] != '_' && name.data[i] != '-')
+            return false;
+    return name.length > 0 && name.length <= QL_HOST_MAX;
+}
+
+static bool parse_seal(QlSpan rest, QlSeal *seal)
+{
+    if (!take_hex(&rest, &seal->label) || !take_colon(&rest) || ql_span_starts(rest, "0") ||
+        take_number(&rest, POSITION_DIGITS, &seal->position) == 0 ||
+        seal->position >= QL_CHAIN_MAX_POSITIONS || !take_colon(&rest))
+        return false;
+    size_t digits = take_number(&rest, FRACTION_DIGITS, &seal->fraction);
+    if (digits != (seal->fraction ? FRACTION_DIGITS : 0) || !take_colon(&rest))
+        return false;
+    seal->has_tag = rest.length > 0 && !ql_span_starts(rest, ":");
+    if (seal->has_tag && !take_hex(&rest, seal->tag))
+        return false;
+    bool has_by = take_colon(&rest);
+    seal->by = rest;
+    return has_by ? is_host(rest) : rest.length == 0;
+}
+
+static bool has_enterprise_number(QlSpan id)
+{
+    QlSpan number = ql_span_from(id, strlen(QL_ELEMENT_PREFIX));
+    for (size_t i = 0; i < number.length; i++)
+        if ((unsigned)(number.data[i] - '0') >= 10)
+            return false;
+    return number.length > 0;
+}
+
+/* The seals' names sort in their order. */
+static bool add_parameter(const QlData *data, guint item, QlSeals *seals)
+{
+    const QlDatum *datum = &data->items[item];
+    if (!ql_span_starts(datum->name, "seal")) {
+        seals->is_unsealed |= ql_span_is(datum->name, "unsealed");
+        return true;
+    }
+    if (seals->count == QL_SEALS_MAX || !ql_span_is(datum->name, ql_seal_names[seals->count]))
+        return false;
+    seals->items[seals->count] = item;
+    return parse_seal(datum->value, &seals->seals[seals->count++]);
+}
+
+bool ql_seals_find(const QlData *data, QlSeals *seals)
+{
+    seals->element = ql_span_of("");
+    seals->count = 0;
+    seals->is_unsealed = false;
+    for (guint i = 0; i < data->count; i++) {
+        const QlDatum *datum = &data->items[i];
+        if (datum->name.length > 0) {
+            if (datum->id.data == seals->element.data && !add_parameter(data, i, seals))
+                return false;
+        } else if (ql_span_starts(datum->id, QL_ELEMENT_PREFIX)) {
+            if (seals->element.length > 0 || !has_enterprise_number(datum->id))
+                return false;
+            seals->element = datum->id;
+        }
+    }
+    return true;
+}
+
+bool ql_seal_fits_time(const QlSeal *seal, gint64 time)
+{
+    guint32 shown = (guint32)(time % QL_MICROSECONDS);
+    bool fits = shown == 0;
+    for (guint32 unit = 1; !fits && unit < QL_MICROSECONDS; unit *= 10)
+        fits = shown == seal->fraction - seal->fraction % unit;
+    return fits && time >= 0;
+}
+
+static uint8_t *put(uint8_t *out, QlSpan span, uint8_t end)
+{
+    out = mempcpy(out, span.data, span.length);
+    *out = end;
+    return out + 1;
+}
+
+static uint8_t *put_field(uint8_t *out, QlText field, uint8_t end)
+{
+    return put(out, field.length ? ql_span_of_text(field) : ql_span_of("-"), end);
+}
+
+static uint8_t *put_data(uint8_t *out, const QlData *data, const QlSeals *seals, guint index)
+{
+    for (guint i = 0; i < data->count; i++) {
+        const QlDatum *datum = &data->items[i];
+        if (index < seals->count && i == seals->items[index]) {
+            index++;
+        } else if (datum->name.length == 0) {
+            out = put(out, datum->id, '\n');
+        } else {
+            *out++ = ' ';
+            out = ql_datum_unescape(datum, put(out, datum->name, '='));
+            *out++ = '\n';
+        }
+    }
+    return out;
+}
+
+QlSpan ql_seal_entry(const QlMessage *message, const QlData *data, const QlSeals *seals,
+                     guint index, guint32 fraction, GString *out)
+{
+    /* The spare room is for the time, the separators, and our element before it is in `data`. */
+    size_t most = message->host.length + message->program.length + message->process.length +
+                  message->id.length + message->data.length + message->text.length + 128;
+    if (out->len < most)
+        g_string_set_size(out, most);
+    guint64 time =
+        GUINT64_TO_LE((guint64)(message->time - message->time % QL_MICROSECONDS) + fraction);
+    uint8_t *end =
+        put((uint8_t *)out->str, ql_span(&time, sizeof time), (uint8_t)message->priority);
+    end = put_field(end, message->host, ' ');
+    end = put_field(end, message->program, ' ');
+    end = put_field(end, message->process, ' ');
+    end = put_field(end, message->id, '\n');
+    end = put_data(end, data, seals, index);
+    *end++ = '\n';
+    end = put(end, ql_span_of_text(message->text), '\n');
+    return ql_span(out->str, (size_t)(end - (uint8_t *)out->str));
+}
