@@ -36,8 +36,14 @@ cli_quicklog_SOURCES = \
 	cli/scratch.h \
 	cli/seal.c \
 	cli/status.c \
+	cli/terminal.c \
+	cli/terminal.h \
 	cli/tree.c \
 	cli/verify.c \
 	cli/when.c \
 	cli/when.h
 cli_quicklog_LDADD = lib/libquicklog.la $(GLIB_LIBS) $(JSONC_LIBS)
+
+dist_pkgdata_DATA = docs/report.schema.json
+
+include cli/html/Makefile.inc

@@ -10,6 +10,7 @@ enum { OPERAND = 1, NO_VALUE = ':', FIRST_OPTION = 256 };
 struct Args {
     GHashTable *values; /* option name to GPtrArray of strings in argv */
     GPtrArray *operands;
+    char **words;
 };
 
 static GPtrArray *list_new(void)
@@ -121,6 +122,7 @@ Args *args_parse(const Option *options, int argc, char **argv, GError **error)
     args->values =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
     args->operands = list_new();
+    args->words = argv;
 
     g_autofree struct option *table = getopt_table(options);
     for (int code; (code = getopt_long(argc, argv, "-:h", table, NULL)) != -1;)
@@ -160,6 +162,11 @@ const char *args_value(const Args *args, const char *name, const char *fallback)
 const char *const *args_operands(const Args *args)
 {
     return (const char *const *)args->operands->pdata;
+}
+
+const char *const *args_words(const Args *args)
+{
+    return (const char *const *)args->words;
 }
 
 bool args_require(const Args *args, const char *name, const char *purpose, GError **error)

@@ -23,9 +23,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Args, args_free)
 
 bool args_has(const Args *args, const char *name);
 const char *args_value(const Args *args, const char *name, const char *fallback);
-/* These two lists end with NULL. */
+/* These three lists end with NULL. */
 const char *const *args_values(const Args *args, const char *name);
 const char *const *args_operands(const Args *args);
+/* All that was typed, from the subcommand's name on. */
+const char *const *args_words(const Args *args);
 
 /* Fails if the option is absent. `purpose` completes "give ...". */
 QL_CHECKED bool args_require(const Args *args, const char *name, const char *purpose,

@@ -4,6 +4,7 @@
 #include "command.h"
 #include "evidence.h"
 #include "fail.h"
+#include "terminal.h"
 #include "when.h"
 
 #include <errno.h>
@@ -11,23 +12,7 @@
 
 #define THREADS_MAX 1024
 
-const Option audit_options[] = {
-    {"key", "FILE", "the audit key"},
-    {"evidence", "DIR|TAR|-", "an export, or a live state directory"},
-    {"host", "NAME", "with a fleet key: the host that you expect"},
-    {"installation", "ID", "and its installation, as 'init' printed it"},
-    {"since", "[GLOB=]TIME", "logs are kept from TIME on; may be repeated", .repeats = true},
-    {"log", "GLOB", "only the logs that match; may be repeated", .repeats = true},
-    {"anchor", "FILE", "remembers what audits proved, to catch a rollback"},
-    {"challenge", "TEXT", "the snapshot must answer this challenge"},
-    {"max-age", "AGE", "the snapshot must be no older, such as 10m"},
-    {"max-silence", "AGE", "the host's writers must never have paused for longer"},
-    {MAX_SIZE_OPTION},
-    {"accept", "FILE", "ids of incomplete findings to take as notes", .repeats = true},
-    {"threads", "N", "verify on at most N threads"},
-    {JSON_OPTION},
-    {NULL},
-};
+const Option audit_options[] = {AUDIT_OPTIONS, {NULL}};
 
 /* NULL when files are to be checked with the key alone. */
 static const char *evidence_dir(const Args *args)
@@ -154,7 +139,12 @@ QlReport *audit_run(const Args *args, QlEntryFunc on_entries, GError **error)
         return NULL;
     if (on_entries)
         ql_audit_set_entry_func(audit, on_entries, NULL);
-    return ql_audit_run(audit, error);
+    else
+        terminal_follow(audit);
+    ql_audit_set_detail(audit, args_has(args, "html"));
+    QlReport *report = ql_audit_run(audit, error);
+    terminal_clear();
+    return report;
 }
 
 char *audit_warning(const Args *args)

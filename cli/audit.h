@@ -2,9 +2,28 @@
 #ifndef QL_CLI_AUDIT_H
 #define QL_CLI_AUDIT_H
 
-#include "args.h"
+#include "command.h"
+#include "evidence.h"
 
 #define AUDIT_USAGE "--key FILE [--evidence DIR] [OPTION...] [PATH...]"
+
+/* clang-format off */
+#define AUDIT_OPTIONS \
+    {"key", "FILE", "the audit key"}, \
+    {"evidence", "DIR|TAR|-", "an export, or a live state directory"}, \
+    {"host", "NAME", "with a fleet key: the host that you expect"}, \
+    {"installation", "ID", "and its installation, as 'init' printed it"}, \
+    {"since", "[GLOB=]TIME", "logs are kept from TIME on; may be repeated", .repeats = true}, \
+    {"log", "GLOB", "only the logs that match; may be repeated", .repeats = true}, \
+    {"anchor", "FILE", "remembers what audits proved, to catch a rollback"}, \
+    {"challenge", "TEXT", "the snapshot must answer this challenge"}, \
+    {"max-age", "AGE", "the snapshot must be no older, such as 10m"}, \
+    {"max-silence", "AGE", "the host's writers must never have paused for longer"}, \
+    {MAX_SIZE_OPTION}, \
+    {"accept", "FILE", "ids of incomplete findings to take as notes", .repeats = true}, \
+    {"threads", "N", "verify on at most N threads"}, \
+    {JSON_OPTION}
+/* clang-format on */
 
 extern const Option audit_options[];
 

@@ -103,6 +103,8 @@ static void show_json(const QlKey *key, const char *path)
 {
     json_object *object = json_object_new_object();
     put_text(object, "key", path);
+    g_autofree char *id = ql_key_id(key);
+    put_text(object, "id", id);
     put_text(object, "kind", ql_key_kind(key));
     put_text(object, "host", ql_key_host(key));
     put_text(object, "installation", ql_key_installation(key));
@@ -113,6 +115,8 @@ static void show_json(const QlKey *key, const char *path)
 static void show_text(const QlKey *key, const char *path)
 {
     print_line(stdout, "Key:          %s", path);
+    g_autofree char *id = ql_key_id(key);
+    print_line(stdout, "Id:           %s", id);
     print_line(stdout, "Kind:         %s", ql_key_kind(key));
     print_line(stdout, "Host:         %s", ql_key_host(key) ? ql_key_host(key) : "any");
     print_line(stdout, "Installation: %s",

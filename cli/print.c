@@ -1,6 +1,7 @@
 #include "print.h"
 
 #include "fail.h"
+#include "terminal.h"
 
 #include <errno.h>
 
@@ -30,6 +31,19 @@ void print_line(FILE *stream, const char *format, ...)
     va_end(arguments);
 }
 
+void print_judged(FILE *stream, const char *start, QlVerdict verdict, const char *word,
+                  const char *format, ...)
+{
+    const char *colour = terminal_colour(stream, verdict);
+    g_autofree char *printable = ql_text_printable(start);
+    g_autofree char *prefix =
+        g_strconcat(printable, colour ? colour : "", word, colour ? TERMINAL_PLAIN : "", NULL);
+    va_list arguments;
+    va_start(arguments, format);
+    print_escaped(stream, prefix, format, arguments);
+    va_end(arguments);
+}
+
 void print_blank_line(FILE *stream)
 {
     note_result(stream, fputc('\n', stream) != EOF);
@@ -56,7 +70,7 @@ bool print_flush(GError **error)
                                      g_strerror(stdout_errno));
 }
 
-static Phrase phrase_take(char *text)
+Phrase phrase_take(char *text)
 {
     Phrase phrase;
     g_strlcpy(phrase.text, text, sizeof phrase.text);

@@ -10,6 +10,10 @@
 
 /* Adds the LF. */
 void print_line(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* A line in which `word` has the verdict's colour, if the stream is a terminal that wants colour.
+ */
+void print_judged(FILE *stream, const char *start, QlVerdict verdict, const char *word,
+                  const char *format, ...) G_GNUC_PRINTF(5, 6);
 void print_blank_line(FILE *stream);
 /* On stderr, after the program's name. */
 void print_problem(const char *format, ...) G_GNUC_PRINTF(1, 2);
@@ -23,6 +27,8 @@ typedef struct {
     char text[64];
 } Phrase;
 
+/* Frees `text`. */
+Phrase phrase_take(char *text);
 /* "1 entry", "2 entries" */
 Phrase phrase_count(guint64 count, const char *one, const char *many);
 Phrase phrase_size(guint64 bytes);

@@ -1,8 +1,6 @@
 #include "report.h"
 
-#include "print-json.h"
-
-static void describe_finding(json_object *object, const QlFinding *finding)
+void report_describe_finding(json_object *object, const QlFinding *finding)
 {
     put_text(object, "kind", finding->kind);
     if (finding->verdict != QL_INTACT)
@@ -25,7 +23,7 @@ static void put_findings(json_object *object, const char *name, const GPtrArray 
 {
     json_object *array = put_array(object, name);
     for (guint i = 0; i < findings->len; i++)
-        describe_finding(append_object(array), findings->pdata[i]);
+        report_describe_finding(append_object(array), findings->pdata[i]);
 }
 
 static void describe_log(json_object *object, const QlLogResult *log)
@@ -36,6 +34,11 @@ static void describe_log(json_object *object, const QlLogResult *log)
     put_count(object, "chains", log->chains);
     put_count(object, "files", log->files);
     put_time(object, "since", log->since);
+    if (!log->host)
+        return;
+    put_text(object, "host", log->host);
+    put_text(object, "installation", log->installation);
+    put_time(object, "proven", log->proven);
 }
 
 void report_print_json(FILE *stream, const QlReport *report, const char *warning)
@@ -46,6 +49,7 @@ void report_print_json(FILE *stream, const QlReport *report, const char *warning
     put_time(object, "time", report->time);
     put_text(object, "host", report->host);
     put_text(object, "installation", report->installation);
+    put_text(object, "key_id", report->key_id);
     put_text(object, "challenge", report->challenge);
     json_object *logs = put_array(object, "logs");
     for (guint i = 0; i < report->logs->len; i++)

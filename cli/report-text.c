@@ -1,34 +1,42 @@
 #include "report.h"
 
 #include "accept.h"
-#include "print.h"
+
+#include <string.h>
 
 #define INDENT "    "
+#define VERDICT_COLUMN 12
 
 static void print_verdict(FILE *stream, const QlReport *report)
 {
-    g_autoptr(GString) line = g_string_new(ql_verdict_name(report->verdict));
-    g_string_append(line, ": ");
+    g_autoptr(GString) line = g_string_new(NULL);
     if (report->findings->len > 0)
         g_string_append_printf(line, "%s; ",
                                phrase_count(report->findings->len, "finding", "findings").text);
     g_string_append_printf(line, "%s verified",
                            phrase_count(report->entries, "entry", "entries").text);
-    if (report->time == QL_NO_TIME)
+    if (report->time != QL_NO_TIME)
+        g_string_append_printf(line,
+                               report->is_stream ? ", in each stream up to %s or later"
+                                                 : ", up to the snapshot of %s",
+                               phrase_time(report->time).text);
+    else if (!report->is_stream)
         g_string_append(line, ", with no proven snapshot");
-    else
-        g_string_append_printf(line, ", up to the snapshot of %s", phrase_time(report->time).text);
-    print_line(stream, "%s", line->str);
+    print_judged(stream, "", report->verdict, ql_verdict_name(report->verdict), ": %s", line->str);
 }
 
 static void print_log(FILE *stream, const QlLogResult *log)
 {
-    g_autofree char *window = log->since == QL_NO_TIME
-                                  ? g_strdup("")
-                                  : g_strconcat(", since ", phrase_time(log->since).text, NULL);
-    print_line(stream, "  %-11s %s (%s in %s%s)", ql_verdict_name(log->verdict), log->name,
-               phrase_count(log->entries, "entry", "entries").text,
-               phrase_count(log->files, "file", "files").text, window);
+    g_autoptr(GString) facts = g_string_new(phrase_count(log->entries, "entry", "entries").text);
+    if (!log->host)
+        g_string_append_printf(facts, " in %s", phrase_count(log->files, "file", "files").text);
+    if (log->since != QL_NO_TIME)
+        g_string_append_printf(facts, ", since %s", phrase_time(log->since).text);
+    if (log->host && log->proven != QL_NO_TIME)
+        g_string_append_printf(facts, ", up to %s", phrase_time(log->proven).text);
+    const char *verdict = ql_verdict_name(log->verdict);
+    print_judged(stream, "  ", log->verdict, verdict, "%*s%s (%s)",
+                 VERDICT_COLUMN - (int)strlen(verdict), "", log->name, facts->str);
 }
 
 /* "FILE:LINE: ", as compilers write it, so that editors can jump there. */
@@ -47,36 +55,39 @@ static char *place_of(const QlFinding *finding)
     return g_string_free(place, FALSE);
 }
 
-static void print_times(FILE *stream, const QlFinding *finding)
+char *report_when(const QlFinding *finding, Phrase (*spell)(gint64 time))
 {
-    if (finding->after != QL_NO_TIME && finding->after == finding->before)
-        print_line(stream, INDENT "when: at %s", phrase_time(finding->after).text);
-    else if (finding->after != QL_NO_TIME && finding->before != QL_NO_TIME)
-        print_line(stream, INDENT "when: between %s and %s", phrase_time(finding->after).text,
-                   phrase_time(finding->before).text);
-    else if (finding->after != QL_NO_TIME)
-        print_line(stream, INDENT "when: after %s", phrase_time(finding->after).text);
-    else if (finding->before != QL_NO_TIME)
-        print_line(stream, INDENT "when: before %s", phrase_time(finding->before).text);
+    if (finding->after == QL_NO_TIME)
+        return finding->before == QL_NO_TIME
+                   ? NULL
+                   : g_strconcat("before ", spell(finding->before).text, NULL);
+    if (finding->before == QL_NO_TIME)
+        return g_strconcat("after ", spell(finding->after).text, NULL);
+    if (finding->after == finding->before)
+        return g_strconcat("at ", spell(finding->after).text, NULL);
+    return g_strdup_printf("between %s and %s", spell(finding->after).text,
+                           spell(finding->before).text);
 }
 
-/* Nothing makes up for having no evidence. */
-static bool can_be_accepted(const QlFinding *finding)
+const char *report_id_to_accept(const QlFinding *finding)
 {
-    return finding->verdict == QL_INCOMPLETE && finding->id &&
-           !g_str_equal(finding->kind, "no-evidence");
+    return finding->verdict == QL_INCOMPLETE ? finding->id : NULL;
 }
 
 static void print_finding(FILE *stream, const QlFinding *finding)
 {
     g_autofree char *place = place_of(finding);
-    print_line(stream, "%s%s (%s): %s", place,
-               finding->verdict == QL_INTACT ? "note" : ql_verdict_name(finding->verdict),
-               finding->kind, finding->message);
-    print_times(stream, finding);
+    g_autofree char *when = report_when(finding, phrase_time);
+    if (finding->verdict == QL_INTACT)
+        print_line(stream, "%snote (%s): %s", place, finding->kind, finding->message);
+    else
+        print_judged(stream, place, finding->verdict, ql_verdict_name(finding->verdict),
+                     " (%s): %s", finding->kind, finding->message);
+    if (when)
+        print_line(stream, INDENT "when: %s", when);
     if (finding->hint)
         print_line(stream, INDENT "hint: %s", finding->hint);
-    if (can_be_accepted(finding))
+    if (report_id_to_accept(finding))
         print_line(stream, INDENT ACCEPT_LABEL " %s", finding->id);
 }
 

@@ -2,14 +2,19 @@
 #ifndef QL_CLI_REPORT_H
 #define QL_CLI_REPORT_H
 
-#include "quicklog.h"
-
-#include <stdio.h>
+#include "print-json.h"
+#include "print.h"
 
 void report_print_text(FILE *stream, const QlReport *report);
 /* Only the findings and then the verdict; nothing if that is `intact`. */
 void report_print_findings(FILE *stream, const QlReport *report);
 
+/* The proven times on either side, as "between A and B" and the like, or NULL. */
+char *report_when(const QlFinding *finding, Phrase (*spell)(gint64 time));
+/* NULL if the finding cannot be accepted. */
+const char *report_id_to_accept(const QlFinding *finding);
+
+void report_describe_finding(json_object *object, const QlFinding *finding);
 /* `warning` may be NULL. */
 void report_print_json(FILE *stream, const QlReport *report, const char *warning);
 /* Has the members that every report has, so that one reader serves both. */

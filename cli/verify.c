@@ -1,14 +1,27 @@
 #include "audit.h"
 #include "command.h"
+#include "html/file.h"
 #include "print.h"
 #include "report.h"
 
+static const Option options[] = {
+    AUDIT_OPTIONS,
+    {"html", "FILE", "also write the report as one self-contained page"},
+    {NULL},
+};
+
 static int run(const Args *args, GError **error)
 {
-    g_autoptr(QlReport) report = audit_run(args, NULL, error);
-    if (!report)
+    const char *page = args_value(args, "html", NULL);
+    if (page && !html_check_path(page, error))
         return EXIT_ERROR;
+    g_autoptr(QlReport) report = audit_run(args, NULL, error);
     g_autofree char *warning = audit_warning(args);
+    if (!report || (page && !html_save(page, report, args, warning, error))) {
+        if (page)
+            html_withdraw(page, *error);
+        return EXIT_ERROR;
+    }
     if (warning)
         print_problem("warning: %s", warning);
     if (args_has(args, "json"))
@@ -32,7 +45,7 @@ const Command verify_command = {
         "evidence is " QL_DEFAULT_STATE_DIR ".\n"
         "\n"
         "TIME is a date, an RFC 3339 time, or an age such as 28d.",
-    .options = audit_options,
+    .options = options,
     .takes_operands = true,
     .run = run,
 };

@@ -7,7 +7,7 @@ import signal
 import tempfile
 from pathlib import Path
 
-from support import cli, clock, disks, matrix, paths
+from support import browser, cli, clock, disks, matrix, paths
 from support.histories import Histories
 from support.host import Host
 from support.processes import AS_NOBODY, Processes
@@ -21,6 +21,7 @@ NEEDS = {
         "root, and a build that the user nobody can read",
     ),
     "faketime": (lambda: clock.LIBRARY, "libfaketime"),
+    "chromium": (lambda: browser.PROGRAM, "Chromium"),
     "samples": (paths.SAMPLES.is_dir, "the sample logs"),
     "vectors": (paths.VECTORS.is_dir, "the test vectors"),
 }
@@ -36,6 +37,8 @@ def before_all(context):
 
 
 def before_feature(context, feature):
+    context.feature_closing = contextlib.ExitStack()
+    context.add_cleanup(context.feature_closing.close)
     matrix.expand(feature, context.variants, matrix.is_reduced(context.config.userdata))
 
 

@@ -1,6 +1,7 @@
 """Steps that put terminal controls into names and text, and watch what is displayed."""
 
 import os
+import re
 import unicodedata
 
 from behave import given, then, when
@@ -12,6 +13,7 @@ from support.terminal import run_on_terminal
 # Clear the screen, set the title, CR, backspace, DEL, CSI raw and in UTF-8, right-to-left override.
 CONTROLS = b"\x1b[2J\x1b]0;title\x07\r\x08\x7f\x9b31m\xc2\x9b31m\xe2\x80\xae"
 NAME = os.fsdecode(b"evil" + CONTROLS + b"\nintact.log")
+COLOURED_VERDICT = re.compile(r"\x1b\[(?:1;31mtampered|1;33mincomplete|32mintact)\x1b\[0m")
 
 
 @given("a log whose name, text and export challenge are full of terminal controls")
@@ -44,7 +46,7 @@ def hostile_host_name(context):
 @then("the terminal gets no control character")
 def no_controls(context):
     assert 0 <= context.result.code <= 3 and context.result.stdout, context.result
-    shown = set(context.result.text) - {"\n"}
+    shown = set(COLOURED_VERDICT.sub("", context.result.text)) - {"\n"}
     controls = [character for character in shown if unicodedata.category(character)[0] == "C"]
     assert not controls, f"{controls} in {context.result.text!r}"
     assert "\nintact.log" not in context.result.text, "a name broke the line"

@@ -5,6 +5,7 @@ import subprocess
 from dataclasses import dataclass
 from functools import cached_property
 
+from . import schema
 from .paths import QUICKLOG
 from .waiting import DEADLINE
 
@@ -29,9 +30,12 @@ class Result:
     @cached_property
     def json(self):
         try:
-            return json.loads(self.stdout)
+            value = json.loads(self.stdout)
         except ValueError as error:
             raise AssertionError(f"not one JSON value: {self}") from error
+        if isinstance(value, dict) and {"verdict", "findings"} <= value.keys():
+            schema.assert_valid(value)
+        return value
 
     def succeeded(self):
         assert self.code == 0, self

@@ -1,0 +1,70 @@
+/* The verdict, in words that need no manual. */
+#include "page.h"
+
+static const char *meaning_of(const QlReport *report)
+{
+    QlVerdict verdict = report->verdict;
+    if (verdict == QL_TAMPERED)
+        return "Something that was sealed has been changed, added to, moved or removed. "
+               "The findings say what and where.";
+    if (verdict == QL_INCOMPLETE)
+        return "Nothing contradicts the evidence, but not everything can be proven. An intruder "
+               "could cause this too, so each finding needs an explanation.";
+    if (report->is_stream)
+        return "Every message that these hosts sealed in the audited period has arrived unchanged, "
+               "up to the last proof in each stream.";
+    return "Everything that was sealed to these logs in the audited period is here, unchanged and "
+           "in order.";
+}
+
+static guint count_logs(const Page *page, QlVerdict verdict)
+{
+    guint count = 0;
+    for (guint i = 0; i < page->logs->len; i++)
+        count += ((const QlLogResult *)page->logs->pdata[i])->verdict == verdict;
+    return count;
+}
+
+static void add_figure(GString *out, const char *label, const char *value)
+{
+    markup(out, "<div><dt>%s</dt><dd>%s</dd></div>\n", label, value);
+}
+
+static void add_figures(const Page *page)
+{
+    const QlReport *report = page->report;
+    g_autofree char *intact =
+        g_strdup_printf("%s of %s", spell_number(count_logs(page, QL_INTACT)).text,
+                        spell_number(page->logs->len).text);
+    markup(page->out, "<dl class=figures>\n");
+    add_figure(page->out, report->is_stream ? "Streams intact" : "Logs intact", intact);
+    add_figure(page->out, "Findings", spell_number(page->findings->len).text);
+    add_figure(page->out, "Entries verified", spell_number(report->entries).text);
+    add_figure(page->out, report->is_stream ? "All proven up to" : "Evidence taken",
+               report->time == QL_NO_TIME ? "not proven" : spell_time(report->time).text);
+    markup(page->out, "</dl>\n");
+}
+
+/* Whoever signs an `intact` should see that it rests on someone's judgement. */
+static void add_accepted(const Page *page)
+{
+    const GPtrArray *notes = page->report->notes;
+    guint count = 0;
+    for (guint i = 0; i < notes->len; i++)
+        count += g_str_has_prefix(((const QlFinding *)notes->pdata[i])->message, "accepted: ");
+    if (count > 0)
+        markup(page->out,
+               "<p>This leaves out %s that the auditor accepted: see the <a "
+               "href=#notes>notes</a>.</p>\n",
+               spell_count(count, "finding", "findings").text);
+}
+
+void page_add_verdict(const Page *page)
+{
+    QlVerdict verdict = page->report->verdict;
+    markup(page->out, "<section id=verdict class=%s><h2>%s</h2>\n<p>%s</p>\n",
+           ql_verdict_name(verdict), spell_verdict(verdict).text, meaning_of(page->report));
+    add_accepted(page);
+    add_figures(page);
+    markup(page->out, "</section>\n");
+}

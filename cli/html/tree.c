@@ -1,0 +1,132 @@
+/* The logs by directory, each with its files, and each file with its chains. */
+#include "page.h"
+
+#include <string.h>
+
+/* Past this many logs, those that are intact start folded. */
+#define FEW_LOGS 8
+#define MOST_CHAINS_IN_FILE 12
+
+static const char *explain_ending(const char *ending)
+{
+    static const char *const endings[][2] = {
+        {"open", "still open"},
+        {"unproven", "its end is not proven"},
+        {"stop", "the writer stopped"},
+        {"rotated", "the file was rotated"},
+        {"cut", "the file was emptied"},
+        {"full", "it was full"},
+        {"aged", "it was a day old"},
+        {"changed", "settings or the file changed"},
+        {"recovered", "the writer had died"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
+        if (g_str_equal(ending, endings[i][0]))
+            return endings[i][1];
+    return ending;
+}
+
+static void add_chain(GString *out, const QlChainResult *chain)
+{
+    markup(out, "<li class=chain>%s", spell_time(chain->opened).text);
+    if (chain->ended != QL_NO_TIME)
+        markup(out, " to %s", spell_time(chain->ended).text);
+    markup(out, ": %s verified; %s <code>%s</code></li>\n", spell_number(chain->entries).text,
+           explain_ending(chain->ending), chain->id);
+}
+
+/* Adds the file of the chain at `first`, and returns the index of the next file's first chain. */
+static guint add_file(GString *out, const GArray *chains, guint first)
+{
+    const char *file = g_array_index(chains, QlChainResult, first).file;
+    guint end = first;
+    while (end < chains->len &&
+           g_strcmp0(g_array_index(chains, QlChainResult, end).file, file) == 0)
+        end++;
+    markup(out, "<li class=file><bdi>%s</bdi><ul>\n", file ? file : "(in no file)");
+    for (guint i = first; i < MIN(end, first + MOST_CHAINS_IN_FILE); i++)
+        add_chain(out, &g_array_index(chains, QlChainResult, i));
+    if (end - first > MOST_CHAINS_IN_FILE)
+        markup(out, "<li class=chain>and %s</li>",
+               spell_count(end - first - MOST_CHAINS_IN_FILE, "more chain", "more chains").text);
+    markup(out, "</ul></li>\n");
+    return end;
+}
+
+/* The length of the part of its name that a log shares with its neighbours. */
+static size_t folder_length(const QlLogResult *log)
+{
+    const char *slash = strrchr(log->name, '/');
+    return slash ? (size_t)(slash - log->name) + 1 : 0;
+}
+
+static const char *openness(const Page *page, bool is_intact)
+{
+    return !is_intact || page->logs->len <= FEW_LOGS ? "open" : "";
+}
+
+static void add_log(const Page *page, const QlLogResult *log)
+{
+    GString *out = page->out;
+    markup(out, "<li class=log><details %s><summary><bdi>%s</bdi> ",
+           openness(page, log->verdict == QL_INTACT), log->name + folder_length(log));
+    markup_verdict(out, log->verdict);
+    markup(out, " <span class=aside>%s", spell_count(log->entries, "entry", "entries").text);
+    if (!log->host)
+        markup(out, " in %s", spell_count(log->files, "file", "files").text);
+    else if (log->proven != QL_NO_TIME)
+        markup(out, ", proven up to %s", spell_time(log->proven).text);
+    if (log->since != QL_NO_TIME)
+        markup(out, ", audited since %s", spell_time(log->since).text);
+    markup(out, "</span></summary><ul>\n");
+    for (guint i = 0; log->chain_results && i < log->chain_results->len;)
+        i = add_file(out, log->chain_results, i);
+    markup(out, "</ul></details></li>\n");
+}
+
+static void add_folder(const Page *page, const char *name, const GPtrArray *logs)
+{
+    guint intact = 0;
+    for (guint i = 0; i < logs->len; i++)
+        intact += ((const QlLogResult *)logs->pdata[i])->verdict == QL_INTACT;
+    markup(page->out,
+           "<li><details %s><summary><b><bdi>%s</bdi></b> <span class=aside>%s of %s intact</span>"
+           "</summary><ul>\n",
+           openness(page, intact == logs->len), name[0] ? name : "(hosts with no stream)",
+           spell_number(intact).text, spell_count(logs->len, "log", "logs").text);
+    /* Many intact logs, which come last, are folded away from the few that are not. */
+    guint shown = intact > FEW_LOGS && intact < logs->len ? logs->len - intact : logs->len;
+    for (guint i = 0; i < logs->len; i++) {
+        if (i == shown)
+            markup(page->out, "<li><details><summary>%s intact logs</summary><ul>\n",
+                   spell_number(intact).text);
+        add_log(page, logs->pdata[i]);
+    }
+    if (shown < logs->len)
+        markup(page->out, "</ul></details></li>\n");
+    markup(page->out, "</ul></details></li>\n");
+}
+
+void page_add_tree(const Page *page)
+{
+    g_autoptr(GHashTable) folders =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < page->logs->len; i++) {
+        QlLogResult *log = page->logs->pdata[i];
+        g_autofree char *name = g_strndup(log->name, folder_length(log));
+        if (!g_hash_table_contains(folders, name)) {
+            g_ptr_array_add(names, g_strdup(name));
+            g_hash_table_insert(folders, names->pdata[names->len - 1], g_ptr_array_new());
+        }
+        g_ptr_array_add(g_hash_table_lookup(folders, name), log);
+    }
+    markup(
+        page->out,
+        "<section id=tree><h2>Tree of logs</h2>\n<p class=aside>Each log has its files, oldest "
+        "first. Each file has its chains: runs of entries that were sealed without a break.</p>\n"
+        "<ul class=scroll>\n");
+    for (guint i = 0; i < names->len; i++)
+        add_folder(page, names->pdata[i], g_hash_table_lookup(folders, names->pdata[i]));
+    markup(page->out, "</ul></section>\n");
+}
