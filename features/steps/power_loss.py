@@ -3,6 +3,7 @@
 from behave import then, when
 from support import accounts, events, state
 from support.load import numbers_in
+from support.logfile import size_of
 from support.outage import FATES, PARTS, Outage, begin_to_watch
 from support.rounds import dice, rounds
 
@@ -11,7 +12,9 @@ PAUSE = 0.03  # A light load, since each outcome reads the whole log twice.
 
 def start(context):
     begin_to_watch(context.host)
-    context.host.start_under_load(PAUSE)
+    host = context.host
+    host.start_under_load(PAUSE)
+    host.writer.wait_until(lambda: size_of(host.log().path), "the new chain's first write")
 
 
 def cut_power(context, safe_text):

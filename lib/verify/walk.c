@@ -112,7 +112,7 @@ static void blame_tail(QlWalker *walker, const QlMark *end, const QlHash *declar
         ql_walker_report(
             walker,
             (QlSighting){end->cut == QL_NONE ? QL_KIND_POWER_LOSS : QL_KIND_COPYTRUNCATE,
-                         .identity = identity.text},
+                         .after = walker->spot.time, .identity = identity.text},
             "the bytes that chain %s declares as %s cannot be verified beside this loss",
             ql_id_text(&end->chain).text, role);
 }
