@@ -122,9 +122,9 @@ Feature: verify --html
     And `sed -i 's/line 1/line 7/' log/sender777.log` succeeds
     And the auditor opens the report
     Then the page agrees with the JSON report
-    And sender777.log is on the first screen, and the finding within two
+    And the finding is on the first screen, and sender777.log leads the timeline
     And the page takes less than 2 kB for each log
-    And on paper it has every log and the finding, in at most 50 pages
+    And on paper it has the finding on the first page and every log, in at most 50 pages
 
   Scenario Outline: Only an earlier report is replaced: --html <file>
     Given a host

@@ -1,6 +1,9 @@
 /* One page that needs no other file, no network and no script. */
 #include "page.h"
 
+/* With more, the timeline would push the findings pages back. */
+#define LOGS_ON_A_PAGE 30
+
 static void begin(GString *out, const char *verdict, const char *host)
 {
     /* Escaping already keeps log text from being markup. The policy is a second fence. */
@@ -59,8 +62,11 @@ GString *page_of_report(const QlReport *report, const Args *args, const char *wa
     add_contents(&page);
     markup(page.out, "</header>\n<main>\n");
     page_add_verdict(&page);
-    page_add_timeline(&page);
+    if (logs->len <= LOGS_ON_A_PAGE)
+        page_add_timeline(&page);
     page_add_findings(&page);
+    if (logs->len > LOGS_ON_A_PAGE)
+        page_add_timeline(&page);
     page_add_notes(&page);
     page_add_tree(&page);
     page_add_method(&page, args, warning);

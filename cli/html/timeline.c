@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define LEAST_WIDTH 2
-#define LEAST_MARK_WIDTH 7
+#define LEAST_MARK_WIDTH 10
 #define HOST_ROW ""
 
 static const struct {
@@ -90,7 +90,12 @@ static void add_track(const Chart *chart, const GArray *timeline, const char *na
 
 static void add_log(const Chart *chart, const QlLogResult *log)
 {
-    markup(chart->out, "<tr><th><bdi>%s</bdi></th><td>", log->name);
+    /* A long name had better wrap after a slash. */
+    g_auto(GStrv) parts = g_strsplit(log->name, "/", -1);
+    markup(chart->out, "<tr><th><bdi>");
+    for (char **part = parts; *part; part++)
+        markup(chart->out, part[1] ? "%s/<wbr>" : "%s", *part);
+    markup(chart->out, "</bdi></th><td>");
     markup_verdict(chart->out, log->verdict);
     markup(chart->out, "</td><td class=number>%s</td>", spell_number(log->entries).text);
     add_track(chart, log->timeline, log->name);

@@ -10,7 +10,7 @@ from support.host import exported
 
 ELEMENTS = set(
     """a article b bdi body code dd details div dl dt h1 h2 h3 head header html i li main meta nav
-    p path rect section span style summary svg table tbody td text th thead title tr ul""".split()
+    p path rect section span style summary svg table tbody td text th thead title tr ul wbr""".split()
 )
 MARKUP = "\"'><script>document.body.remove()<!--<img src=x onerror=alert(1)>&amp;%s"
 CLOSERS = "</code></td></table></title></svg></style><iframe src=other.html></iframe>"
@@ -137,12 +137,11 @@ def fits(context, wide, narrow):
         assert context.page.each("html", "e.scrollWidth - e.clientWidth") == [0], width
 
 
-@then("{name:S} is on the first screen, and the finding within two")
+@then("the finding is on the first screen, and {name:S} leads the timeline")
 def first_screen(context, name):
     screens = "e.getBoundingClientRect().bottom / innerHeight"
     assert name in context.page.each("#timeline tbody tr:has(bdi)")[0]
-    assert context.page.each("#timeline tbody tr:has(bdi)", screens)[0] < 1
-    assert context.page.each("#finding-1", screens)[0] < 2
+    assert context.page.each("#finding-1", screens)[0] < 1
 
 
 @then("the page takes less than {size:d} kB for each log")
@@ -150,11 +149,11 @@ def is_small(context, size):
     assert page_path(context).stat().st_size < 1000 * size * len(context.result.json["logs"])
 
 
-@then("on paper it has every log and the finding, in at most {pages:d} pages")
+@then("on paper it has the finding on the first page and every log, in at most {pages:d} pages")
 def prints(context, pages):
     text = cli.run("pdftotext", "-raw", "-", "-", stdin=context.page.pdf()).succeeded().text
     assert 1 < text.count("\f") <= pages, text.count("\f")
     joined = text.replace("\n", "")
     missing = [log["name"] for log in context.result.json["logs"] if log["name"] not in joined]
     assert not missing, missing
-    assert "not verified" in text and "line 7" in text and "Key id" in text
+    assert re.search("not verified.* line 7", text.partition("\f")[0]) and "Key id" in text

@@ -66,6 +66,13 @@ class Browser:
         assert "exceptionDetails" not in answer, answer
         return answer["result"]["value"]
 
+    def picture(self, down_to):
+        """A PNG of the page, from its top to a little below the element with that selector."""
+        ((width, bottom),) = self.each(down_to, "[innerWidth, e.offsetTop + e.offsetHeight]")
+        clip = {"x": 0, "y": 0, "width": width, "height": bottom + 14, "scale": 1}
+        shot = self._call("Page.captureScreenshot", clip=clip, captureBeyondViewport=True)
+        return base64.b64decode(shot["data"])
+
     def pdf(self):
         return base64.b64decode(self._call("Page.printToPDF")["data"])
 
