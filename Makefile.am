@@ -26,7 +26,7 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE autogen.sh pyproject.toml .clang-format .clang-tidy \
-	conf-examples docs features scripts tests/reference
+	conf-examples debian docs features scripts tests/install tests/reference
 
 include include/Makefile.inc
 include lib/crypto/Makefile.inc
