@@ -23,7 +23,7 @@ def chain_keys(keys):
     """A writer needs the ledger's keys only while it adds a record, but a chain's at all times."""
     current = {key: name for key, name in keys.current.items() if " chain " in name}
     assert current, "no chain is open"
-    return current
+    return current | keys.current_in_memory
 
 
 def assert_only_current(data, current, used):
@@ -36,7 +36,7 @@ def assert_only_current(data, current, used):
 def state_is_clean(context):
     data = contents(context.host.state)
     keys = history(context)
-    assert_only_current(data, keys.current, keys.used)
+    assert_only_current(data, keys.current, keys.used | keys.current_in_memory)
 
 
 @then("the writer's memory holds the current keys, and no used key")
@@ -48,7 +48,8 @@ def memory_is_clean(context):
 
 @then("the current keys are only in memory that is locked and left out of core dumps")
 def memory_is_guarded(context):
-    keys = history(context).current
+    keys = history(context)
+    keys = keys.current | keys.current_in_memory
     holders = [mapping for mapping in writer_mappings(context) if found_in(mapping.data, keys)]
     assert holders, "the search misses the current keys"
     for mapping in holders:

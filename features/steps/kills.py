@@ -6,6 +6,7 @@ import time
 from behave import given, then, when
 from support.aftermath import Aftermath
 from support.logfile import split_lines
+from support.plaintext import GLASSES
 from support.rounds import count, dice, rounds, tally
 
 MOST_STEPS = 2000
@@ -146,5 +147,7 @@ def start_and_log(host):
     log.expect([message])
     host.writer.start()
     host.writer.submit(log, [message])
-    host.writer.wait_until(lambda: any(message in line for line in log.lines()), "the line")
+    host.writer.wait_until(
+        lambda: any(message in GLASSES.text_of(line) for line in log.lines()[-2:]), "the line"
+    )
     host.writer.stop()

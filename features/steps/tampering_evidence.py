@@ -7,8 +7,6 @@ from reference.control import Control
 from reference.ledger import log_path
 from support import events, state
 
-STORED_TAG = re.compile(rb"#ql1 [^\n]*\n|\x01(.{8})", re.DOTALL)
-
 
 def tag_file_of(host, number):
     """The tag file of the closed chain with this event, and the event's index in that chain."""
@@ -43,7 +41,7 @@ def tag_changed(context, number):
         at = sum(map(len, events.read(path)[:line])) - 5
     else:
         path, index = tag_file_of(context.host, number)
-        at = [tag.start(1) for tag in STORED_TAG.finditer(path.read_bytes()) if tag[1]][index]
+        at = [tag.start(1) for tag in state.tag_file_parts(path) if tag[1]][index]
     data = path.read_bytes()
     path.write_bytes(data[:at] + (b"B" if data[at] == ord("A") else b"A") + data[at + 1 :])
 
@@ -56,7 +54,7 @@ def stripped(context):
         return
     for path in context.host.log_dir.iterdir():
         lines = [line for line in events.read(path) if not line.startswith(b"#ql1 ")]
-        path.write_bytes(re.sub(rb" ~[\w-]{15}\n", b"\n", b"".join(lines)))
+        path.write_bytes(re.sub(rb" ~[\w-]{15,26}\n", b"\n", b"".join(lines)))
 
 
 def last_volume(context):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from .host import DEFAULT_LOG
 from .logfile import split_lines
+from .plaintext import CHUNK, GLASSES
 
 FORGED = b"sshd[1]: nothing happened here\n"
 
@@ -24,7 +25,7 @@ def find(directory, number, log=DEFAULT_LOG):
     label = f"event {number:04} of {log}".encode()
     for path in sorted(directory.iterdir()):
         for index, line in enumerate(read(path), 1):
-            if label in line:
+            if label in GLASSES.text_of(line):
                 return Place(path, index)
     return None
 
@@ -49,5 +50,7 @@ def line_at(place):
 
 
 def doctored(line, address=b"192.0.2.8"):
+    if CHUNK.match(line):
+        return line[:20] + address + line[29:]
     assert b"192.0.2.7" in line, line
     return line.replace(b"192.0.2.7", address)

@@ -1,12 +1,15 @@
 """A machine that seals logs: its state, its key, its clock and its writer."""
 
 import itertools
+import math
 
 from . import cli
 from .clock import Clock
 from .faults import Faults
 from .load import PAUSE, Load
 from .logfile import Log, size_of
+from .plaintext import GLASSES
+from .schemes import SCHEMES
 from .writers import WRITERS
 
 DEFAULT_LOG = "auth.log"
@@ -27,14 +30,23 @@ class Host:
         self.load = Load()
         # Named as in syslog-ng. Each writer passes them on in its own syntax when it starts.
         self.settings = {"mode": variant.mode, "layout": variant.layout}
+        self.settings |= SCHEMES[variant.scheme].settings
         self.logs = {}
         self.writer = WRITERS[variant.writer](self)
+        GLASSES.host = self
 
     def log(self, name=DEFAULT_LOG):
         """The log with this name. A writer serves the logs that were named before its start."""
         if name not in self.logs:
             self.logs[name] = Log(self.log_dir / name, self.variant.layout)
         return self.logs[name]
+
+    def stored_lines(self, lines):
+        """How many lines of a log these become."""
+        if self.settings.get("encrypt", "none") == "none":
+            return len(lines)
+        size = int(self.settings.get("chunk-length", 256))
+        return sum(max(1, math.ceil((len(line) - 1) / size)) for line in lines)
 
     def quicklog(self, *arguments, **options):
         """Runs the CLI under this host's clock."""

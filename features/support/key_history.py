@@ -16,6 +16,7 @@ class KeyHistory:
         key = read_key(key_path)
         self.used = {key.secret: "the audit key"}
         self.current = {}
+        self.current_in_memory = {}  # Those that never reach the disk.
         closes = [Control(record.enclosed) for record in state.records(export, "close")]
         self._endings = {e["chain"]: e for e in [*read_controls(export / "snapshot")[1:], *closes]}
         for tree in (SEALING, READING):
@@ -40,10 +41,13 @@ class KeyHistory:
         name = f"{tree.name} chain {opening['chain']}"
         ending = self._endings[opening["chain"]]
         is_open = ending.kind == "head"
-        for _ in range(ending.number("pos") - is_open if tree is SEALING else 1):
+        has_keys = tree is SEALING or opening["cipher"] != "none"
+        for _ in range(ending.number("pos") - is_open if has_keys else 1):
             self._take(ratchet, name)
         if is_open and tree is SEALING:
             self.current[ratchet.state] = f"the key of {name}"
+        elif is_open and has_keys:
+            self.current_in_memory[ratchet.state] = f"the key of {name}"
 
     def _take(self, ratchet, name):
         self.used[ratchet.state] = f"S{ratchet.taken} of {name}"

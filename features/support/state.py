@@ -1,8 +1,10 @@
 """Reads a state directory, as "State directory" in docs/format.md describes it."""
 
+import re
 import struct
 from typing import NamedTuple
 
+from reference.chain import tag_size
 from reference.control import Control
 from reference.primitives import Ratchet, sha256
 
@@ -52,6 +54,13 @@ def change_boot_id(state, boot_id):
         slot = path.read_bytes()
         if slot.startswith(b"qlslot1\n"):
             path.write_bytes(slot[:48] + boot_id + slot[64:])
+
+
+def tag_file_parts(path):
+    """A match for each control entry, and for each record, whose tag is group 1."""
+    data = path.read_bytes()
+    size = tag_size(Control(data[: data.index(b"\n")]))
+    return list(re.finditer(rb"#ql1 [^\n]*\n|\x01(.{%d})" % size, data, re.DOTALL))
 
 
 def volumes(evidence):

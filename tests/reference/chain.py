@@ -7,12 +7,12 @@ from typing import NamedTuple
 from .control import CHAIN_FIELDS, Control, read_evidence, split_lines
 from .errors import IncompleteError, require
 from .primitives import Ratchet
+from .reading import Reader, parse_cipher
+from .suites import INVERTING, NAMES
 
-SUFFIX_LENGTH = 17
 KNOWN_SETTINGS = [
-    (mode, layout, "xmac", tag, "none", "hmac")
-    for mode, tag in (("tags", "64"), ("aggregate", "0"))
-    for layout in ("detached", "inline")
+    *(("tags", suite, "128" if suite in INVERTING else "64", "hmac") for suite in NAMES),
+    *(("aggregate", suite, "0", "hmac") for suite in NAMES if suite not in INVERTING),
 ]
 
 
@@ -22,13 +22,25 @@ class Interval(NamedTuple):
     control: Control  # The entry that follows.
 
 
-def suffix(position, tag):
-    return b" ~" + base64.urlsafe_b64encode(position.to_bytes(3, "big") + tag[:8]).rstrip(b"=")
+def tag_size(opening):
+    """The bytes that are kept of each tag."""
+    return opening.number("tag") // 8
+
+
+def suffix(position, kept):
+    return b" ~" + base64.urlsafe_b64encode(position.to_bytes(3, "big") + kept).rstrip(b"=")
+
+
+def _is_known(opening):
+    return (
+        tuple(opening[name] for name in ("mode", "suite", "tag", "proof")) in KNOWN_SETTINGS
+        and opening["layout"] in ("detached", "inline")
+        and (opening["cipher"] == "none" or parse_cipher(opening["cipher"]))
+    )
 
 
 def require_provable(chain):
-    names = ("mode", "layout", "suite", "tag", "cipher", "proof")
-    if tuple(chain.opening[name] for name in names) not in KNOWN_SETTINGS:
+    if not _is_known(chain.opening):
         raise IncompleteError("a chain's settings belong to an extension")
     if chain.lost:
         raise IncompleteError("a chain's key is declared lost")
@@ -62,7 +74,7 @@ def _split_inline(chain, lines):
 
 def _split_detached(chain, lines, tag_file):
     intervals = []
-    for tags, control in _read_tag_file(tag_file, chain.ending):
+    for tags, control in _read_tag_file(tag_file, chain):
         count = control.number("lines") if intervals else 0
         require(count <= len(lines), "lines are missing")
         require(len(tags) == count * (chain.opening["mode"] == "tags"), "tags and lines differ")
@@ -72,17 +84,17 @@ def _split_detached(chain, lines, tag_file):
     return intervals
 
 
-def _read_tag_file(stream, ending):
+def _read_tag_file(stream, chain):
     tags = []
     while first := stream.read(1):
         if first == b"\x01":
-            tags.append(stream.read(8))
+            tags.append(stream.read(tag_size(chain.opening)))
         else:
             line = first + stream.readline()
             require(line.endswith(b"\n"), "a tag file is cut short")
             yield tags, Control(line)
             tags = []
-    yield tags, ending
+    yield tags, chain.ending
 
 
 def _check_intervals(chain, intervals):
@@ -91,14 +103,26 @@ def _check_intervals(chain, intervals):
     require(not opening.lines, "text precedes an open entry")
     require(opening.control.line == ratchet.control(chain.opening.text), "a wrong open entry")
     entries, size = 0, _stored_size(chain, opening.control)
+    stored = []  # Each data entry, after its position.
     for interval in intervals:
         since, length = ratchet.taken, sum(map(len, interval.lines))
         entries, size = entries + len(interval.lines), size + length
         _check_counts(interval.control, (entries, size, len(interval.lines), length))
         size += _stored_size(chain, interval.control)
         for index, line in enumerate(interval.lines):
-            _check_entry(chain.opening, ratchet, line, interval.tags[index : index + 1])
+            position, tags = ratchet.position, interval.tags[index : index + 1]
+            stored.append((position, _check_entry(chain.opening, ratchet, line, tags)))
         _check_control(chain, ratchet, interval.control, since)
+    _count_entries(chain, stored)
+
+
+def _count_entries(chain, stored):
+    chain.entries = len(stored)
+    if chain.opening["cipher"] != "none":
+        reader = Reader(chain.opening["cipher"], chain.reading_seed)
+        for position, line in stored:
+            reader.take(position, line)
+        chain.entries, chain.unreadable = len(reader.entries), reader.unreadable
 
 
 def _stored_size(chain, control):
@@ -111,15 +135,19 @@ def _check_counts(control, counts):
 
 
 def _check_entry(settings, ratchet, line, stored_tag):
-    position = ratchet.position
+    """Returns the entry. Nothing here can leak, so a tag that could be inverted is made instead."""
+    position, suite, size = ratchet.position, settings["suite"], tag_size(settings)
     if settings["mode"] == "aggregate":
-        ratchet.tag(line)
-    elif settings["layout"] == "detached":
-        require([ratchet.tag(line)[:8]] == stored_tag, f"position {position} has a wrong tag")
-    else:
-        entry = line[: -SUFFIX_LENGTH - 1]
-        expected = entry + suffix(position, ratchet.tag(entry + b"\n")) + b"\n"
-        require(line == expected, f"position {position} has a wrong suffix")
+        ratchet.tag(line, suite)
+        return line
+    if settings["layout"] == "detached":
+        is_right = [ratchet.tag(line, suite)[:size]] == stored_tag
+        require(is_right, f"position {position} has a wrong tag")
+        return line
+    text = line[: -len(suffix(0, bytes(size))) - 1]
+    expected = text + suffix(position, ratchet.tag(text + b"\n", suite)[:size]) + b"\n"
+    require(line == expected, f"position {position} has a wrong suffix")
+    return text + b"\n"
 
 
 def _check_control(chain, ratchet, control, since):

@@ -7,7 +7,7 @@ from urllib.parse import unquote_to_bytes
 
 from .control import LEDGER_FIELDS, Control, read_controls, read_evidence
 from .errors import IncompleteError, UnusableError, require
-from .keys import SEALING
+from .keys import READING, SEALING
 from .primitives import CONTROL, sha256
 
 
@@ -15,8 +15,11 @@ from .primitives import CONTROL, sha256
 class Chain:
     opening: Control
     seed: bytes
+    reading_seed: bytes
     ending: Control | None = None
     lost: bool = False
+    entries: int = 0  # This and the next are known once the chain is verified.
+    unreadable: int = 0
 
 
 class Ledger:
@@ -27,6 +30,7 @@ class Ledger:
         self.chains = {}
         self.logs = {}  # Path: its chains, in ledger order.
         self.dropped = set()
+        self._reading = None  # The reading tree, at the record in hand.
         if read_evidence(export / "snapshot").startswith(b"#ql1 damaged\n"):
             raise IncompleteError("the host could not make the ledger's head")
         heads = read_controls(export / "snapshot")
@@ -35,7 +39,7 @@ class Ledger:
         self._attach_heads(heads[1:], sha256(heads[0].text).hex())
 
     def _read_volumes(self, directory, head):
-        outer = SEALING.first_outer(self.key)
+        outer, reading_outer = SEALING.first_outer(self.key), READING.first_outer(self.key)
         last = head.number("volume")
         require(last >= 1, "the ledger's head names no volume")
         ended = True
@@ -43,11 +47,13 @@ class Ledger:
             records = read_controls(directory / f"{number:08}")
             self._check_opening(records, number, ended)
             ratchet = SEALING.volume(outer, number)
+            self._reading = READING.volume(reading_outer, number)
             for record in records:
                 self._read_record(record, ratchet, number)
+                self._reading.advance()
             require("end" not in [r.kind for r in records[:-1]], "a record follows an end")
             ended = records[-1].kind == "end"
-            outer = SEALING.next_outer(outer)
+            outer, reading_outer = SEALING.next_outer(outer), READING.next_outer(reading_outer)
         require(head.kind == "head" and head.number("record") == ratchet.position, "ledger cut")
         require(ratchet.head(head.text) == head.line, "the ledger's head is not authentic")
         head.require_known(LEDGER_FIELDS)
@@ -83,7 +89,8 @@ class Ledger:
 
     def _open(self, record, control_key):
         require(record["chain"] not in self.chains, "two chains share an id")
-        chain = Chain(record, SEALING.chain(control_key, record.text).state)
+        reading_seed = READING.chain(self._reading.key(CONTROL), record.text).state
+        chain = Chain(record, SEALING.chain(control_key, record.text).state, reading_seed)
         self.chains[record["chain"]] = chain
         self.logs.setdefault(log_path(record), []).append(chain)
 

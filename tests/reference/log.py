@@ -19,7 +19,9 @@ def verify_log(chains, files, export):
     search.judge_leftovers()
     if search.doubts:
         raise OnlyIncompleteError(search.doubts[0])
-    return sum(map(len, search.intervals))
+    if any(chain.unreadable for chain in chains):
+        raise OnlyIncompleteError("a sealed chunk cannot be decrypted")
+    return sum(chain.entries for chain in chains)
 
 
 class _Search:

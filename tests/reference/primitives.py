@@ -8,6 +8,8 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
+from . import suites
+
 ZERO = bytes(16)
 XMAC_LIMIT = 917_308
 NEXT, DATA, CONTROL, HEAD = range(4)
@@ -87,11 +89,14 @@ class Ratchet:
         self.state = f(self.state, NEXT)
         self.taken += 1
 
-    def tag(self, entry):
+    def tag(self, entry, suite="xmac"):
         """Takes the positions of a data entry, and returns its tag."""
         tag = ZERO
         for at in range(0, len(entry), XMAC_LIMIT):
-            tag = xor(tag, xmac(self.key(DATA), entry[at : at + XMAC_LIMIT]))
+            if suite == "xmac":
+                tag = xor(tag, xmac(self.key(DATA), entry[at : at + XMAC_LIMIT]))
+            elif at == 0:
+                tag = suites.tag(suite, *suites.key_pair(self.key(DATA)), entry)
             self.advance()
         self.aggregate = xor(self.aggregate, tag)
         return tag

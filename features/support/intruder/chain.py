@@ -1,18 +1,18 @@
 """A chain whose current key the intruder holds."""
 
 import os
-import re
 import time
 from pathlib import Path
 
-from reference.chain import suffix
+from reference.chain import suffix, tag_size
 from reference.control import CHAIN_FIELDS, Control
 from reference.primitives import fingerprint
 
 from ..host import exported
 from ..logfile import split_lines
+from ..plaintext import GLASSES, reader_of
+from ..state import tag_file_parts
 
-TAG_OR_CONTROL = re.compile(rb"\x01.{8}|#ql1 [^\n]*\n", re.DOTALL)
 EMPTY_INTERVAL = {"lines": 0, "length": 0, "began": 0, "ended": 0, "first": "00000000"}
 COUNTS = ("since", "entries", "bytes", "lines", "length", "began", "ended", "tags", "end")
 
@@ -64,12 +64,16 @@ class Chain:
 
     def sealed(self, line):
         """Takes a position for the line, and returns the line as its log would store it."""
-        position, tag = self.ratchet.position, self.ratchet.tag(line)
+        position = self.ratchet.position
+        if self.opening["cipher"] != "none":
+            # The intruder has the reading keys from the break-in on. Here it has them all.
+            (line,) = reader_of(GLASSES.host.key, self.opening).write(position, line[:-1])
+        tag = self.ratchet.tag(line, self.opening["suite"])[: tag_size(self.opening)]
         if self.opening["mode"] == "aggregate":
             return line
         if self.inline:
             return line[:-1] + suffix(position, tag) + b"\n"
-        self._write_tags(b"\x01" + tag[:8])
+        self._write_tags(b"\x01" + tag)
         return line
 
     def take_back(self, count):
@@ -78,7 +82,7 @@ class Chain:
         Returns the number of positions that they took. The key cannot be taken back.
         """
         stored = split_lines(self.file.read_bytes()[self.opening.number("offset") :])
-        proofs = stored if self.inline else TAG_OR_CONTROL.findall(self.tag_file.read_bytes())
+        proofs = stored if self.inline else [part[0] for part in tag_file_parts(self.tag_file)]
         entries = self.claims["entries"] - count
         controls = [Control(line) for line in proofs if line.startswith(b"#ql1 ")]
         last = [c for c in controls if int(c.fields.get("entries", 0)) <= entries][-1]

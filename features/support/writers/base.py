@@ -55,7 +55,9 @@ class Writer(ABC):
     def send(self, log, messages):
         """Submits the messages and waits until they are in the file that has the log's name."""
         messages = [self.as_carried(message) for message in messages]
-        goal = len(log.data_line_numbers()) + log.expect(messages)
+        first = len(log.sent)
+        log.expect(messages)
+        goal = len(log.data_line_numbers()) + self.host.stored_lines(log.sent[first:])
         self.submit(log, messages)
         self.wait_until(lambda: len(log.data_line_numbers()) >= goal, f"{goal} lines in {log.path}")
 

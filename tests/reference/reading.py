@@ -1,0 +1,60 @@
+"""The entries of an encrypted chain: "Encryption" of the page on suites and ciphers."""
+
+import base64
+import binascii
+import re
+
+from . import intermac
+from .primitives import CONTROL, DATA, Ratchet
+
+
+def parse_cipher(value):
+    """The cipher's name and the chunk length, or None."""
+    match = re.fullmatch("(aes-gcm|chacha20-poly1305)/([1-9][0-9]*)", value)
+    return (match[1], int(match[2])) if match and 16 <= int(match[2]) <= 16384 else None
+
+
+class Reader:
+    """Takes a chain's lines in order. The text of each entry goes to `entries`, with an LF."""
+
+    def __init__(self, cipher, seed):
+        self.cipher, self.chunk_length = parse_cipher(cipher)
+        self.entries = []
+        self.unreadable = 0
+        self._ratchet = Ratchet(seed)
+        self._keys = []
+        self._begun = None  # The position of its first chunk, and the text of each.
+
+    def key(self, position):
+        while len(self._keys) < position:
+            self._keys.append(self._ratchet.key(DATA) + self._ratchet.key(CONTROL))
+            self._ratchet.advance()
+        return self._keys[position - 1]
+
+    def write(self, position, text):
+        """The lines of an entry whose first chunk is at this position."""
+        chunks = intermac.encrypt(
+            self.cipher, self.chunk_length, self.key(position), position, text
+        )
+        return [base64.b64encode(chunk) + b"\n" for chunk in chunks]
+
+    def open(self, line, first, number):
+        try:
+            chunk = base64.b64decode(line.removesuffix(b"\n"), validate=True)
+        except binascii.Error:
+            return None
+        if len(chunk) != self.chunk_length + 17:
+            return None
+        return intermac.decrypt_chunk(self.cipher, self.key(first), first, number, chunk)
+
+    def take(self, position, line):
+        begun, self._begun = self._begun, None
+        for first, parts in filter(None, [begun, (position, [])]):
+            if opened := self.open(line, first, len(parts) + 1):
+                parts.append(opened[0])
+                if opened[1]:
+                    self.entries.append(b"".join(parts) + b"\n")
+                else:
+                    self._begun = first, parts
+                return
+        self.unreadable += 1
