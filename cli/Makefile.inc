@@ -8,6 +8,8 @@ cli_quicklog_SOURCES = \
 	cli/audit.c \
 	cli/audit.h \
 	cli/cat.c \
+	cli/child.c \
+	cli/child.h \
 	cli/command.h \
 	cli/evidence.c \
 	cli/evidence.h \
@@ -40,6 +42,13 @@ cli_quicklog_SOURCES = \
 	cli/terminal.h \
 	cli/tree.c \
 	cli/verify.c \
+	cli/watch-events.c \
+	cli/watch-exec.c \
+	cli/watch-look.c \
+	cli/watch-loop.c \
+	cli/watch-metrics.c \
+	cli/watch.c \
+	cli/watch.h \
 	cli/when.c \
 	cli/when.h
 cli_quicklog_LDADD = lib/libquicklog.la $(GLIB_LIBS) $(JSONC_LIBS)

@@ -28,8 +28,7 @@ static bool is_evidence(const char *path)
     return export != NULL;
 }
 
-/* Catches the two ways to forget --evidence. */
-static bool check_evidence(const Args *args, GError **error)
+bool audit_check_evidence(const Args *args, GError **error)
 {
     if (args_has(args, "evidence"))
         return true;
@@ -44,13 +43,13 @@ static bool check_evidence(const Args *args, GError **error)
     return true;
 }
 
-static bool add_window(QlAudit *audit, const char *text, GError **error)
+static bool add_window(QlAudit *audit, const char *text, gint64 earliest, GError **error)
 {
     g_autofree char *glob = NULL;
     gint64 time;
     if (!when_window(text, &glob, &time, error))
         return false;
-    ql_audit_add_since(audit, glob, time);
+    ql_audit_add_since(audit, glob, MAX(time, earliest));
     return true;
 }
 
@@ -68,15 +67,14 @@ static bool set_freshness(QlAudit *audit, const Args *args, GError **error)
     return true;
 }
 
-static bool set_evidence(QlAudit *audit, const Args *args, const Scratch *scratch, GError **error)
+bool audit_set_evidence(QlAudit *audit, const Args *args, const Scratch *scratch, GError **error)
 {
+    const char *name = evidence_dir(args);
     g_autofree char *dir =
-        scratch ? evidence_open(args, scratch, error) : g_strdup(evidence_dir(args));
-    if (scratch && !dir)
-        return false;
+        args_has(args, "evidence") ? evidence_open(args, scratch, error) : g_strdup(name);
     ql_audit_set_evidence(audit, dir);
-    ql_audit_set_evidence_name(audit, scratch ? evidence_dir(args) : NULL);
-    return true;
+    ql_audit_set_evidence_name(audit, g_strcmp0(dir, name) == 0 ? NULL : name);
+    return dir || !name;
 }
 
 static bool add_accepted(QlAudit *audit, const char *path, GError **error)
@@ -100,21 +98,27 @@ static bool set_threads(QlAudit *audit, const Args *args, GError **error)
     return true;
 }
 
-static bool configure(QlAudit *audit, const Args *args, GError **error)
+static bool configure(QlAudit *audit, const Args *args, gint64 earliest, GError **error)
 {
-    if (!check_evidence(args, error))
-        return false;
+    if (earliest != QL_NO_TIME)
+        ql_audit_add_since(audit, NULL, earliest);
     for (const char *const *glob = args_values(args, "log"); *glob; glob++)
         ql_audit_add_log(audit, *glob);
     for (const char *const *path = args_operands(args); *path; path++)
         ql_audit_add_path(audit, *path);
     for (const char *const *since = args_values(args, "since"); *since; since++)
-        if (!add_window(audit, *since, error))
+        if (!add_window(audit, *since, earliest, error))
             return false;
     for (const char *const *path = args_values(args, "accept"); *path; path++)
         if (!add_accepted(audit, *path, error))
             return false;
     return set_freshness(audit, args, error) && set_threads(audit, args, error);
+}
+
+QlAudit *audit_new(const Args *args, const QlKey *key, gint64 earliest, GError **error)
+{
+    g_autoptr(QlAudit) audit = ql_audit_new(key);
+    return configure(audit, args, earliest, error) ? g_steal_pointer(&audit) : NULL;
 }
 
 QlKey *audit_key(const Args *args, GError **error)
@@ -132,10 +136,10 @@ QlReport *audit_run(const Args *args, QlEntryFunc on_entries, GError **error)
 {
     g_autoptr(Scratch) scratch = NULL;
     g_autoptr(QlKey) key = evidence_prepare(args, &scratch, error) ? audit_key(args, error) : NULL;
-    if (!key)
+    if (!key || !audit_check_evidence(args, error))
         return NULL;
-    g_autoptr(QlAudit) audit = ql_audit_new(key);
-    if (!configure(audit, args, error) || !set_evidence(audit, args, scratch, error))
+    g_autoptr(QlAudit) audit = audit_new(args, key, QL_NO_TIME, error);
+    if (!audit || !audit_set_evidence(audit, args, scratch, error))
         return NULL;
     if (on_entries)
         ql_audit_set_entry_func(audit, on_entries, NULL);

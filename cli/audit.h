@@ -1,4 +1,4 @@
-/* What verify and cat share: from their options to a report. */
+/* What verify, cat and watch share: from their options to a report. */
 #ifndef QL_CLI_AUDIT_H
 #define QL_CLI_AUDIT_H
 
@@ -26,6 +26,15 @@
 /* clang-format on */
 
 extern const Option audit_options[];
+
+/* Catches the two ways to forget --evidence. */
+QL_CHECKED bool audit_check_evidence(const Args *args, GError **error);
+/* With all of its options but the evidence. No window starts before `earliest`, if that is a time.
+ */
+QlAudit *audit_new(const Args *args, const QlKey *key, gint64 earliest, GError **error);
+/* `scratch` may be NULL unless the evidence is a tar. */
+QL_CHECKED bool audit_set_evidence(QlAudit *audit, const Args *args, const Scratch *scratch,
+                                   GError **error);
 
 /* `on_entries` may be NULL. */
 QlReport *audit_run(const Args *args, QlEntryFunc on_entries, GError **error);

@@ -16,8 +16,8 @@ typedef struct {
     int (*run)(const Args *args, GError **error);
 } Command;
 
-extern const Command init_command, seal_command, verify_command, cat_command, export_command,
-    status_command, tree_command, prune_command, key_command;
+extern const Command init_command, seal_command, verify_command, cat_command, watch_command,
+    export_command, status_command, tree_command, prune_command, key_command;
 
 /* Rows that several commands share. */
 #define STATE_OPTION "state", "DIR", "the state directory [" QL_DEFAULT_STATE_DIR "]"

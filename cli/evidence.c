@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define UNPACKED "export"
+
 static bool is_stdin(const char *name)
 {
     return g_str_equal(name, "-");
@@ -44,11 +46,16 @@ bool evidence_max_size(const Args *args, guint64 *size, GError **error)
 char *evidence_unpack(const Args *args, const Scratch *scratch, int fd, GError **error)
 {
     guint64 max_size;
-    g_autofree char *dir = scratch_vacate(scratch, "export");
+    g_autofree char *dir = scratch_vacate(scratch, UNPACKED);
     bool is_ready = evidence_max_size(args, &max_size, error) &&
                     (mkdir(dir, 0700) == 0 ||
                      fail(error, QL_ERROR_IO, "cannot make %s: %s", dir, g_strerror(errno)));
     return is_ready ? ql_export_unpack(fd, dir, max_size, error) : NULL;
+}
+
+void evidence_discard(const Scratch *scratch)
+{
+    g_free(scratch_vacate(scratch, UNPACKED));
 }
 
 static bool check_source(int fd, GError **error)

@@ -13,6 +13,7 @@ QL_CHECKED bool evidence_prepare(const Args *args, Scratch **scratch, GError **e
 char *evidence_open(const Args *args, const Scratch *scratch, GError **error);
 /* The same for a stream. */
 char *evidence_unpack(const Args *args, const Scratch *scratch, int fd, GError **error);
+void evidence_discard(const Scratch *scratch);
 /* --max-size, or 0. */
 QL_CHECKED bool evidence_max_size(const Args *args, guint64 *size, GError **error);
 

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 static const Command *const commands[] = {
-    &init_command,   &seal_command, &verify_command, &cat_command, &export_command,
+    &init_command,   &seal_command, &verify_command, &cat_command, &watch_command, &export_command,
     &status_command, &tree_command, &prune_command,  &key_command, NULL,
 };
 

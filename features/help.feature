@@ -14,6 +14,7 @@ Feature: Help
       | seal    |
       | verify  |
       | cat     |
+      | watch   |
       | export  |
       | status  |
       | tree    |

@@ -8,4 +8,5 @@ dist_man_MANS += \
 	man/quicklog-status.1 \
 	man/quicklog-tree.1 \
 	man/quicklog-verify.1 \
+	man/quicklog-watch.1 \
 	man/quicklog.1

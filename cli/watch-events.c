@@ -1,0 +1,141 @@
+/* Keeps the findings that stand, so that each is told once, and its end too. */
+#include "command.h"
+#include "report.h"
+#include "watch.h"
+
+#include <time.h>
+
+static void free_standing(gpointer data)
+{
+    Standing *standing = data;
+    g_free(standing->kind);
+    g_free(standing->log);
+    g_free(standing);
+}
+
+GHashTable *watch_standing_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_standing);
+}
+
+json_object *watch_event_new(const Watch *watch, const char *event)
+{
+    json_object *object = json_object_new_object();
+    put_text(object, "event", event);
+    put_time(object, "time", time(NULL));
+    put_text(object, "host", ql_key_host(watch->key));
+    return object;
+}
+
+/* Leaves out what changes while the cause stays: a file's name, a loss that grows, a silence that
+ * goes on. */
+static char *name_of(const QlFinding *finding)
+{
+    bool is_named = finding->verdict == QL_INCOMPLETE && !g_str_equal(finding->kind, "silence");
+    if (is_named)
+        return g_strjoin(" ", finding->kind, finding->id ? finding->id : "", finding->log, NULL);
+    g_autofree char *place = g_strdup_printf("%s %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT,
+                                             finding->kind, finding->line, finding->after);
+    return g_strjoin(" ", place, finding->log, NULL);
+}
+
+static Standing *tell_finding(Watch *watch, const QlFinding *finding)
+{
+    json_object *event = watch_event_new(watch, "finding");
+    report_describe_finding(event, finding);
+    watch_alert(watch, event);
+    Standing *standing = g_new(Standing, 1);
+    *standing = (Standing){finding->verdict, g_strdup(finding->kind), g_strdup(finding->log)};
+    return standing;
+}
+
+static gboolean tell_if_cleared(G_GNUC_UNUSED gpointer name, gpointer value, gpointer watch)
+{
+    const Standing *standing = value;
+    if (standing->in_full || standing->in_recent)
+        return FALSE;
+    json_object *event = watch_event_new(watch, "cleared");
+    put_text(event, "kind", standing->kind);
+    put_text(event, "log", standing->log);
+    print_json(stdout, event);
+    return TRUE;
+}
+
+/* A look at the recent chains says nothing of what a full one found. */
+static void forget_scope(const Watch *watch, const QlReport *report, bool is_full)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, watch->standing);
+    for (gpointer value; g_hash_table_iter_next(&each, NULL, &value);) {
+        Standing *standing = value;
+        standing->in_full &= !is_full;
+        standing->in_recent &= is_full && report->verdict != QL_INTACT;
+    }
+}
+
+static void take_logs(const Watch *watch, const QlReport *report, bool is_full)
+{
+    if (is_full)
+        g_hash_table_remove_all(watch->logs);
+    for (guint i = 0; i < report->logs->len; i++) {
+        const QlLogResult *log = report->logs->pdata[i];
+        if (!g_hash_table_contains(watch->logs, log->name))
+            g_hash_table_insert(watch->logs, g_strdup(log->name),
+                                g_memdup2(&log->entries, sizeof log->entries));
+    }
+}
+
+bool watch_take_report(Watch *watch, const QlReport *report, bool is_full)
+{
+    g_clear_error(&watch->failure);
+    forget_scope(watch, report, is_full);
+    take_logs(watch, report, is_full);
+    bool has_news = false;
+    for (guint i = 0; i < report->findings->len; i++) {
+        g_autofree char *name = name_of(report->findings->pdata[i]);
+        Standing *standing = g_hash_table_lookup(watch->standing, name);
+        if (!standing) {
+            standing = tell_finding(watch, report->findings->pdata[i]);
+            g_hash_table_insert(watch->standing, g_steal_pointer(&name), standing);
+            has_news = true;
+        }
+        *(is_full ? &standing->in_full : &standing->in_recent) = true;
+    }
+    g_hash_table_foreach_remove(watch->standing, tell_if_cleared, watch);
+    return has_news;
+}
+
+/* A host that cannot be audited is a cause for alarm, but once for each outage. */
+void watch_take_failure(Watch *watch, GError *failure)
+{
+    json_object *event = watch_event_new(watch, "error");
+    put_text(event, "kind", "error");
+    put_text(event, "verdict", "error");
+    put_text(event, "message", failure->message);
+    if (watch->failure)
+        print_json(stdout, event);
+    else
+        watch_alert(watch, event);
+    g_clear_error(&watch->failure);
+    watch->failure = failure;
+    watch->failures++;
+}
+
+int watch_status(const Watch *watch, const char *log)
+{
+    int status = watch->failure || watch->succeeded == 0 ? EXIT_ERROR : QL_INTACT;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, watch->standing);
+    for (gpointer value; g_hash_table_iter_next(&each, NULL, &value);) {
+        const Standing *standing = value;
+        bool applies = !log || !standing->log || g_str_equal(log, standing->log);
+        if (applies && (status == QL_INTACT || standing->verdict == QL_TAMPERED))
+            status = (int)standing->verdict;
+    }
+    return status;
+}
+
+const char *watch_status_name(int status)
+{
+    return status == EXIT_ERROR ? "error" : ql_verdict_name((QlVerdict)status);
+}

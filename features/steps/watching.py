@@ -1,0 +1,200 @@
+"""Steps that run a watch one look at a time, and read what it tells."""
+
+import json
+import os
+import re
+import shlex
+import signal
+import tarfile
+
+from behave import given, then, when
+from prometheus_client.parser import text_string_to_metric_families
+from support import cli
+from support.paths import BIN, EXAMPLES, QUICKLOG
+from support.waiting import wait_until
+
+# Waits for at most a minute, so that it cannot outlive a failed scenario for long.
+PULL = f"""
+echo $$ > pulling
+for _ in $(seq 3000); do rm go 2>/dev/null && break; test -e pull || exit; sleep 0.02; done
+test -e replay || {QUICKLOG} export --state state "$@" > pulled.tar || exit
+cat pulled.tar
+"""
+ALERT = """
+printf '%s\\n' "$#" "$QUICKLOG_KIND" "$QUICKLOG_LOG" > alert.environment
+cat >> alerts
+"""
+SSH = 'shift 4; exec "$@" --state state'
+HOSTILE = "$(touch pwned); `touch pwned` \"'\\ {x=\"1\"} 0"
+
+
+def write_script(path, text):
+    path.write_text(f"#!/bin/sh\n{text}")
+    path.chmod(0o755)
+
+
+def events(context, *kinds):
+    lines = context.watch.output().splitlines(keepends=True)
+    found = [json.loads(line) for line in lines if line.endswith("\n")]
+    return [event for event in found if event["event"] in kinds]
+
+
+def next_look(context):
+    done = len(events(context, "look", "error"))
+    (context.host.dir / "go").touch()
+    wait_until(
+        lambda: context.watch.assert_running() or len(events(context, "look", "error")) > done,
+        "a look",
+    )
+    return events(context, "look", "error")[done]
+
+
+def looks_up_to_full(context):
+    """The look that already waits may have been planned as either kind."""
+    looks = [next_look(context)]
+    while looks[-1]["scope"] != "full":
+        assert len(looks) < 10, looks
+        looks.append(next_look(context))
+    return looks
+
+
+@when("a watch pulls from the host")
+@when("a watch pulls from the host, with {options}")
+def watch_pulls(context, options=""):
+    host = context.host
+    write_script(host.dir / "pull", PULL)
+    write_script(host.dir / "alert", ALERT)
+    (host.dir / "tmp").mkdir()
+    command = [QUICKLOG, "watch", "--key", host.key, "--pull", "./pull", "--interval", "1s"]
+    environment = os.environ | {"TMPDIR": str(host.dir / "tmp")}
+    context.watch = host.processes.start(command + shlex.split(options), host.dir, env=environment)
+
+
+@when("the host answers with its last export")
+def host_replays(context):
+    (context.host.dir / "replay").touch()
+
+
+@when("the watch is ended with SIGTERM while it pulls")
+def watch_is_ended(context):
+    marker = context.host.dir / "pulling"
+
+    def puller():
+        pid = marker.read_text().strip()
+        return pid and os.path.exists(f"/proc/{pid}/cwd") and pid
+
+    pid = wait_until(puller, "a pull")
+    context.watch.terminate()
+    assert context.watch.wait_for_exit() == -signal.SIGTERM
+    wait_until(lambda: not os.path.exists(f"/proc/{pid}/cwd"), "the pull to end", 30)
+
+
+@then("its next look is {scope:w} and {verdict:w}, with {count:d} entries")
+def next_look_is(context, scope, verdict, count):
+    look = next_look(context)
+    found = look.get("scope"), look["verdict"], look.get("entries")
+    assert found == (scope, verdict, count), context.watch.output()
+
+
+@then('its next look fails, and says "{words}"')
+def next_look_fails(context, words):
+    look = next_look(context)
+    assert look["event"] == "error" and words in look["message"], look
+
+
+@then("its next full look is {verdict:w}")
+def next_full_look_is(context, verdict):
+    assert looks_up_to_full(context)[-1]["verdict"] == verdict, context.watch.output()
+
+
+@then("every look up to the next full one is {verdict:w}")
+def every_look_is(context, verdict):
+    assert {look["verdict"] for look in looks_up_to_full(context)} == {verdict}
+
+
+@then("the export that it pulled has no {name:S}")
+def pulled_export_lacks(context, name):
+    with tarfile.open(context.host.dir / "pulled.tar") as archive:
+        names = [os.path.basename(path) for path in archive.getnames()]
+    assert "auth.log" in names and name not in names, names
+
+
+@then("each look had a challenge of its own")
+def challenges_differ(context):
+    challenges = [look["challenge"] for look in events(context, "look")]
+    assert len(set(challenges)) == len(challenges) > 1, challenges
+    assert all(re.fullmatch("[0-9a-f]{32}", challenge) for challenge in challenges)
+
+
+@then("it has told {kinds}")
+def has_told(context, kinds):
+    told = events(context, "finding", "cleared", "error")
+    found = [event["kind"] if event["event"] == "finding" else event["event"] for event in told]
+    assert (", ".join(found) or "nothing") == kinds, context.watch.output()
+
+
+def alerts(context):
+    return [json.loads(line) for line in (context.host.dir / "alerts").read_text().splitlines()]
+
+
+@then("the command has had {kind:S}")
+def command_has_had(context, kind):
+    assert [alert["kind"] for alert in alerts(context)] == [kind], alerts(context)
+
+
+@given("a log with a name that would be a command in a shell, and a changed line")
+def hostile_log(context):
+    host, path = context.host, context.host.log_dir / HOSTILE
+    host.quicklog("seal", "--state", host.state, path, stdin=b"one\ntwo\nsix\n").succeeded()
+    path.write_bytes(b"one\nten\nsix\n")
+    write_script(host.dir / "alert", ALERT)
+
+
+@then("the command has had that name in its input and its environment, and no arguments")
+def command_has_had_name(context):
+    name = str(context.host.log_dir / HOSTILE)
+    ((log, line),) = ((alert["log"], alert["line"]) for alert in alerts(context))
+    assert (log, line) == (name, 2), alerts(context)
+    assert (context.host.dir / "alert.environment").read_text() == f"0\nchanged\n{name}\n"
+
+
+def samples(context):
+    """As Prometheus's own client reads them."""
+    text = (context.host.dir / "web1.prom").read_text()
+    return [sample for family in text_string_to_metric_families(text) for sample in family.samples]
+
+
+@then("the metrics come to have")
+def metrics_have(context):
+    def found():
+        return {f'{s.name}{{watch="{s.labels["watch"]}"}}': s.value for s in samples(context)}
+
+    expected = {name: float(value) for name, value in context.table}
+    wait_until(lambda: expected.items() <= found().items(), f"the metrics {expected}")
+
+
+@then("the metrics give that log the status {status:d}, and auth.log {other:d}")
+def metrics_by_log(context, status, other):
+    found = {
+        os.path.basename(sample.labels["log"]): sample.value
+        for sample in samples(context)
+        if sample.name == "quicklog_log_status"
+    }
+    assert found == {HOSTILE: status, "auth.log": other}, found
+
+
+@then("the example's rules use only these metrics")
+def rules_fit(context):
+    rules = (EXAMPLES / "prometheus-rules.yml").read_text()
+    used = set(re.findall(r"quicklog_\w+", rules))
+    assert used and used <= {sample.name for sample in samples(context)}, used
+
+
+@when("the example check_quicklog is run, with a stand-in for ssh")
+def check_is_run(context):
+    host = context.host
+    (host.dir / "bin").mkdir()
+    write_script(host.dir / "bin" / "ssh", SSH)
+    path = os.pathsep.join([str(host.dir / "bin"), str(BIN), os.environ["PATH"]])
+    command = [EXAMPLES / "check_quicklog", "localhost", host.key, "web1.anchor"]
+    context.result = cli.run(*command, cwd=host.dir, env=os.environ | {"PATH": path})
