@@ -1,13 +1,15 @@
 #include "inventory.h"
 
 #include "command.h"
+#include "evidence.h"
 
 #include <errno.h>
 #include <unistd.h>
 
 const Option inventory_options[] = {
     {STATE_OPTION},
-    {"evidence", "DIR", "an export to describe instead"},
+    {"evidence", "DIR|TAR|-", "an export to describe instead"},
+    {MAX_SIZE_OPTION},
     {JSON_OPTION},
     {NULL},
 };
@@ -22,6 +24,13 @@ QlInventory *inventory_read(const Args *args, GError **error)
     if (args_has(args, "state") && args_has(args, "evidence")) {
         g_set_error(error, QL_ERROR, QL_ERROR_USAGE, "give --state or --evidence, not both");
         return NULL;
+    }
+    g_autoptr(Scratch) scratch = NULL;
+    if (!evidence_prepare(args, &scratch, error))
+        return NULL;
+    if (scratch) {
+        g_autofree char *dir = evidence_open(args, scratch, error);
+        return dir ? ql_inventory_read(dir, error) : NULL;
     }
     if (args_has(args, "evidence") && access(inventory_dir(args), F_OK) != 0) {
         g_set_error(error, QL_ERROR, QL_ERROR_IO, "cannot open the evidence in %s: %s",

@@ -12,7 +12,7 @@ static const Option options[] = {
     {"host", "NAME", "the host that it is for"},
     {"installation", "ID", "delegate only this installation of the host"},
     {"chain", "ID", "delegate only this chain; see 'quicklog tree'"},
-    {"evidence", "DIR", "an export that lists the chain"},
+    {"evidence", "DIR|TAR|-", "an export that lists the chain"},
     {JSON_OPTION},
     {NULL},
 };
@@ -44,12 +44,12 @@ static QlKey *delegate(const Args *args, GError **error)
     if (is_for_chain && !(args_require(args, "chain", "the id that 'quicklog tree' shows", error) &&
                           args_require(args, "evidence", "an export that lists the chain", error)))
         return NULL;
-    g_autoptr(QlKey) key = audit_key(args, error);
-    if (!key)
-        return NULL;
-    return is_for_chain ? ql_key_for_chain(key, args_value(args, "evidence", NULL),
-                                           args_value(args, "chain", NULL), error)
-                        : ql_key_narrow(key, NULL, NULL, error);
+    g_autoptr(Scratch) scratch = NULL;
+    g_autoptr(QlKey) key = evidence_prepare(args, &scratch, error) ? audit_key(args, error) : NULL;
+    if (!key || !is_for_chain)
+        return key ? ql_key_narrow(key, NULL, NULL, error) : NULL;
+    g_autofree char *dir = evidence_open(args, scratch, error);
+    return dir ? ql_key_for_chain(key, dir, args_value(args, "chain", NULL), error) : NULL;
 }
 
 typedef struct {

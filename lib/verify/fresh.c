@@ -3,10 +3,14 @@
 #include "format/clock.h"
 #include "verify/window.h"
 
+#define HOUR_SECONDS INT64_C(3600)
+
 QlCounted ql_counted_duration(gint64 seconds)
 {
     if (seconds >= 2 * QL_DAY_SECONDS)
         return ql_counted((guint64)(seconds / QL_DAY_SECONDS), "day", "days");
+    if (seconds >= 3 * HOUR_SECONDS)
+        return ql_counted((guint64)(seconds / HOUR_SECONDS), "hour", "hours");
     return seconds >= 600 ? ql_counted((guint64)seconds / 60, "minute", "minutes")
                           : ql_counted((guint64)seconds, "second", "seconds");
 }
@@ -57,6 +61,16 @@ void ql_fresh_judge_snapshot(QlCase *audit_case)
     note_narrowed(audit_case);
 }
 
+/* Nothing was meant to run between `init` and the first writer, which may need a new volume. */
+static bool follows_init(const QlHistory *history, const QlRecord *record)
+{
+    if (record->volume == 1)
+        return record->record <= 2 && record->kind != QL_RECORD_HEAD;
+    const QlVolume *first =
+        history->volumes->len == 1 ? &g_array_index(history->volumes, QlVolume, 0) : NULL;
+    return record->kind == QL_RECORD_VOLUME && first && first->is_ended && first->last_record == 2;
+}
+
 /* What a beat promises is the host's word, so it does not count here. Records may be pruned from
  * before the window, but none from within it. */
 bool ql_fresh_judge_silence(const QlHistory *history, const QlRecord *record, const char *identity)
@@ -65,9 +79,8 @@ bool ql_fresh_judge_silence(const QlHistory *history, const QlRecord *record, co
     gint64 most = audit_case->audit->max_silence;
     gint64 window = ql_window_earliest(audit_case->audit);
     gint64 from = history->is_continuous ? history->last_time : MAX(history->last_time, window);
-    /* Nothing was meant to run between `init` and the first writer. */
-    bool is_start = record->volume == 1 && record->record <= 2 && record->kind != QL_RECORD_HEAD;
-    if (most <= 0 || is_start || record->time < window || record->time - from <= most)
+    if (most <= 0 || follows_init(history, record) || record->time < window ||
+        record->time - from <= most)
         return false;
     ql_findings_add(audit_case->findings,
                     &(QlSighting){QL_KIND_SILENCE, .after = history->last_time,

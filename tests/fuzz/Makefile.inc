@@ -7,6 +7,7 @@ fuzz_sources = \
 	tests/fuzz/bundle.c \
 	tests/fuzz/bundle.h \
 	tests/fuzz/fuzz-accept.c \
+	tests/fuzz/fuzz-anchor.c \
 	tests/fuzz/fuzz-entry.c \
 	tests/fuzz/fuzz-export.c \
 	tests/fuzz/fuzz-fields.c \
@@ -18,6 +19,7 @@ fuzz_sources = \
 	tests/fuzz/fuzz-reader.c \
 	tests/fuzz/fuzz-record.c \
 	tests/fuzz/fuzz-slot.c \
+	tests/fuzz/fuzz-tar.c \
 	tests/fuzz/fuzz-time.c \
 	tests/fuzz/fuzz-unpack.c \
 	tests/fuzz/input.h \

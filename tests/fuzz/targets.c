@@ -2,6 +2,7 @@
 
 const Target fuzz_targets[] = {
     {"accept", fuzz_accept},
+    {"anchor", fuzz_anchor},
     {"entry", fuzz_entry},
     {"export", fuzz_export},
     {"fields", fuzz_fields},
@@ -13,6 +14,7 @@ const Target fuzz_targets[] = {
     {"reader", fuzz_reader},
     {"record", fuzz_record},
     {"slot", fuzz_slot, .little_endian = true},
+    {"tar", fuzz_tar},
     {"time", fuzz_time},
     {"unpack", fuzz_unpack},
     {NULL},

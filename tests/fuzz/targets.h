@@ -15,6 +15,7 @@ typedef struct {
 extern const Target fuzz_targets[];
 
 bool fuzz_accept(QlSpan input);
+bool fuzz_anchor(QlSpan input);
 bool fuzz_entry(QlSpan input);
 bool fuzz_export(QlSpan input);
 bool fuzz_fields(QlSpan input);
@@ -26,6 +27,7 @@ bool fuzz_printable(QlSpan input);
 bool fuzz_reader(QlSpan input);
 bool fuzz_record(QlSpan input);
 bool fuzz_slot(QlSpan input);
+bool fuzz_tar(QlSpan input);
 bool fuzz_time(QlSpan input);
 bool fuzz_unpack(QlSpan input);
 
