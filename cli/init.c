@@ -6,10 +6,13 @@
 #include <stdlib.h>
 
 #define ADVICE "Move the audit key off this host now: whoever holds it can forge these logs."
+#define PUBLIC_ADVICE                                                                              \
+    "Publish the key, or give auditors a copy, now: an intruder could replace this one."
 
 typedef struct {
     const char *state;
     const char *key_path; /* NULL if it came from a seed */
+    bool is_public;
     char *moved_to;
     const char *host, *installation;
 } Installation;
@@ -24,7 +27,7 @@ static void show_json(const Installation *made)
     put_text(object, "moved_to", made->moved_to);
     print_json(stdout, object);
     if (made->key_path)
-        print_line(stderr, ADVICE);
+        print_line(stderr, made->is_public ? PUBLIC_ADVICE : ADVICE);
 }
 
 static void show_text(const Installation *made)
@@ -39,9 +42,10 @@ static void show_text(const Installation *made)
         print_line(stdout, "  --host %s --installation %s", made->host, made->installation);
         return;
     }
-    print_line(stdout, "Wrote the audit key to %s.", made->key_path);
+    print_line(stdout, "Wrote the %s key to %s.", made->is_public ? "public" : "audit",
+               made->key_path);
     print_blank_line(stdout);
-    print_line(stdout, ADVICE);
+    print_line(stdout, made->is_public ? PUBLIC_ADVICE : ADVICE);
     print_line(stdout, "Sealing does not need it. Verifying does, and it cannot be made again.");
 }
 
@@ -55,14 +59,24 @@ static void show(const Args *args, Installation made, const char *host, const ch
         show_text(&made);
 }
 
-static bool init_with_key(const Args *args, Installation *made, GError **error)
+static bool make_state(const Args *args, Installation *made, GError **error)
 {
     const char *host = args_value(args, "host", NULL);
     const char *owner = args_value(args, "owner", NULL);
-    if (!args_require(args, "key-out", "a new file for the audit key", error) ||
-        !(args_has(args, "replace")
-              ? ql_state_replace(made->state, made->key_path, host, owner, &made->moved_to, error)
-              : ql_state_init(made->state, made->key_path, host, owner, error)))
+    char **moved_to = args_has(args, "replace") ? &made->moved_to : NULL;
+    if (made->is_public)
+        return ql_state_init_public(made->state, made->key_path, host, owner, moved_to, error);
+    return moved_to ? ql_state_replace(made->state, made->key_path, host, owner, moved_to, error)
+                    : ql_state_init(made->state, made->key_path, host, owner, error);
+}
+
+static bool init_with_key(const Args *args, Installation *made, GError **error)
+{
+    if (!args_require(args, "key-out",
+                      made->is_public ? "a new file for the public key"
+                                      : "a new file for the audit key",
+                      error) ||
+        !make_state(args, made, error))
         return false;
     /* Reading it back shows that the only copy is good before anything depends on it. */
     g_autoptr(QlKey) key = ql_key_load(made->key_path, error);
@@ -73,6 +87,10 @@ static bool init_with_key(const Args *args, Installation *made, GError **error)
 
 static bool init_from_seed(const Args *args, Installation *made, GError **error)
 {
+    if (made->is_public)
+        return fail(error, QL_ERROR_USAGE,
+                    "a fleet's key could forge whatever grows from its seed, so that cannot be "
+                    "public; leave out --seed, and publish each host's own key");
     if (made->key_path || args_has(args, "host"))
         return fail(
             error, QL_ERROR_USAGE,
@@ -90,7 +108,8 @@ static bool init_from_seed(const Args *args, Installation *made, GError **error)
 static int run(const Args *args, GError **error)
 {
     Installation made = {.state = args_value(args, "state", QL_DEFAULT_STATE_DIR),
-                         .key_path = args_value(args, "key-out", NULL)};
+                         .key_path = args_value(args, "key-out", NULL),
+                         .is_public = args_has(args, "public")};
     bool done = args_has(args, "seed") ? init_from_seed(args, &made, error)
                                        : init_with_key(args, &made, error);
     g_free(made.moved_to);
@@ -99,6 +118,7 @@ static int run(const Args *args, GError **error)
 
 static const Option options[] = {
     {"key-out", "FILE", "where to write the audit key; must not exist"},
+    {"public", NULL, "sign the logs, and write a key that can be published"},
     {"seed", "FILE", "join a fleet instead, and erase FILE"},
     {STATE_OPTION},
     {"host", "NAME", "the host's name in the key [this machine's]"},
@@ -111,10 +131,11 @@ static const Option options[] = {
 const Command init_command = {
     .name = "init",
     .summary = "make a state directory and its audit key",
-    .usage = "--key-out FILE | --seed FILE [--state DIR] [OPTION...]",
+    .usage = "[--public] --key-out FILE | --seed FILE [--state DIR] [OPTION...]",
     .description =
         "Makes the state directory that sealing needs, and the audit key that verifying\n"
-        "needs. Overwrites nothing. Move the key off the host afterwards.",
+        "needs. Overwrites nothing. Move the key off the host afterwards.\n"
+        "With --public the key is no secret: it verifies, but cannot forge.",
     .options = options,
     .run = run,
 };

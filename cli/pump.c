@@ -140,7 +140,8 @@ static bool seal_input(Pump *pump, GError **error)
 static bool use_writer(Pump *pump, const QlSettings *settings, GError **error)
 {
     pump->output = ql_output_new(pump->writer, settings);
-    bool done = ql_output_open(pump->output, pump->log, error) && seal_input(pump, error);
+    bool done = ql_writer_check(pump->writer, settings, error) &&
+                ql_output_open(pump->output, pump->log, error) && seal_input(pump, error);
     take_news(pump);
     ql_output_free(pump->output);
     return ql_writer_close(pump->writer, NULL, done ? error : NULL) && done;

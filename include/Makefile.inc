@@ -7,6 +7,7 @@ pkginclude_HEADERS = \
 	include/quicklog/export.h \
 	include/quicklog/keys.h \
 	include/quicklog/settings.h \
+	include/quicklog/signatures.h \
 	include/quicklog/state.h \
 	include/quicklog/stream.h \
 	include/quicklog/writer.h

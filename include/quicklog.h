@@ -13,6 +13,7 @@
 #include <quicklog/export.h>
 #include <quicklog/keys.h>
 #include <quicklog/settings.h>
+#include <quicklog/signatures.h>
 #include <quicklog/state.h>
 #include <quicklog/stream.h>
 #include <quicklog/writer.h>

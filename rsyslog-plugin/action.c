@@ -49,7 +49,7 @@ static bool start(QlAction *action, GError **error)
     action->writer = settings ? ql_writer_open(state_dir, error) : NULL;
     if (action->writer)
         action->output = ql_output_new(action->writer, settings);
-    return action->writer != NULL;
+    return action->writer && ql_writer_check(action->writer, settings, error);
 }
 
 bool ql_actions_start(GError **error)

@@ -9,6 +9,8 @@ static const QlParam common[] = {
     {"mode", eCmdHdlrString, QL_SET_MODE},
     {"mac", eCmdHdlrString, QL_SET_MAC},
     {"counter", eCmdHdlrString, QL_SET_COUNTER},
+    {"signature", eCmdHdlrString, QL_SET_SIGNATURE},
+    {"signdelay", eCmdHdlrInt, QL_SET_SIGN_DELAY},
     {"metronome", eCmdHdlrInt, QL_SET_METRONOME},
     {"checkpointevery", eCmdHdlrInt, QL_SET_CHECKPOINT_EVERY},
     {"fsyncinterval", eCmdHdlrInt, QL_SET_FSYNC_INTERVAL},

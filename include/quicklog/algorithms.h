@@ -23,4 +23,7 @@ typedef enum {
 
 typedef enum { QL_CIPHER_NONE, QL_CIPHER_AES_GCM, QL_CIPHER_CHACHA20_POLY1305 } QlCipher;
 
+/* As a setting, NONE leaves it to the installation: Ed25519 if that is public. */
+typedef enum { QL_SIGNATURE_NONE, QL_SIGNATURE_ED25519, QL_SIGNATURE_GALINDO_GARCIA } QlSignature;
+
 #endif

@@ -50,6 +50,8 @@ typedef struct {
     GPtrArray *notes;      /* of QlFinding */
     gboolean is_stream;    /* `logs` are streams, and `time` is the earliest `proven` */
     const char *key_id;    /* of the key as it was loaded, or NULL if it came from no file */
+    GBytes *extract;       /* with a QlChooseFunc that chose something, and otherwise NULL */
+    guint64 extracted;     /* the entries that it shows */
 } QlReport;
 
 typedef struct QlAudit QlAudit;

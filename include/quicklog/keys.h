@@ -8,10 +8,10 @@ G_BEGIN_DECLS
 
 typedef struct QlKey QlKey;
 QL_API QlKey *ql_key_load(const char *path, GError **error);
-/* Writes a new file, with mode 0600. */
+/* Writes a new file, with mode 0600, or 0644 for a public key. */
 QL_API QL_CHECKED gboolean ql_key_save(const QlKey *key, const char *path, GError **error);
 /* "audit" (one installation), "fleet" (every host), "seed" (for ql_state_init_from_seed() alone),
- * "host" or "chain". */
+ * "host", "chain" or "public" (one installation; it is no secret). */
 QL_API const char *ql_key_kind(const QlKey *key);
 /* 32 hex digits that name the key and give nothing away. Its file's `check` is the first eight. */
 QL_API char *ql_key_id(const QlKey *key);

@@ -45,14 +45,16 @@ typedef enum {
     QL_SET_COUNTER,      /* a QlCounter, for ctmac1 and ctmac2 only; -1 until set [std-opt] */
     QL_SET_CIPHER,       /* a QlCipher [none] */
     QL_SET_CHUNK_LENGTH, /* bytes of text in an encrypted chunk, 16 to 16384; -1 until set [256] */
+    QL_SET_SIGNATURE,    /* a QlSignature, for a public installation only [ed25519 there] */
+    QL_SET_SIGN_DELAY,   /* most milliseconds that an entry waits for its signature [5] */
 } QlSetting;
 
 QL_API QlSettings *ql_settings_new(void);
 /* Fails, naming the allowed range, if the value is outside it. */
 QL_API QL_CHECKED gboolean ql_settings_set(QlSettings *settings, QlSetting setting, gint64 value,
                                            GError **error);
-/* By the name of the value, for the mode, layout, MAC, counter and cipher. Fails, naming the
- * choices, on any other word. */
+/* By the name of the value, for the mode, layout, MAC, counter, cipher and signature. Fails, naming
+ * the choices, on any other word. */
 QL_API QL_CHECKED gboolean ql_settings_set_word(QlSettings *settings, QlSetting setting,
                                                 const char *word, GError **error);
 /* Fails, with the reason, on settings that cannot work together. No log opens under those. */

@@ -31,6 +31,11 @@ QL_API char *ql_writer_take_problem(QlWriter *writer);
 /* The next ticket whose message has stopped waiting, or NULL. Poll it. */
 QL_API gpointer ql_writer_take_ticket(QlWriter *writer);
 
+/* As ql_settings_check(), and also fails on what this installation cannot do: a public one has no
+ * MAC, cipher or inline layout, and any other no signature. */
+QL_API QL_CHECKED gboolean ql_writer_check(const QlWriter *writer, const QlSettings *settings,
+                                           GError **error);
+
 /* One destination. The settings are copied. A log outlives its output by a few seconds, so an
  * output made after a reload goes on with the same chain. */
 QL_API QlOutput *ql_output_new(QlWriter *writer, const QlSettings *settings);

@@ -79,6 +79,12 @@ void ql_audit_set_detail(QlAudit *audit, gboolean detail)
     audit->wants_detail = detail;
 }
 
+void ql_audit_set_choose_func(QlAudit *audit, QlChooseFunc func, gpointer data)
+{
+    audit->choose_func = func;
+    audit->choose_data = data;
+}
+
 static bool open_evidence(QlCase *audit_case, GError **error)
 {
     const char *dir = audit_case->audit->evidence;
@@ -157,6 +163,8 @@ static QlReport *run_bound(const QlAudit *audit, bool is_named, GError **error)
 QlReport *ql_audit_run(QlAudit *audit, GError **error)
 {
     if (!ql_backend_name(error) || !ql_key_check_verifies(audit->key, error))
+        return NULL;
+    if (audit->choose_func && !ql_key_check_public(audit->key, error))
         return NULL;
     if (ql_key_chain(audit->key) && !audit->evidence) {
         ql_fail(error, QL_ERROR_USAGE,

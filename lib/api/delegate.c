@@ -51,6 +51,8 @@ QlKey *ql_key_for_chain(const QlKey *key, const char *evidence, const char *chai
     QlId id;
     if (!ql_backend_name(error) || !ql_id_parse(chain, "a chain", &id, error))
         return NULL;
+    if (!ql_key_check_delegates(key, error))
+        return NULL;
     if (ql_key_chain(key)) {
         ql_fail(error, QL_ERROR_KEY,
                 "this key is already for one chain; give the host's or the fleet's");

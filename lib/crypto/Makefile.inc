@@ -13,10 +13,12 @@ lib_crypto_libcrypto_ql_la_SOURCES = \
 	lib/crypto/cthaifa.h \
 	lib/crypto/ctmac1.c \
 	lib/crypto/ctmac2.c \
+	lib/crypto/ed25519.c \
 	lib/crypto/evp.c \
 	lib/crypto/fatal.h \
 	lib/crypto/hash.c \
 	lib/crypto/hash.h \
+	lib/crypto/ibs.c \
 	lib/crypto/intermac.c \
 	lib/crypto/intermac.h \
 	lib/crypto/kernel.h \
@@ -24,11 +26,14 @@ lib_crypto_libcrypto_ql_la_SOURCES = \
 	lib/crypto/move.h \
 	lib/crypto/residue.h \
 	lib/crypto/rhm.c \
+	lib/crypto/salted.c \
+	lib/crypto/salted.h \
 	lib/crypto/secret.c \
 	lib/crypto/secret.h \
 	lib/crypto/sha3.c \
 	lib/crypto/sha3.h \
 	lib/crypto/shm.c \
+	lib/crypto/signature.h \
 	lib/crypto/suite.c \
 	lib/crypto/suite.h \
 	lib/crypto/tables.h \

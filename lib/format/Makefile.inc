@@ -6,6 +6,8 @@ lib_libcore_la_SOURCES += \
 	lib/format/clock.h \
 	lib/format/entry.c \
 	lib/format/entry.h \
+	lib/format/extract.c \
+	lib/format/extract.h \
 	lib/format/fields.c \
 	lib/format/fields.h \
 	lib/format/key.c \
@@ -22,10 +24,18 @@ lib_libcore_la_SOURCES += \
 	lib/format/proof.h \
 	lib/format/record.c \
 	lib/format/record.h \
+	lib/format/ring.c \
+	lib/format/ring.h \
 	lib/format/scheme.c \
 	lib/format/scheme.h \
 	lib/format/scope.c \
 	lib/format/scope.h \
+	lib/format/series.c \
+	lib/format/series.h \
+	lib/format/signer.c \
+	lib/format/signer.h \
+	lib/format/statement.c \
+	lib/format/statement.h \
 	lib/format/text.c \
 	lib/format/text.h \
 	lib/format/timeline.c \

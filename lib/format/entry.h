@@ -21,7 +21,7 @@
 /* How much of a tag is kept in tags mode. */
 static inline size_t ql_tag_size(QlScheme scheme)
 {
-    return ql_scheme_inverts(scheme) ? sizeof(QlBlock) : QL_TAG_SIZE;
+    return ql_scheme_inverts(scheme) || scheme.signature ? sizeof(QlBlock) : QL_TAG_SIZE;
 }
 
 static inline size_t ql_tag_record_size(QlScheme scheme)

@@ -54,6 +54,15 @@ static bool field_none(QlFields *fields, const char *name, bool is_none)
     return true;
 }
 
+size_t ql_fields_before_last(QlSpan text, unsigned count)
+{
+    for (; count > 0 && text.length > 0; count--) {
+        const uint8_t *space = memrchr(text.data, ' ', text.length);
+        text.length = space ? (size_t)(space - text.data) : 0;
+    }
+    return text.length;
+}
+
 void ql_field_kind(QlFields *fields, const char *const *names, unsigned count, unsigned *kind)
 {
     if (fields->out) {
@@ -157,6 +166,20 @@ void ql_field_optional_hex(QlFields *fields, const char *name, void *value, size
     }
     ql_field_hex(fields, name, value, size);
     fields->failed |= ql_is_zero(value, size);
+}
+
+size_t ql_field_items(QlFields *fields, const char *name, void *items, size_t size, size_t count,
+                      size_t most)
+{
+    if (field_none(fields, name, count == 0))
+        return 0;
+    if (!fields->out) {
+        QlFields ahead = *fields;
+        count = take_name(&ahead, name) ? take_word(&ahead).length / (2 * size) : 0;
+        fields->failed |= count == 0 || count > most;
+    }
+    ql_field_hex(fields, name, items, count * size);
+    return fields->failed ? 0 : count;
 }
 
 void ql_field_fingerprint(QlFields *fields, const char *name, guint32 *value)

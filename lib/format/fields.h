@@ -26,6 +26,9 @@ static inline QlFields ql_fields_parsing(QlSpan text)
     return (QlFields){.rest = text};
 }
 
+/* How much of the text precedes its last `count` fields; 0 if it has fewer. */
+size_t ql_fields_before_last(QlSpan text, unsigned count);
+
 /* The prefix and kind. A kind that is not among `names` is parsed as `count`. */
 void ql_field_kind(QlFields *fields, const char *const *names, unsigned count, unsigned *kind);
 void ql_field_number(QlFields *fields, const char *name, guint64 *value, guint64 max);
@@ -36,6 +39,9 @@ void ql_field_optional(QlFields *fields, const char *name, gint64 *value);
 void ql_field_hex(QlFields *fields, const char *name, void *value, size_t size);
 /* Hex, with all zeros standing for none. */
 void ql_field_optional_hex(QlFields *fields, const char *name, void *value, size_t size);
+/* Hex of `count` items of one size, or none. Returns how many were written or parsed. */
+size_t ql_field_items(QlFields *fields, const char *name, void *items, size_t size, size_t count,
+                      size_t most);
 void ql_field_fingerprint(QlFields *fields, const char *name, guint32 *value);
 /* A string that fits `size` with its terminator. */
 void ql_field_text(QlFields *fields, const char *name, char *value, size_t size);

@@ -2,7 +2,8 @@
 
 #include "crypto/secret.h"
 
-const char *const ql_key_kinds[QL_KEY_KINDS] = {"audit", "fleet", "seed", "host", "chain"};
+const char *const ql_key_kinds[QL_KEY_KINDS] = {"audit", "fleet", "seed",
+                                                "host",  "chain", "public"};
 
 bool ql_host_name_is_valid(const char *host)
 {
@@ -87,6 +88,23 @@ bool ql_key_check_verifies(const QlKey *key, GError **error)
                                                "--seed'; give the fleet key that it came from");
 }
 
+bool ql_key_check_public(const QlKey *key, GError **error)
+{
+    return key->kind == QL_KEY_PUBLIC ||
+           ql_fail(error, QL_ERROR_KEY,
+                   "extracts need a public key, and this key's kind is '%s': whoever checked with "
+                   "it could forge too; only logs sealed after 'quicklog init --public' have one",
+                   ql_key_kind(key));
+}
+
+bool ql_key_check_delegates(const QlKey *key, GError **error)
+{
+    return key->kind != QL_KEY_PUBLIC ||
+           ql_fail(error, QL_ERROR_KEY,
+                   "a public key is no secret, so there is nothing to delegate; hand out the key "
+                   "itself, and to show only some lines use 'quicklog extract'");
+}
+
 static bool check_within(const char *what, const char *own, const char *wanted, GError **error)
 {
     return !own || g_str_equal(own, wanted) ||
@@ -113,7 +131,7 @@ QlKey *ql_key_narrow(const QlKey *key, const char *host, const char *installatio
         !check_within("installation", ql_key_installation(key), narrow->installation_text.text,
                       error))
         return NULL;
-    if (key->kind == QL_KEY_CHAIN)
+    if (key->kind == QL_KEY_CHAIN || key->kind == QL_KEY_PUBLIC)
         *narrow = *key;
     else
         ql_keytree_host_seed(key, QL_TREE_SEALING, narrow->host, narrow->secret);

@@ -15,6 +15,11 @@ void ql_key_spell(QlKey *key);
 /* Fails on a seed. */
 bool ql_key_check_verifies(const QlKey *key, GError **error);
 
+/* Fails on any other kind. */
+bool ql_key_check_public(const QlKey *key, GError **error);
+/* Fails on a public key. */
+bool ql_key_check_delegates(const QlKey *key, GError **error);
+
 bool ql_host_name_is_valid(const char *host);
 /* Reads an id as people type it: in either case, with any spaces and hyphens. */
 bool ql_id_parse(const char *text, const char *what, QlId *id, GError **error);

@@ -15,13 +15,14 @@ typedef enum {
     QL_KEY_SEED,
     QL_KEY_HOST,
     QL_KEY_CHAIN,
+    QL_KEY_PUBLIC,
     QL_KEY_KINDS
 } QlKeyKind;
 
 /* Always in secret memory. What it does not have is zero. */
 struct QlKey {
     QlKeyKind kind;
-    QlHash secret[QL_TREES]; /* only a seed fills both */
+    QlHash secret[QL_TREES]; /* a seed fills both, and so do the two halves of a public key */
     QlId installation, chain;
     QlId origin; /* the id of the file's key that it is, or was narrowed from */
     QlIdText installation_text, chain_text;

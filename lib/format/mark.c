@@ -46,10 +46,11 @@ static void mark_fields(QlFields *fields, QlMark *mark)
         ending_fields(fields, mark);
 }
 
-static void write_text(QlMark mark, GString *text)
+void ql_mark_write(const QlMark *mark, GString *text)
 {
+    QlMark copy = *mark;
     QlFields fields = ql_fields_writing(g_string_truncate(text, 0));
-    mark_fields(&fields, &mark);
+    mark_fields(&fields, &copy);
 }
 
 static QlPlace place_of(const QlMark *mark, const QlBlock *state)
@@ -59,7 +60,7 @@ static QlPlace place_of(const QlMark *mark, const QlBlock *state)
 
 void ql_mark_seal(const QlMark *mark, const QlBlock *state, const QlBlock *aggregate, GString *line)
 {
-    write_text(*mark, line);
+    ql_mark_write(mark, line);
     ql_proof_append(line, place_of(mark, state), aggregate);
 }
 
@@ -87,7 +88,7 @@ bool ql_mark_parse(QlSpan line, QlMark *mark)
 bool ql_mark_is_authentic(const QlMark *mark, const QlBlock *state)
 {
     g_autoptr(GString) text = g_string_sized_new(QL_MARK_MAX);
-    write_text(*mark, text);
+    ql_mark_write(mark, text);
     return ql_proof_is_authentic(&mark->proof, ql_span(text->str, text->len),
                                  place_of(mark, state));
 }

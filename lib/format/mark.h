@@ -5,7 +5,7 @@
 #include "format/proof.h"
 
 /* No mark is longer, proof and LF included. */
-#define QL_MARK_MAX ((size_t)768)
+#define QL_MARK_MAX ((size_t)1152)
 
 typedef enum { QL_MARK_CHECKPOINT, QL_MARK_CLOSE, QL_MARK_HEAD, QL_MARK_KINDS } QlMarkKind;
 
@@ -31,6 +31,14 @@ typedef struct {
     QlProof proof;
 } QlMark;
 
+/* In a signed chain. */
+static inline guint64 ql_mark_serial(const QlMark *mark)
+{
+    return mark->pos - mark->entries - 1;
+}
+
+/* Replaces `text` with the mark's, with no proof. */
+void ql_mark_write(const QlMark *mark, GString *text);
 /* Replaces `line` with the mark and its proof, with no LF. `state` is that before mark->pos. */
 void ql_mark_seal(const QlMark *mark, const QlBlock *state, const QlBlock *aggregate,
                   GString *line);

@@ -9,7 +9,7 @@ static const char *const kinds[QL_RECORD_UNKNOWN] = {"volume", "beat", "open", "
 static unsigned choice_field(QlFields *fields, QlRecord *record, const char *name,
                              const char *const values[static 2], unsigned chosen)
 {
-    char value[64];
+    char value[QL_WORD_SIZE];
     g_strlcpy(value, values[chosen], sizeof value);
     ql_field_text(fields, name, value, sizeof value);
     if (fields->failed || g_str_equal(value, values[0]))
@@ -32,9 +32,27 @@ static void log_field(QlFields *fields, QlRecord *record)
                      g_str_has_suffix(record->log, "/");
 }
 
+static void proof_field(QlFields *fields, QlRecord *record)
+{
+    const QlScheme *scheme = &record->scheme;
+    g_strlcpy(record->proof_word, ql_signature_word(scheme->signature), sizeof record->proof_word);
+    ql_field_text(fields, "proof", record->proof_word, sizeof record->proof_word);
+    if (fields->out)
+        return;
+    QlSignature signature = QL_SIGNATURE_NONE;
+    /* A ledger lists only chains that are proven as it is. */
+    record->extended |= !ql_signature_parse(record->proof_word, &signature) ||
+                        !signature != !scheme->signature ||
+                        (signature && (scheme->cipher || record->layout != QL_LAYOUT_DETACHED));
+    record->scheme.signature = (guint8)signature;
+}
+
 static void scheme_fields(QlFields *fields, QlRecord *record)
 {
     QlScheme *scheme = &record->scheme;
+    /* Until `proof` says which, this decides the suites that it may name. */
+    if (!fields->out && ql_proof_is_signed(&record->proof))
+        scheme->signature = QL_SIGNATURE_ED25519;
     QlSchemeName name = ql_scheme_suite(*scheme);
     ql_field_text(fields, "suite", name.text, sizeof name.text);
     record->extended |= !fields->failed && !ql_scheme_parse_suite(name.text, scheme);
@@ -59,7 +77,7 @@ static void open_fields(QlFields *fields, QlRecord *record)
     record->mode = choice_field(fields, record, "mode", modes, record->mode);
     record->layout = choice_field(fields, record, "layout", layouts, record->layout);
     scheme_fields(fields, record);
-    fixed_field(fields, record, "proof", "hmac");
+    proof_field(fields, record);
 }
 
 static void own_fields(QlFields *fields, QlRecord *record)
@@ -112,11 +130,35 @@ void ql_record_write(QlRecord *record, GString *text)
     record_fields(&fields, record);
 }
 
+void ql_record_write_signature(const QlRecord *record, GString *text)
+{
+    QlKeyList opens = record->opens;
+    QlFields fields = ql_fields_writing(text);
+    if (ql_record_opens_series(record))
+        ql_field_keys(&fields, "opens", &opens);
+    ql_proof_write(&record->proof, text);
+}
+
+/* Takes `opens` off the end of a signed record's text, if its kind has that. */
+static bool split_opens(QlRecord *record)
+{
+    QlFields fields = ql_fields_parsing(record->text);
+    ql_field_kind(&fields, kinds, QL_RECORD_UNKNOWN, &record->kind);
+    if (fields.failed || !ql_record_opens_series(record))
+        return true;
+    size_t length = ql_fields_before_last(record->text, 1);
+    fields = ql_fields_parsing(ql_span_from(record->text, length));
+    ql_field_keys(&fields, "opens", &record->opens);
+    record->text.length = length;
+    return record->opens.count == QL_ANNOUNCED_MAX;
+}
+
 bool ql_record_parse(QlSpan line, QlRecord *record)
 {
     memset(record, 0, offsetof(QlRecord, host));
     record->host[0] = record->challenge[0] = record->log[0] = '\0';
-    if (!ql_proof_split(line, &record->text, &record->proof))
+    if (!ql_proof_split(line, &record->text, &record->proof) ||
+        (ql_proof_is_signed(&record->proof) && !split_opens(record)))
         return false;
     QlFields fields = ql_fields_parsing(record->text);
     record_fields(&fields, record);
@@ -135,6 +177,7 @@ bool ql_record_is_authentic(const QlRecord *record, const QlBlock *state)
 GString *ql_record_open_entry(QlSpan text, const QlBlock *chain_seed)
 {
     GString *line = g_string_new_len((const char *)text.data, (gssize)text.length);
-    ql_proof_append(line, (QlPlace){chain_seed, 1, QL_USE_CONTROL}, NULL);
+    if (chain_seed)
+        ql_proof_append(line, (QlPlace){chain_seed, 1, QL_USE_CONTROL}, NULL);
     return g_string_append_c(line, '\n');
 }

@@ -8,6 +8,7 @@
 /* Stands first in a snapshot whose ledger has no head. */
 #define QL_DAMAGED_HEAD QL_CONTROL_PREFIX "damaged"
 #define QL_CHALLENGE_SIZE 1024
+#define QL_WORD_SIZE 64
 
 typedef enum {
     QL_RECORD_VOLUME,
@@ -40,6 +41,8 @@ typedef struct {
     bool extended; /* it has a kind, a value or a field from a later release */
     QlSpan text;
     QlProof proof;
+    QlKeyList opens;               /* if it is signed, and opens a series */
+    char proof_word[QL_WORD_SIZE]; /* the value of `proof`, which writing sets too */
 
     char host[QL_HOST_MAX + 1];
     char challenge[QL_CHALLENGE_SIZE];
@@ -53,7 +56,22 @@ bool ql_record_parse(QlSpan line, QlRecord *record);
 /* `state` is the volume's, before the record's position. */
 bool ql_record_is_authentic(const QlRecord *record, const QlBlock *state);
 
-/* The chain's own first entry, LF included, from the text of its `open` record. */
+/* Appends `opens`, if it has that, and the proof of a signed record. */
+void ql_record_write_signature(const QlRecord *record, GString *text);
+
+static inline bool ql_record_opens_series(const QlRecord *record)
+{
+    return record->kind == QL_RECORD_VOLUME || record->kind == QL_RECORD_OPEN;
+}
+
+/* In a signed ledger. A volume's first record belongs to the series of the volumes. */
+static inline guint64 ql_record_serial(const QlRecord *record)
+{
+    return record->kind == QL_RECORD_VOLUME ? record->volume : record->record - 1;
+}
+
+/* The chain's own first entry, LF included, from the text of its `open` record. A signed chain
+ * gives no seed. */
 GString *ql_record_open_entry(QlSpan text, const QlBlock *chain_seed);
 
 #endif

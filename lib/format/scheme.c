@@ -22,7 +22,7 @@ const char *ql_cipher_word(unsigned cipher)
 QlSchemeName ql_scheme_suite(QlScheme scheme)
 {
     QlSchemeName name;
-    g_strlcpy(name.text, ql_mac_word(scheme.mac), sizeof name.text);
+    g_strlcpy(name.text, scheme.signature ? "sha256" : ql_mac_word(scheme.mac), sizeof name.text);
     if (ql_suites[scheme.mac]->has_counter)
         g_snprintf(name.text, sizeof name.text, "%s-%s", ql_mac_word(scheme.mac),
                    ql_counter_word(scheme.counter));

@@ -14,7 +14,8 @@
 /* What does not apply is zero, so all zeros is XMAC in the clear. */
 typedef struct {
     guint8 mac, counter; /* a QlMac and a QlCounter */
-    guint16 cipher;      /* a QlCipher */
+    guint8 cipher;       /* a QlCipher */
+    guint8 signature;    /* a QlSignature; a signed chain has no MAC and no cipher */
     guint32 chunk_length;
 } QlScheme;
 /* It is compared whole, so it must have no padding. */

@@ -29,7 +29,7 @@ gboolean ql_key_save(const QlKey *key, const char *path, GError **error)
     if (fd < 0)
         return ql_fail_errno(error, "cannot write the key to %s", path);
     char *text = ql_secret_new(QL_KEYFILE_MAX);
-    bool written = fchmod(fd, 0600) == 0 &&
+    bool written = fchmod(fd, key->kind == QL_KEY_PUBLIC ? 0644 : 0600) == 0 &&
                    ql_file_write(fd, ql_span(text, ql_keyfile_write(key, text))) && fsync(fd) == 0;
     if (!written) {
         ql_fail_errno(error, "cannot write the key to %s", path);

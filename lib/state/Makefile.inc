@@ -14,6 +14,8 @@ lib_libcore_la_SOURCES += \
 	lib/state/ledgerend.h \
 	lib/state/ledgerkey.c \
 	lib/state/ledgerkey.h \
+	lib/state/ledgersign.c \
+	lib/state/ledgersign.h \
 	lib/state/manifest.c \
 	lib/state/manifest.h \
 	lib/state/prune.c \
@@ -22,6 +24,8 @@ lib_libcore_la_SOURCES += \
 	lib/state/sink.h \
 	lib/state/slot.c \
 	lib/state/slot.h \
+	lib/state/slotsign.c \
+	lib/state/slotsign.h \
 	lib/state/snapshot.c \
 	lib/state/snapshot.h \
 	lib/state/standing.c \

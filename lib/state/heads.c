@@ -1,6 +1,8 @@
 #include "state/heads.h"
 
 #include "format/names.h"
+#include "state/ledgersign.h"
+#include "state/slotsign.h"
 #include "state/standing.h"
 #include "state/view.h"
 
@@ -30,8 +32,7 @@ static void add_ledger_head(Heads *heads, const QlLedgerKey *key, const char *ch
     }
     ql_sha256(text->str, text->len, &heads->snapshot);
     if (key)
-        ql_proof_append(text, (QlPlace){&key->state[QL_TREE_SEALING], head.record, QL_USE_HEAD},
-                        NULL);
+        ql_ledger_prove(key, &head, text);
     g_string_append_c(text, '\n');
 }
 
@@ -94,7 +95,7 @@ static void add_chain_head(Heads *heads, const QlView *view)
             file->reach = MAX(file->size, head.end);
     }
     g_autoptr(GString) line = g_string_new(NULL);
-    ql_mark_seal(&head, &header->cursor.key, &header->cursor.at.aggregate, line);
+    ql_slot_seal_mark(header, &view->stock, &head, line);
     g_string_append_printf(heads->text, "%s\n", line->str);
     keep_unwritten(heads, view);
 }

@@ -3,6 +3,7 @@
 #include "format/clock.h"
 #include "format/key.h"
 #include "state/ledger.h"
+#include "state/ledgersign.h"
 
 #include <pwd.h>
 #include <stdio.h>
@@ -13,6 +14,13 @@ typedef struct {
     uid_t uid;
     gid_t gid;
 } Owner;
+
+/* What an installation starts from, and what its auditor gets. */
+typedef struct {
+    const QlKey *origin;
+    const QlKey *public_key; /* NULL unless it is public, and `origin` is then kept nowhere */
+    const char *path;        /* NULL if no key is saved */
+} Keys;
 
 static bool find_owner(const char *name, Owner *owner, GError **error)
 {
@@ -45,7 +53,8 @@ static bool write_key(const QlKey *key, const char *path, const char *dir, GErro
     g_autofree char *state = ql_file_canonical(dir);
     if (ql_path_is_within(key_file, state))
         return ql_fail(error, QL_ERROR_USAGE,
-                       "the audit key must not be kept in the state directory; give another place");
+                       "the %s key must not be kept in the state directory; give another place",
+                       ql_key_kind(key));
     return ql_key_save(key, path, error);
 }
 
@@ -71,7 +80,7 @@ static void unmake(const QlDir *dir)
         unlinkat(dir->fd, folders[i], AT_REMOVEDIR);
 }
 
-static bool make_state(const char *path, const QlKey *key, Owner owner, GError **error)
+static bool make_state(const char *path, Keys keys, Owner owner, GError **error)
 {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *parent = g_path_get_dirname(absolute);
@@ -85,7 +94,7 @@ static bool make_state(const char *path, const QlKey *key, Owner owner, GError *
     /* Whoever makes the first folder has the directory, should two of these race. */
     if (fchmod(dir->fd, 0700) != 0 || !make_folders(dir))
         return ql_fail_errno(error, "cannot make the state directory %s", path);
-    if (ql_ledger_create(dir, key, error) &&
+    if (ql_ledger_create(dir, keys.origin, keys.public_key != NULL, error) &&
         ((fchown(dir->fd, owner.uid, owner.gid) == 0 && fsync(dir->fd) == 0) ||
          ql_fail_errno(error, "cannot make the state directory %s", path))) {
         ql_file_sync_parent(dir->path);
@@ -119,9 +128,9 @@ static bool move_aside(const char *path, char **moved_to, GError **error)
     return true;
 }
 
-/* With a NULL `moved_to`, nothing is replaced. With a NULL `key_path`, the key is not saved. */
-static bool init(const char *dir, const QlKey *key, const char *key_path, const char *owner_name,
-                 char **moved_to, GError **error)
+/* With a NULL `moved_to`, nothing is replaced. */
+static bool init(const char *dir, Keys keys, const char *owner_name, char **moved_to,
+                 GError **error)
 {
     Owner owner;
     if (!find_owner(owner_name, &owner, error))
@@ -136,35 +145,44 @@ static bool init(const char *dir, const QlKey *key, const char *key_path, const 
                        "%s already exists and is not an empty directory, and state is never "
                        "overwritten; give another path, or use --replace if it is damaged",
                        dir);
-    if (key_path && !write_key(key, key_path, path, error))
+    if (keys.path &&
+        !write_key(keys.public_key ? keys.public_key : keys.origin, keys.path, path, error))
         return false;
-    if ((vacant || move_aside(path, moved_to, error)) && make_state(path, key, owner, error))
+    if ((vacant || move_aside(path, moved_to, error)) && make_state(path, keys, owner, error))
         return true;
     if (moved_to && *moved_to)
         g_prefix_error(error, "the old state is now in %s, but: ", *moved_to);
-    if (key_path)
-        unlink(key_path);
+    if (keys.path)
+        unlink(keys.path);
     return false;
 }
 
 static bool init_afresh(const char *dir, const char *key_path, const char *host, const char *owner,
-                        char **moved_to, GError **error)
+                        bool is_public, char **moved_to, GError **error)
 {
+    if (moved_to)
+        *moved_to = NULL;
     g_autoptr(QlKey) key = ql_key_generate(host ? host : g_get_host_name(), error);
-    return key && init(dir, key, key_path, owner, moved_to, error);
+    g_autoptr(QlKey) public_key = key && is_public ? ql_ledger_public_key(key) : NULL;
+    return key && init(dir, (Keys){key, public_key, key_path}, owner, moved_to, error);
 }
 
 gboolean ql_state_init(const char *dir, const char *key_path, const char *host, const char *owner,
                        GError **error)
 {
-    return init_afresh(dir, key_path, host, owner, NULL, error);
+    return init_afresh(dir, key_path, host, owner, false, NULL, error);
+}
+
+gboolean ql_state_init_public(const char *dir, const char *key_path, const char *host,
+                              const char *owner, char **moved_to, GError **error)
+{
+    return init_afresh(dir, key_path, host, owner, true, moved_to, error);
 }
 
 gboolean ql_state_replace(const char *dir, const char *key_path, const char *host,
                           const char *owner, char **moved_to, GError **error)
 {
-    *moved_to = NULL;
-    return init_afresh(dir, key_path, host, owner, moved_to, error);
+    return init_afresh(dir, key_path, host, owner, false, moved_to, error);
 }
 
 /* Leaves `fd` at -1 for a pipe, which keeps nothing. */
@@ -207,6 +225,7 @@ gboolean ql_state_init_from_seed(const char *dir, const char *seed_path, const c
                        seed_path, ql_key_kind(seed));
     ql_secret_random(&seed->installation, sizeof seed->installation);
     g_auto(QlFd) fd = -1;
-    return open_to_erase(seed_path, &fd, error) && init(dir, seed, NULL, owner, moved_to, error) &&
+    return open_to_erase(seed_path, &fd, error) &&
+           init(dir, (Keys){seed}, owner, moved_to, error) &&
            (fd < 0 || erase(fd, seed_path, error));
 }

@@ -3,6 +3,7 @@
 #include "crypto/secret.h"
 #include "format/clock.h"
 #include "state/ledgerend.h"
+#include "state/ledgersign.h"
 
 #include <stdatomic.h>
 #include <sys/file.h>
@@ -18,6 +19,7 @@ struct QlLedger {
     QlLedgerKey *key;
     bool has_key;
 
+    _Atomic bool is_public;
     _Atomic gint64 last_time;
     _Atomic guint64 last_volume, appended, synced;
     GMutex sync_mutex;
@@ -45,8 +47,7 @@ static void place(const QlLedger *ledger, QlRecord *record, gint64 time, GString
 static bool put(QlLedger *ledger, int fd, const QlRecord *record, GString *text)
 {
     QlLedgerKey *key = ledger->key;
-    ql_proof_append(text, (QlPlace){&key->state[QL_TREE_SEALING], record->record, QL_USE_CONTROL},
-                    NULL);
+    ql_ledger_prove(key, record, text);
     g_string_append_c(text, '\n');
     if (fd < 0 || !ql_file_write_at(fd, ql_span(text->str, text->len), key->length))
         return false;
@@ -120,17 +121,24 @@ void ql_ledger_free(QlLedger *ledger)
     g_free(ledger);
 }
 
-bool ql_ledger_create(const QlDir *dir, const QlKey *audit, GError **error)
+static void derive_key(QlLedger *ledger, const QlKey *audit, QlBranch branch, bool is_public)
+{
+    ql_ledgerkey_derive(ledger->key, audit, branch);
+    if (is_public)
+        ql_ledgerkey_make_public(ledger->key);
+}
+
+bool ql_ledger_create(const QlDir *dir, const QlKey *audit, bool is_public, GError **error)
 {
     g_autoptr(QlLedger) ledger = ql_ledger_new(dir, error);
     if (!ledger)
         return false;
     g_auto(QlFd) stream = ql_dir_file(dir, ".", QL_FILE_STREAM_KEY, O_WRONLY | O_CREAT | O_EXCL);
-    ql_ledgerkey_derive(ledger->key, audit, QL_BRANCH_STREAMS);
+    derive_key(ledger, audit, QL_BRANCH_STREAMS, is_public);
     if (stream < 0 || !ql_ledgerkey_write(ledger->key, stream) || fdatasync(stream) != 0)
         return fail_to_write(ledger, error);
     ledger->key_file = ql_dir_file(dir, ".", QL_FILE_LEDGER_KEY, O_WRONLY | O_CREAT | O_EXCL);
-    ql_ledgerkey_derive(ledger->key, audit, QL_BRANCH_FILES);
+    derive_key(ledger, audit, QL_BRANCH_FILES, is_public);
     return (ledger->key_file >= 0 && start_volume(ledger, false, ql_clock_now())) ||
            fail_to_write(ledger, error);
 }
@@ -156,6 +164,7 @@ static bool load(QlLedger *ledger, int flags, QlLedgerEnd *end, GError **error)
         return ql_fail_errno(error, "cannot read %s/" QL_FILE_LEDGER_KEY, ledger->dir->path);
     }
     ledger->has_key = true;
+    ledger->is_public = ql_ledgerkey_is_public(ledger->key);
     return ql_ledger_find_end(ledger->dir, ledger->key, end) ||
            ql_fail_errno(error, "cannot read the ledger in %s", ledger->dir->path);
 }
@@ -240,6 +249,11 @@ bool ql_ledger_add(QlLedger *ledger, QlRecord *record, GError **error)
     bool added = ql_ledger_append(ledger, record, error);
     ql_ledger_unlock(ledger);
     return added;
+}
+
+bool ql_ledger_is_public(const QlLedger *ledger)
+{
+    return ledger->is_public;
 }
 
 gint64 ql_ledger_last_time(const QlLedger *ledger)

@@ -3,8 +3,11 @@
 #include "crypto/secret.h"
 #include "format/entry.h"
 #include "io/file.h"
+#include "state/ledgersign.h"
 
 #define MAGIC "qlledg1\n"
+/* A release that cannot sign takes this for damage, and so writes nothing. */
+#define PUBLIC_MAGIC "qlledg2\n"
 
 void ql_ledgerkey_derive(QlLedgerKey *key, const QlKey *audit, QlBranch branch)
 {
@@ -14,6 +17,16 @@ void ql_ledgerkey_derive(QlLedgerKey *key, const QlKey *audit, QlBranch branch)
     for (QlTree tree = 0; tree < QL_TREES; tree++)
         ql_keytree_first_outer(audit, tree, branch, &key->outer[tree]);
     ql_secret_scrub();
+}
+
+void ql_ledgerkey_make_public(QlLedgerKey *key)
+{
+    memcpy(key->magic, PUBLIC_MAGIC, sizeof key->magic);
+}
+
+bool ql_ledgerkey_is_public(const QlLedgerKey *key)
+{
+    return memcmp(key->magic, PUBLIC_MAGIC, sizeof key->magic) == 0;
 }
 
 static QlHash checksum(const QlLedgerKey *key)
@@ -31,7 +44,8 @@ bool ql_ledgerkey_read(QlLedgerKey *key, int fd)
         return false;
     QlHash check = checksum(key);
     errno = EBADMSG;
-    return count == sizeof *key && memcmp(key->magic, MAGIC, sizeof key->magic) == 0 &&
+    return count == sizeof *key &&
+           (memcmp(key->magic, MAGIC, sizeof key->magic) == 0 || ql_ledgerkey_is_public(key)) &&
            ql_secret_equal(&check, &key->check, sizeof check) && key->host[QL_HOST_MAX] == '\0' &&
            key->records <= QL_VOLUME_MAX_RECORDS && key->length <= QL_NUMBER_MAX &&
            key->volume < QL_NUMBER_MAX && (guint64)key->opened <= QL_TIME_MAX &&
@@ -69,8 +83,7 @@ bool ql_ledgerkey_expects(const QlLedgerKey *key, QlSpan line, QlRecord *record)
 {
     bool expected = ql_ends_line(line) && ql_record_parse(line, record) &&
                     record->kind != QL_RECORD_HEAD && record->volume == key->volume &&
-                    record->record == key->records + 1 &&
-                    ql_record_is_authentic(record, &key->state[QL_TREE_SEALING]);
+                    record->record == key->records + 1 && ql_ledger_has_proven(key, record);
     ql_secret_scrub();
     return expected;
 }

@@ -20,6 +20,9 @@ G_STATIC_ASSERT(sizeof(QlLedgerKey) == 512 && offsetof(QlLedgerKey, host) == 176
 
 /* Stands before volume 1. */
 void ql_ledgerkey_derive(QlLedgerKey *key, const QlKey *audit, QlBranch branch);
+/* Makes it a public installation's: records are signed, and no auditor has its secrets. */
+void ql_ledgerkey_make_public(QlLedgerKey *key);
+bool ql_ledgerkey_is_public(const QlLedgerKey *key);
 /* Fails with EBADMSG if the file is not whole. */
 bool ql_ledgerkey_read(QlLedgerKey *key, int fd);
 bool ql_ledgerkey_write(QlLedgerKey *key, int fd);

@@ -39,8 +39,8 @@ static bool is_sound(const QlSlotHeader *header, guint64 file_size)
            at->bytes <= QL_NUMBER_MAX && at->tags <= QL_NUMBER_MAX &&
            header->written <= at->bytes && header->tags_written <= at->tags &&
            at->bytes - header->written <= MIN(QL_STORED_MAX, file_size - sizeof(QlSlotFile)) &&
-           at->tags - header->tags_written <= G_SIZEOF_MEMBER(QlSlotFile, tags) &&
-           header->base >= -(gint64)at->bytes &&
+           at->tags - header->tags_written <= ql_slot_tag_room(header) &&
+           header->signature < QL_SIGNATURES && header->base >= -(gint64)at->bytes &&
            header->base <= (gint64)(QL_NUMBER_MAX - at->bytes) && can_be_marked(at) &&
            header->synced_position <= QL_CHAIN_MAX_POSITIONS && header->synced_bytes <= at->bytes;
 }

@@ -3,7 +3,7 @@
 #define QL_STATE_SLOT_H
 
 #include "crypto/move.h"
-#include "format/mark.h"
+#include "format/signer.h"
 #include "state/dir.h"
 
 #include <stdatomic.h>
@@ -37,18 +37,25 @@ typedef struct {
     guint64 written, tags_written;
     guint64 synced_position, synced_bytes;
     guint64 cut;
-    uint8_t reserved[80];
+    uint8_t reserved[72];
+    guint64 signature; /* a QlSignature */
     QlCursor cursor, staged;
 } QlSlotHeader;
 
 typedef struct {
     QlSlotHeader header;
     char path[QL_PATH_SIZE];
-    uint8_t tags[3584];
+    union {
+        uint8_t tags[3584];
+        struct {
+            uint8_t signed_tags[2560];
+            QlStock stock;
+        };
+    };
     uint8_t pending[];
 } QlSlotFile;
 G_STATIC_ASSERT(offsetof(QlSlotHeader, cursor) == 256 && sizeof(QlSlotHeader) == 512 &&
-                sizeof(QlSlotFile) == 8192);
+                offsetof(QlSlotFile, stock) == 7168 && sizeof(QlSlotFile) == 8192);
 
 typedef struct {
     const QlDir *dir;
@@ -77,6 +84,13 @@ bool ql_slot_settle(QlSlotHeader *header, guint64 file_size);
 static inline bool ql_slot_is_open(const QlSlotHeader *header)
 {
     return header->status != QL_SLOT_CLOSED;
+}
+
+/* How many bytes of the tag file it can hold. */
+static inline size_t ql_slot_tag_room(const QlSlotHeader *header)
+{
+    return header->signature ? G_SIZEOF_MEMBER(QlSlotFile, signed_tags)
+                             : G_SIZEOF_MEMBER(QlSlotFile, tags);
 }
 
 static inline QlSpan ql_slot_pending(const QlSlot *slot)

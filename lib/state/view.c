@@ -25,10 +25,13 @@ static bool read_exactly(int fd, void *out, size_t size, guint64 offset)
 }
 
 /* No field returns to an earlier value, so two equal reads show what stood between them. */
-static bool read_header(int fd, QlSlotHeader *header, QlSlotHeader *again)
+static bool read_header(int fd, QlView *view, QlSlotHeader *again)
 {
+    QlSlotHeader *header = view->header;
     for (unsigned tries = 0; tries < MOST_TRIES; tries++) {
         if (!read_exactly(fd, header, sizeof *header, 0) ||
+            (header->signature == QL_SIGNATURE_GALINDO_GARCIA &&
+             !read_exactly(fd, &view->stock, sizeof view->stock, offsetof(QlSlotFile, stock))) ||
             !read_exactly(fd, again, sizeof *again, 0))
             return false;
         if (ql_secret_equal(header, again, sizeof *header))
@@ -80,8 +83,8 @@ static bool read_slot(int fd, const char *name, bool with_bytes, QlView *view,
     char path[QL_PATH_SIZE];
     struct stat before;
     struct stat after;
-    if (fstat(fd, &before) != 0 || !read_header(fd, view->header, scratch) ||
-        fstat(fd, &after) != 0 || !read_exactly(fd, path, sizeof path, offsetof(QlSlotFile, path)))
+    if (fstat(fd, &before) != 0 || !read_header(fd, view, scratch) || fstat(fd, &after) != 0 ||
+        !read_exactly(fd, path, sizeof path, offsetof(QlSlotFile, path)))
         return false;
     view->log = g_strndup(path, sizeof path - 1);
     if (!ql_slot_settle(view->header, (guint64)MAX(before.st_size, after.st_size)) ||

@@ -6,6 +6,7 @@
 
 typedef struct {
     QlSlotHeader *header; /* in secret memory */
+    QlStock stock;        /* as it was at the time of the header */
     char *log;
     GBytes *pending, *tags; /* NULL unless asked for, and the chain is open */
 } QlView;

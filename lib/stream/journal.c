@@ -77,6 +77,11 @@ static bool load(QlJournal *journal, GError **error)
         return errno == ENOENT || errno == EBADMSG || errno == ELOOP
                    ? ql_dir_fail_damaged(dir, error, QL_FILE_STREAM_KEY " is missing or garbled")
                    : ql_fail_errno(error, "cannot read %s/" QL_FILE_STREAM_KEY, dir->path);
+    if (ql_ledgerkey_is_public(journal->key))
+        return ql_fail(error, QL_ERROR_USAGE,
+                       "%s is a public installation, and nobody has the secret that would check a "
+                       "stream's tags; give streams a state directory made without --public",
+                       dir->path);
     struct stat status;
     if (fstat(journal->file, &status) != 0)
         return fail_to_write(journal, error);

@@ -14,6 +14,10 @@ lib_libcore_la_SOURCES += \
 	lib/verify/excerpt.c \
 	lib/verify/excerpt.h \
 	lib/verify/expect.c \
+	lib/verify/extract-check.c \
+	lib/verify/extract-write.c \
+	lib/verify/extraction.c \
+	lib/verify/extraction.h \
 	lib/verify/findings.c \
 	lib/verify/findings.h \
 	lib/verify/fresh.c \
@@ -50,10 +54,14 @@ lib_libcore_la_SOURCES += \
 	lib/verify/rename.c \
 	lib/verify/rename.h \
 	lib/verify/resync.c \
+	lib/verify/route.c \
+	lib/verify/route.h \
 	lib/verify/runs.c \
 	lib/verify/runs.h \
 	lib/verify/select.c \
 	lib/verify/select.h \
+	lib/verify/signed.c \
+	lib/verify/signed.h \
 	lib/verify/source.c \
 	lib/verify/source.h \
 	lib/verify/trace.c \

@@ -116,8 +116,9 @@ void ql_check_runs(QlCase *audit_case)
         audit_case->bytes_expected += bytes_in(runs->pdata[i]);
     Work work = {audit_case, runs};
     /* Each thread may have a few files open, and entries are delivered in order. */
-    guint wanted =
-        audit->entry_func ? 1 : MIN(MIN(audit->threads, runs->len), ql_file_limit() / 16);
+    guint wanted = audit->entry_func || audit->choose_func
+                       ? 1
+                       : MIN(MIN(audit->threads, runs->len), ql_file_limit() / 16);
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
     for (GThread *thread; threads->len + 1 < wanted &&
                           (thread = g_thread_try_new("verify", check_some, &work, NULL));)

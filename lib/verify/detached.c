@@ -14,11 +14,12 @@ static QlSpan peek_line(QlReader *reader)
     return ql_ends_line(line) ? line : ql_first_line(ql_reader_peek(reader, QL_ENTRY_MAX));
 }
 
-/* Entries with no mark can still be proven one by one. Returns the bytes that they take. */
+/* Entries with no mark can still be proven one by one, but not in a signed chain, whose tags anyone
+ * can make. Returns the bytes that they take. */
 static guint64 prove_loose(Walk *walk, guint64 most_bytes, guint64 *entries)
 {
     QlWalker *walker = walk->walker;
-    QlSpan tags = ql_span_of_bytes(walk->loose);
+    QlSpan tags = ql_span_of_bytes(walker->chain->scheme.signature ? NULL : walk->loose);
     QlBlock state = walker->state;
     guint64 bytes = 0;
     size_t size = ql_tag_record_size(walker->chain->scheme);

@@ -1,24 +1,34 @@
 /* Lists what a damaged stretch of a chain should hold. Of a long one, only the start and the end.
  */
+#include "verify/signed.h"
 #include "verify/walker.h"
 
 #define MOST_AT_EACH_END QL_INTERVAL_MAX_LINES
 #define POSITION_COST 16
 
-/* With NULL tags the ordinals are positions. */
-static void add(QlWalker *walker, GArray *expected, guint64 since, guint64 count, guint64 ordinal,
-                const uint8_t *tags)
+/* The state from which the tags after `since` are made, if they can be trusted. */
+static bool find_state(QlWalker *walker, guint64 since, const QlLeg *leg, QlBlock *state)
+{
+    if (!leg || !walker->chain->scheme.signature)
+        return ql_keys_after(ql_walker_keys(walker, walker->spot.chain), since, state);
+    *state = leg->mark.proof.salt;
+    return ql_signed_are_tags_committed(&leg->mark, leg->tags);
+}
+
+/* `leg` is the detached interval that starts at `since`. Without one the ordinals are positions. */
+static void add(QlWalker *walker, GArray *expected, guint64 since, guint64 count, const QlLeg *leg)
 {
     QlExpected each = {0};
+    guint64 ordinal = leg ? leg->mark.entries - leg->mark.lines : since;
     size_t size = ql_tag_record_size(walker->chain->scheme);
     if (!ql_credit_spend(&walker->audit_case->credit, count * POSITION_COST) ||
-        !ql_keys_after(ql_walker_keys(walker, walker->spot.chain), since, &each.state))
+        !find_state(walker, since, leg, &each.state))
         return;
     for (guint64 i = 0; i < count; i++) {
         each.position = (guint32)(since + i + 1);
         each.ordinal = (guint32)(ordinal + i + 1);
-        if (tags)
-            memcpy(each.tag, tags + i * size + 1, size - 1);
+        if (leg)
+            memcpy(each.tag, leg->tags.data + i * size + 1, size - 1);
         g_array_append_val(expected, each);
         ql_state_derive(&each.state, QL_USE_NEXT, &each.state);
     }
@@ -30,9 +40,9 @@ static void add_inline(QlWalker *walker, GArray *expected, guint64 to)
     guint64 count = to - MIN(to, since + 1);
     guint64 first = MIN(count, MOST_AT_EACH_END);
     guint64 last = MIN(count - first, MOST_AT_EACH_END);
-    add(walker, expected, since, first, since, NULL);
+    add(walker, expected, since, first, NULL);
     if (last > 0)
-        add(walker, expected, to - 1 - last, last, to - 1 - last, NULL);
+        add(walker, expected, to - 1 - last, last, NULL);
 }
 
 static void add_detached(QlWalker *walker, GArray *expected, guint64 to)
@@ -50,7 +60,7 @@ static void add_detached(QlWalker *walker, GArray *expected, guint64 to)
         if (expected->len < MOST_AT_EACH_END || reached + 1 >= to)
             add(walker, expected, mark->since,
                 MIN(mark->lines, leg.tags.length / ql_tag_record_size(walker->chain->scheme)),
-                mark->entries - mark->lines, leg.tags.data);
+                &leg);
     }
 }
 

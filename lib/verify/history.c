@@ -2,7 +2,7 @@
 
 #include "crypto/secret.h"
 #include "format/entry.h"
-#include "format/keytree.h"
+#include "format/ring.h"
 
 /* Centuries of daily volumes. Each costs a key derivation. */
 #define MOST_ABSENT_VOLUMES ((guint64)1 << 17)
@@ -10,13 +10,22 @@
 typedef struct {
     QlHistory history;
     QlHash *outer;
-    QlBlock seed;      /* of the last volume read */
-    QlRecord stranger; /* the first record that names another installation */
+    QlBlock seed;        /* of the last volume read */
+    QlLedgerRings rings; /* under a public key, which takes nothing but signatures */
+    QlRecord stranger;   /* the first record that names another installation */
     bool has_stranger, has_authentic;
 } Reading;
 
-static bool is_authentic(const QlVolume *volume, const QlRecord *record, QlKeys *keys,
-                         const QlBlock *current, QlBlock *state)
+static bool is_proven(Reading *reading, const QlRecord *record, const QlBlock *state)
+{
+    if (!reading->rings.volumes)
+        return ql_record_is_authentic(record, state);
+    QlStatement statement;
+    return ql_ledger_rings_admit_record(&reading->rings, record, &statement);
+}
+
+static bool is_authentic(Reading *reading, const QlVolume *volume, const QlRecord *record,
+                         QlKeys *keys, const QlBlock *current, QlBlock *state)
 {
     if (volume->is_ended || record->volume != volume->number ||
         record->record <= volume->last_record || record->kind == QL_RECORD_HEAD ||
@@ -25,7 +34,7 @@ static bool is_authentic(const QlVolume *volume, const QlRecord *record, QlKeys 
     *state = *current;
     return (record->record == volume->last_record + 1 ||
             ql_keys_after(keys, record->record - 1, state)) &&
-           ql_record_is_authentic(record, state);
+           is_proven(reading, record, state);
 }
 
 static void note_stranger(Reading *reading, const QlRecord *record)
@@ -48,7 +57,7 @@ static void read_records(Reading *reading, QlVolume *volume, QlReader *reader)
     QlRecord record;
     for (QlSpan line; (line = ql_reader_line(reader, QL_CONTROL_MAX)).length > 0;) {
         bool is_parsed = ql_ends_line(line) && ql_record_parse(line, &record);
-        bool is_good = is_parsed && is_authentic(volume, &record, keys, &current, &state);
+        bool is_good = is_parsed && is_authentic(reading, volume, &record, keys, &current, &state);
         if (!is_good || record.record != volume->last_record + 1) {
             volume->first_damage =
                 volume->first_damage ? volume->first_damage : volume->last_record + 1;
@@ -99,6 +108,19 @@ static bool read_volumes(Reading *reading, GError **error)
     return numbers != NULL;
 }
 
+/* The records that announced a signed head's key may have been lost with the power. The head then
+ * proves nothing, and stands only as the host's claim of that loss. */
+static bool take_claim_of_loss(Reading *reading, const QlRecord *head, QlVolume *last)
+{
+    const QlLedgerRings *rings = &reading->rings;
+    if (!head->doubt || !rings->records || rings->volume != head->volume ||
+        head->record <= last->last_record || ql_ring_knows(rings->records, ql_record_serial(head)))
+        return false;
+    reading->history.audit_case->has_restarted = true;
+    last->first_damage = last->first_damage ? last->first_damage : last->last_record + 1;
+    return true;
+}
+
 /* Returns what is wrong with the ledger's head, or NULL. */
 static const char *take_ledger_head(Reading *reading, QlSpan line, QlRecord *head)
 {
@@ -111,8 +133,9 @@ static const char *take_ledger_head(Reading *reading, QlSpan line, QlRecord *hea
         return "the ledger's head is not that of its last volume";
     QlBlock state = reading->seed;
     ql_state_advance(&state, head->record - 1);
-    if (!ql_record_is_authentic(head, &state))
-        return "the ledger's head is not authentic";
+    if (!is_proven(reading, head, &state))
+        return take_claim_of_loss(reading, head, last) ? NULL
+                                                       : "the ledger's head is not authentic";
     reading->has_authentic = true;
     if (head->record <= last->last_record)
         return "the ledger's head is older than its last record";
@@ -197,7 +220,7 @@ static bool check_key(const Reading *reading, GError **error)
 {
     const QlKey *key = reading->history.audit_case->audit->key;
     if (!reading->has_authentic && !reading->has_stranger && key->kind != QL_KEY_AUDIT &&
-        reading->history.volumes->len > 0)
+        key->kind != QL_KEY_PUBLIC && reading->history.volumes->len > 0)
         return ql_fail(error, QL_ERROR_KEY,
                        "wrong key, or forged evidence: no record of the ledger is authentic; give "
                        "the key of the fleet that %s's seed came from",
@@ -216,8 +239,11 @@ bool ql_history_read(QlCase *audit_case, GError **error)
     g_autoptr(GArray) volumes = g_array_new(FALSE, FALSE, sizeof(QlVolume));
     Reading reading = {{audit_case, volumes}, ql_secret_new(sizeof(QlHash))};
     ql_keytree_first_outer(audit_case->audit->key, QL_TREE_SEALING, QL_BRANCH_FILES, reading.outer);
+    if (audit_case->audit->key->kind == QL_KEY_PUBLIC)
+        reading.rings.volumes = ql_ring_of_key(audit_case->audit->key);
     bool is_read =
         read_volumes(&reading, error) && read_heads(&reading, error) && check_key(&reading, error);
+    ql_ledger_rings_clear(&reading.rings);
     ql_secret_free(reading.outer);
     ql_secret_wipe(&reading.seed, sizeof reading.seed);
     if (is_read)

@@ -1,6 +1,7 @@
 #include "verify/interval.h"
 
 #include "format/entry.h"
+#include "verify/signed.h"
 
 /* Few enough that the lines are still in the cache when they are tagged. */
 #define BATCH 64
@@ -140,6 +141,8 @@ size_t ql_line_suffix_size(const QlListedChain *chain)
 
 guint64 ql_line_positions(const QlListedChain *chain, QlSpan line)
 {
+    if (chain->scheme.signature)
+        return 1;
     return ql_entry_positions(line.length - MIN(line.length, ql_line_suffix_size(chain)));
 }
 
@@ -148,6 +151,8 @@ bool ql_line_check(const QlListedChain *chain, QlSpan line, guint64 position, co
 {
     if (!ql_ends_line(line))
         return false;
+    if (chain->scheme.signature)
+        return ql_signed_line_check(line, state, tag);
     Tally tally = start_tally(chain, state, position - 1);
     if (chain->layout == QL_LAYOUT_INLINE)
         return ql_suffix_position(line, tally.suffix) == position &&

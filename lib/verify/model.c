@@ -3,6 +3,7 @@
 #include "crypto/secret.h"
 #include "format/entry.h"
 #include "format/keytree.h"
+#include "verify/signed.h"
 #include "verify/trace.h"
 
 QlListedChain *ql_listed_chain_new(const QlRecord *record, const QlBlock *ledger)
@@ -24,8 +25,12 @@ QlListedChain *ql_listed_chain_from_seed(const QlRecord *record, const QlBlock *
                              .offset = record->offset,
                              .adopted = record->adopted,
                              .seed = *seed,
+                             .volume = record->volume,
+                             .record = record->record,
                              .opened = record->time};
-    g_autoptr(GString) entry = ql_record_open_entry(record->text, &chain->seed);
+    if (chain->scheme.signature)
+        chain->opens = g_memdup2(&record->opens, sizeof record->opens);
+    g_autoptr(GString) entry = ql_record_open_entry(record->text, chain->opens ? NULL : seed);
     ql_sha256(entry->str, entry->len, &chain->entry_hash);
     chain->entry_length = (guint32)entry->len;
     chain->entry_lead = ql_fingerprint(ql_span(entry->str, entry->len));
@@ -35,14 +40,21 @@ QlListedChain *ql_listed_chain_from_seed(const QlRecord *record, const QlBlock *
 void ql_listed_chain_free(QlListedChain *chain)
 {
     ql_secret_wipe(&chain->seed, sizeof chain->seed);
+    g_free(chain->opens);
     g_free(chain);
+}
+
+QlKeys *ql_listed_chain_keys(QlCase *audit_case, const QlListedChain *chain, QlCredit *credit)
+{
+    QlKeys *keys = ql_keys_new(&chain->seed, credit);
+    if (chain->scheme.signature)
+        ql_keys_set_signed(keys, ql_signed_keys_new(audit_case, chain, credit));
+    return keys;
 }
 
 bool ql_listed_chain_end_is_authentic(const QlListedChain *chain, QlKeys *keys)
 {
-    QlBlock state;
-    return chain->has_end && ql_keys_after(keys, chain->end.pos - 1, &state) &&
-           ql_mark_is_authentic(&chain->end, &state);
+    return chain->has_end && ql_keys_authenticate(keys, &chain->end);
 }
 
 static void free_run(gpointer data)
@@ -147,6 +159,7 @@ void ql_report_free(QlReport *report)
     g_free((char *)report->installation);
     g_free((char *)report->challenge);
     g_free((char *)report->key_id);
+    g_clear_pointer(&report->extract, g_bytes_unref);
     g_ptr_array_unref(report->logs);
     g_ptr_array_unref(report->findings);
     g_ptr_array_unref(report->notes);
@@ -174,6 +187,7 @@ QlCase *ql_case_new(const QlAudit *audit)
 void ql_case_free(QlCase *audit_case)
 {
     g_clear_pointer(&audit_case->runs_by_anchor, g_hash_table_unref);
+    g_clear_pointer(&audit_case->picks, g_array_unref);
     g_hash_table_unref(audit_case->logs_by_name);
     g_hash_table_unref(audit_case->chains_by_id);
     g_ptr_array_unref(audit_case->logs);

@@ -15,7 +15,9 @@ typedef struct {
     QlMode mode;
     QlLayout layout;
     QlScheme scheme;
-    QlBlock seed;
+    QlBlock seed;           /* under a public key, random */
+    QlKeyList *opens;       /* the first keys of a signed chain, or NULL */
+    guint64 volume, record; /* of its `open` record */
     guint64 offset;
     QlHash adopted;
     gint64 opened;
@@ -116,6 +118,8 @@ struct QlAudit {
     QlProgressFunc progress_func;
     gpointer progress_data;
     bool wants_detail;
+    QlChooseFunc choose_func;
+    gpointer choose_data;
     bool is_stream;
     gint64 stream_until;
     GHashTable *expected; /* "HOST" and "HOST INSTALLATION"; NULL unless any host is expected */
@@ -150,6 +154,8 @@ typedef struct {
     guint64 edge_entries; /* delivered, though they may lie outside the period */
     QlPeriod edges;
 
+    GArray *picks; /* of QlPick, for an extract; NULL until there is one */
+
     guint64 bytes_expected;
     _Atomic guint64 bytes_read;
 
@@ -172,6 +178,7 @@ QlListedChain *ql_listed_chain_new(const QlRecord *record, const QlBlock *ledger
 /* From a record that is proven only if the chain turns out to start with its text. */
 QlListedChain *ql_listed_chain_from_seed(const QlRecord *record, const QlBlock *seed);
 void ql_listed_chain_free(QlListedChain *chain);
+QlKeys *ql_listed_chain_keys(QlCase *audit_case, const QlListedChain *chain, QlCredit *credit);
 /* Whether its end was made with the key of that very position. */
 bool ql_listed_chain_end_is_authentic(const QlListedChain *chain, QlKeys *keys);
 

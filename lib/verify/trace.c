@@ -102,7 +102,8 @@ static bool is_end_proven(Telling *telling, const QlRun *run, guint index)
 {
     if (run->trace && run->trace->tallies[index].is_end_proven)
         return true;
-    g_autoptr(QlKeys) keys = ql_keys_new(&ql_run_chain(run, index)->seed, &telling->credit);
+    g_autoptr(QlKeys) keys = ql_listed_chain_keys((QlCase *)telling->audit_case,
+                                                  ql_run_chain(run, index), &telling->credit);
     return ql_listed_chain_end_is_authentic(ql_run_chain(run, index), keys);
 }
 

@@ -6,6 +6,7 @@
 #include "verify/check.h"
 #include "verify/delegated.h"
 #include "verify/excerpt.h"
+#include "verify/extraction.h"
 #include "verify/fresh.h"
 #include "verify/history.h"
 #include "verify/leftover.h"
@@ -113,6 +114,7 @@ bool ql_verify(QlCase *audit_case, GError **error)
     g_ptr_array_sort(audit_case->logs, by_name);
     if (!audit_case->is_stopped)
         ql_check_runs(audit_case);
+    ql_extraction_finish(audit_case);
     if (audit_case->error) {
         g_propagate_error(error, g_steal_pointer(&audit_case->error));
         return false;

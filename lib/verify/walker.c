@@ -3,6 +3,7 @@
 
 #include "verify/interval.h"
 #include "verify/observe.h"
+#include "verify/signed.h"
 #include "verify/source.h"
 
 #define CHUNK ((size_t)256 << 10)
@@ -124,6 +125,17 @@ QlSpot ql_spot_after(guint chain, const QlMark *mark)
                     .time = mark->lines > 0 ? mark->ended : mark->time};
 }
 
+static QlIntervalResult check_interval(QlWalker *walker, const QlMark *mark, QlSpan text,
+                                       QlSpan tags)
+{
+    if (!walker->chain->scheme.signature)
+        return ql_interval_check(walker->chain, mark, text, tags, &walker->state);
+    QlIntervalResult result = ql_signed_interval_check(walker->chain, mark, text, tags);
+    return result != QL_INTERVAL_BAD && ql_walker_is_authentic(walker, walker->spot.chain, mark)
+               ? result
+               : QL_INTERVAL_BAD;
+}
+
 bool ql_walker_prove(QlWalker *walker, const QlMark *mark, QlSpan tags, bool *are_tags_right)
 {
     const QlSpot *spot = &walker->spot;
@@ -131,7 +143,7 @@ bool ql_walker_prove(QlWalker *walker, const QlMark *mark, QlSpan tags, bool *ar
         mark->bytes != spot->bytes + mark->length)
         return false;
     QlSpan text = ql_reader_peek(walker->reader, mark->length);
-    QlIntervalResult result = ql_interval_check(walker->chain, mark, text, tags, &walker->state);
+    QlIntervalResult result = check_interval(walker, mark, text, tags);
     if (result == QL_INTERVAL_BAD) {
         walker->is_over |= !ql_credit_spend(&walker->audit_case->credit, text.length);
         return false;
@@ -154,15 +166,14 @@ QlKeys *ql_walker_keys(QlWalker *walker, guint chain)
     if (!is_own)
         walker->far_chain = chain;
     if (!*keys)
-        *keys = ql_keys_new(&ql_run_chain(walker->run, chain)->seed, &walker->audit_case->credit);
+        *keys = ql_listed_chain_keys(walker->audit_case, ql_run_chain(walker->run, chain),
+                                     &walker->audit_case->credit);
     return *keys;
 }
 
 bool ql_walker_is_authentic(QlWalker *walker, guint chain, const QlMark *mark)
 {
-    QlBlock state;
-    return ql_keys_after(ql_walker_keys(walker, chain), mark->pos - 1, &state) &&
-           ql_mark_is_authentic(mark, &state);
+    return ql_keys_authenticate(ql_walker_keys(walker, chain), mark);
 }
 
 bool ql_walker_has_end(QlWalker *walker)

@@ -19,6 +19,8 @@ lib_libcore_la_SOURCES += \
 	lib/writer/losses.c \
 	lib/writer/losses.h \
 	lib/writer/mend.c \
+	lib/writer/notary.c \
+	lib/writer/notary.h \
 	lib/writer/opening.c \
 	lib/writer/output.c \
 	lib/writer/recovery.c \
@@ -28,6 +30,7 @@ lib_libcore_la_SOURCES += \
 	lib/writer/seal.c \
 	lib/writer/settings.c \
 	lib/writer/settings.h \
+	lib/writer/signing.c \
 	lib/writer/store.c \
 	lib/writer/store.h \
 	lib/writer/sync.c \

@@ -18,7 +18,9 @@ typedef struct {
 
     /* Of a chain that this process has opened. */
     QlScheme scheme;
-    QlReadingKey *reading; /* in secret memory; NULL unless it is encrypted */
+    QlReadingKey *reading;     /* in secret memory; NULL unless it is encrypted */
+    QlBlock line_state;        /* if it is signed: the interval's salt, advanced past its entries */
+    gint64 signed_at, sign_by; /* its last signature, and the next, on the monotonic clock */
 
     gint64 opened;
     gint64 seen;         /* when a write last found the file in place, on the monotonic clock */
@@ -61,6 +63,24 @@ bool ql_chain_make_way(QlChain *chain, size_t length, gint64 *time, GError **err
 void ql_chain_add(QlChain *chain, QlSpan line, gint64 time);
 /* Adds the checkpoint that lets an inline file be checked to its end with the key alone. */
 bool ql_chain_round_off(QlChain *chain, GError **error);
+/* There must be room for it, as there always is after an entry of a signed chain. */
+void ql_chain_add_checkpoint(QlChain *chain);
+
+/* signing.c */
+
+/* Whether this process has sealed entries that no signature covers yet. */
+static inline bool ql_signing_is_owed(const QlChain *chain)
+{
+    return chain->scheme.signature && chain->header->cursor.at.lines > 0;
+}
+
+/* Whether that signature is due in so many microseconds, or sooner. */
+bool ql_signing_is_due(const QlChain *chain, GTimeSpan within);
+/* Tags an entry, adds it to the commitment in `at`, and stages the key that follows it. */
+void ql_signing_tag(QlChain *chain, QlSpan entry, QlBlock *tag, QlProgress *at);
+/* These sign what should not wait any longer. */
+void ql_signing_before_sync(QlChain *chain);
+void ql_signing_end_batch(QlChain *chain);
 
 /* encrypt.c */
 

@@ -1,6 +1,7 @@
 /* The settings that are words, and those that depend on each other. */
 #include "crypto/intermac.h"
 #include "format/entry.h"
+#include "format/series.h"
 #include "writer/settings.h"
 
 /* Most log lines fit in one. */
@@ -19,10 +20,14 @@ static const char *layout_word(unsigned layout)
 static const struct {
     const char *noun;
     const char *(*word)(unsigned value);
+    unsigned first; /* no word chooses a value below it */
 } worded[QL_SETTINGS] = {
-    [QL_SET_MODE] = {"mode", mode_word},          [QL_SET_LAYOUT] = {"layout", layout_word},
-    [QL_SET_MAC] = {"MAC", ql_mac_word},          [QL_SET_COUNTER] = {"counter", ql_counter_word},
+    [QL_SET_MODE] = {"mode", mode_word},
+    [QL_SET_LAYOUT] = {"layout", layout_word},
+    [QL_SET_MAC] = {"MAC", ql_mac_word},
+    [QL_SET_COUNTER] = {"counter", ql_counter_word},
     [QL_SET_CIPHER] = {"cipher", ql_cipher_word},
+    [QL_SET_SIGNATURE] = {"signature", ql_signature_word, QL_SIGNATURE_ED25519},
 };
 
 gboolean ql_settings_set_word(QlSettings *settings, QlSetting setting, const char *word,
@@ -32,10 +37,10 @@ gboolean ql_settings_set_word(QlSettings *settings, QlSetting setting, const cha
         return ql_fail(error, QL_ERROR_USAGE, "setting %u takes no word; give a number", setting);
     const char *(*word_of)(unsigned) = worded[setting].word;
     g_autoptr(GString) choices = g_string_new(NULL);
-    for (unsigned value = 0; word_of(value); value++) {
+    for (unsigned value = worded[setting].first; word_of(value); value++) {
         if (g_str_equal(word, word_of(value)))
             return ql_settings_set(settings, setting, value, error);
-        if (value > 0)
+        if (choices->len > 0)
             g_string_append(choices, word_of(value + 1) ? ", " : " or ");
         g_string_append(choices, word_of(value));
     }
@@ -46,7 +51,9 @@ gboolean ql_settings_set_word(QlSettings *settings, QlSetting setting, const cha
 void ql_settings_derive(QlSettings *settings)
 {
     const gint64 *value = settings->value;
-    QlScheme scheme = {.mac = (guint8)value[QL_SET_MAC], .cipher = (guint8)value[QL_SET_CIPHER]};
+    QlScheme scheme = {.mac = (guint8)value[QL_SET_MAC],
+                       .cipher = (guint8)value[QL_SET_CIPHER],
+                       .signature = (guint8)value[QL_SET_SIGNATURE]};
     if (ql_suites[scheme.mac]->has_counter)
         scheme.counter = value[QL_SET_COUNTER] < 0 ? QL_COUNTER_STD_OPT : value[QL_SET_COUNTER];
     if (scheme.cipher != QL_CIPHER_NONE)
@@ -79,4 +86,32 @@ gboolean ql_settings_check(const QlSettings *settings, GError **error)
                        "other cipher",
                        ql_cipher_word(scheme.cipher));
     return TRUE;
+}
+
+static const char *obstacle_to_signing(const QlSettings *settings)
+{
+    if (settings->scheme.mac != QL_MAC_XMAC)
+        return "nobody has the secret that would check a MAC; remove mac";
+    if (settings->scheme.cipher != QL_CIPHER_NONE)
+        return "nobody has a secret that could read encrypted entries; remove encrypt";
+    if (settings->value[QL_SET_LAYOUT] != QL_LAYOUT_DETACHED)
+        return "lines lost from an inline log would take with them the keys that check its later "
+               "ones; use the detached layout";
+    return NULL;
+}
+
+bool ql_settings_check_for(const QlSettings *settings, bool is_public, GError **error)
+{
+    if (!is_public && settings->scheme.signature)
+        return ql_fail(error, QL_ERROR_USAGE,
+                       "this installation has a secret audit key, and no public key could check a "
+                       "signature; remove signature, or make a state directory with 'quicklog init "
+                       "--public'");
+    const char *obstacle = is_public ? obstacle_to_signing(settings) : NULL;
+    if (obstacle)
+        return ql_fail(error, QL_ERROR_USAGE,
+                       "this installation is public, so %s, or use a state directory made without "
+                       "--public",
+                       obstacle);
+    return ql_settings_check(settings, error);
 }

@@ -1,5 +1,6 @@
 /* Closes a chain. Its bytes are on disk before the ledger says that they are complete. */
 #include "format/entry.h"
+#include "state/slotsign.h"
 #include "state/standing.h"
 #include "writer/logfile.h"
 #include "writer/sync.h"
@@ -27,6 +28,8 @@ bool ql_chain_wind_down(QlChain *chain, const char *why, GError **error)
         return false;
     if (!ql_chain_is_open(chain))
         return true;
+    if (ql_signing_is_owed(chain))
+        ql_chain_add_checkpoint(chain);
     if (!chain->closing && !ql_chain_follow(chain, error))
         return false;
     if (!chain->closing && !ql_chain_round_off(chain, error))
@@ -48,7 +51,7 @@ static void write_close(const QlChain *chain, GString *line)
         ql_sha256(carried.data, carried.length, &mark.carried);
         mark.lead = ql_fingerprint(carried);
     }
-    ql_mark_seal(&mark, &header->cursor.key, &header->cursor.at.aggregate, line);
+    ql_slot_seal_mark(header, &chain->slot->file->stock, &mark, line);
 }
 
 /* Under one lock, so that a snapshot sees either the close or the open slot. */
@@ -88,6 +91,7 @@ bool ql_chain_close(QlChain *chain, const char *why, GError **error)
 bool ql_chain_flush(QlChain *chain, GError **error)
 {
     chain->followed = false;
+    ql_signing_end_batch(chain);
     if (ql_chain_is_open(chain) && !chain->closing && !ql_chain_write(chain, error))
         return false;
     if (chain->closing && !ql_chain_close(chain, chain->closing, error))

@@ -144,6 +144,8 @@ bool ql_chain_write(QlChain *chain, GError **error)
     QlSpan pending = ql_slot_pending(chain->slot);
     if (chain->header->cut || (pending.length == 0 && !chain->unsure))
         return true;
+    if (!ql_ledger_is_synced(chain->store->ledger, chain->ticket))
+        ql_signing_before_sync(chain);
     if (!ql_ledger_sync(chain->store->ledger, chain->ticket, error)) {
         chain->unsure = true;
         return false;

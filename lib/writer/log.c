@@ -2,6 +2,7 @@
 
 #include "format/entry.h"
 #include "writer/logfile.h"
+#include "writer/notary.h"
 
 /* A try costs little, and a healed disk should not wait for the whole retry interval. */
 #define MOST_RETRY_SECONDS 2
@@ -122,6 +123,8 @@ static bool seal_lines(QlLog *log, QlSpan *text, GError **error)
         if (!(log->settings.scheme.cipher ? ql_chain_seal_encrypted(log->chain, line, error)
                                           : ql_chain_seal(log->chain, line, error)))
             return false;
+        if (log->settings.scheme.signature)
+            ql_notary_watch(log);
         *text = ql_span_from(*text, length + is_ended);
     } while (text->length > 0);
     return true;

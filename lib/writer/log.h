@@ -23,6 +23,7 @@ typedef struct {
     bool dead;           /* out of the writer's table; look the name up again */
     bool deferred;       /* the scribe is to end its batch */
     bool warned;
+    gint64 watched_until; /* the notary's last appointment for it */
     guint64 used_tick;
     guint64 dirty_tick; /* the tick after its oldest unsynced change, or 0 */
 

@@ -38,7 +38,9 @@ static void describe(QlChain *chain, const QlRecord *record, const struct stat *
     header->boot = chain->store->dir->boot;
     header->mode = record->mode;
     header->layout = record->layout;
+    header->signature = record->scheme.signature;
     chain->scheme = record->scheme;
+    chain->signed_at = g_get_monotonic_time();
     header->opened = CLAMP(g_get_real_time(), 0, G_MAXINT64 / 1000) * 1000;
     header->offset = record->offset;
     header->base = (gint64)record->offset;
@@ -59,7 +61,7 @@ static GString *seal_open_entry(QlChain *chain, const GString *text)
     QlSpan span = ql_span(text->str, text->len);
     ql_keytree_chain_seed(&ql_ledger_key(chain->store->ledger)->state[QL_TREE_SEALING], span,
                           &seed);
-    GString *entry = ql_record_open_entry(span, &seed);
+    GString *entry = ql_record_open_entry(span, chain->scheme.signature ? NULL : &seed);
     ql_state_derive(&seed, QL_USE_NEXT, &chain->header->cursor.key);
     ql_secret_wipe(&seed, sizeof seed);
     ql_secret_scrub();
@@ -125,7 +127,7 @@ static bool record_opening(QlChain *chain, QlRecord *record, const struct stat *
 
 bool ql_chain_open(QlChain *chain, GError **error)
 {
-    if (!ql_settings_check(chain->settings, error))
+    if (!ql_settings_check_for(chain->settings, ql_ledger_is_public(chain->store->ledger), error))
         return false;
     if (chain->moved)
         ql_logfile_await(chain->log, chain->moved);

@@ -34,11 +34,20 @@ static void list_output(QlOutput *output, bool listed)
     writer->store->metronome = (guint64)shortest;
 }
 
+gboolean ql_writer_check(const QlWriter *writer, const QlSettings *settings, GError **error)
+{
+    return ql_settings_check_for(settings, ql_ledger_is_public(writer->store->ledger), error);
+}
+
 QlOutput *ql_output_new(QlWriter *writer, const QlSettings *settings)
 {
     QlOutput *output = g_atomic_rc_box_new0(QlOutput);
     output->writer = writer;
     output->settings = *settings;
+    if (ql_ledger_is_public(writer->store->ledger) && !settings->scheme.signature) {
+        output->settings.value[QL_SET_SIGNATURE] = QL_SIGNATURE_ED25519;
+        ql_settings_derive(&output->settings);
+    }
     list_output(output, true);
     return output;
 }

@@ -1,6 +1,7 @@
 /* Sealing: entries and checkpoints go into the slot, together with the key that follows them. */
 #include "format/clock.h"
 #include "format/entry.h"
+#include "state/slotsign.h"
 #include "writer/chain.h"
 
 /* A checkpoint before an entry, another after it, and the close. */
@@ -45,7 +46,7 @@ HOT Step make_room(QlChain *chain, size_t bytes, size_t tags, GError **error)
     size_t pending = ql_slot_pending(chain->slot).length;
     if (pending > 0 && pending + bytes > QL_PENDING_MAX)
         return step_if(ql_chain_write(chain, error));
-    if (tags_held(chain) + tags > sizeof chain->slot->file->tags)
+    if (tags_held(chain) + tags > ql_slot_tag_room(chain->header))
         return step_if(ql_chain_write_tags(chain, error));
     if (pending + bytes > chain->slot->capacity)
         return step_if(ql_slot_reserve(chain->slot, pending + bytes) ||
@@ -54,12 +55,12 @@ HOT Step make_room(QlChain *chain, size_t bytes, size_t tags, GError **error)
     return STEP_READY;
 }
 
-static void add_checkpoint(QlChain *chain)
+void ql_chain_add_checkpoint(QlChain *chain)
 {
     QlSlotHeader *header = chain->header;
     QlMark mark = ql_slot_mark(header, QL_MARK_CHECKPOINT);
     g_autoptr(GString) line = g_string_sized_new(QL_MARK_MAX);
-    ql_mark_seal(&mark, &header->cursor.key, &header->cursor.at.aggregate, line);
+    ql_slot_seal_mark(header, &chain->slot->file->stock, &mark, line);
     g_string_append_c(line, '\n');
     QlProgress at = {.taken = mark.pos,
                      .since = mark.pos,
@@ -73,9 +74,9 @@ static void add_checkpoint(QlChain *chain)
         memcpy(chain->slot->file->tags + tags_held(chain), line->str, line->len);
         at.tags += line->len;
     }
-    ql_state_derive(&header->cursor.key, QL_USE_NEXT, &header->staged.key);
-    ql_secret_scrub();
+    ql_slot_stage_after_mark(chain->slot->file);
     ql_slot_commit(header, &at);
+    chain->signed_at = g_get_monotonic_time();
 }
 
 static Step step_to_checkpoint(QlChain *chain, GError **error)
@@ -84,7 +85,7 @@ static Step step_to_checkpoint(QlChain *chain, GError **error)
                                  : make_room(chain, 0, QL_MARK_MAX, error);
     if (step != STEP_READY)
         return step;
-    add_checkpoint(chain);
+    ql_chain_add_checkpoint(chain);
     return STEP_TAKEN;
 }
 
@@ -95,6 +96,7 @@ HOT bool is_checkpoint_due(const QlChain *chain, const Entry *entry)
     return at->lines > 0 &&
            ((gint64)at->lines >= setting[QL_SET_CHECKPOINT_EVERY] ||
             at->length + entry->stored > QL_INTERVAL_MAX_BYTES ||
+            (chain->scheme.signature && ql_signing_is_due(chain, 0)) ||
             (setting[QL_SET_METRONOME] > 0 &&
              ql_clock_distance(entry->time, at->began) >= setting[QL_SET_METRONOME]));
 }
@@ -107,7 +109,8 @@ HOT const char *reason_to_close(const QlChain *chain, const Entry *entry)
     if (ql_clock_distance(entry->time, chain->opened) >= QL_DAY_SECONDS)
         return "aged";
     if (header->cursor.at.taken + ql_entry_positions(entry->length) + SPARE_POSITIONS >
-        QL_CHAIN_MAX_POSITIONS)
+            QL_CHAIN_MAX_POSITIONS ||
+        (header->signature && ql_slot_serial(header) + SPARE_POSITIONS > QL_CHAIN_MAX_SERIALS))
         return "full";
     bool is_as_set = (gint64)header->mode == chain->settings->value[QL_SET_MODE] &&
                      (gint64)header->layout == chain->settings->value[QL_SET_LAYOUT] &&
@@ -131,7 +134,9 @@ HOT Step step_towards(QlChain *chain, const Entry *entry, GError **error)
         return step_if(ql_store_beat(chain->store, error));
     if (is_checkpoint_due(chain, entry))
         return step_to_checkpoint(chain, error);
-    return make_room(chain, entry->stored, 1 + sizeof(QlBlock), error);
+    /* With room kept for it, a signature needs no disk and cannot fail. */
+    size_t reserve = chain->scheme.signature ? QL_MARK_MAX : 0;
+    return make_room(chain, entry->stored, 1 + sizeof(QlBlock) + reserve, error);
 }
 
 /* Puts a tag of this size in the entry's suffix, or among the tags. Returns what those gained. */
@@ -164,6 +169,15 @@ HOT size_t tag_entry(QlChain *chain, const Entry *entry, uint8_t *out, QlBlock *
     return store_tag(chain, entry, out, tag, ql_tag_size(chain->scheme));
 }
 
+static QlProgress tag_for_signature(QlChain *chain, const Entry *entry, uint8_t *out, QlProgress at)
+{
+    QlBlock tag;
+    ql_signing_tag(chain, ql_span(out, entry->length), &tag, &at);
+    at.tags += store_tag(chain, entry, out, &tag, sizeof tag);
+    at.taken++;
+    return at;
+}
+
 HOT void add_entry(QlChain *chain, const Entry *entry)
 {
     QlSlotHeader *header = chain->header;
@@ -175,13 +189,17 @@ HOT void add_entry(QlChain *chain, const Entry *entry)
     out[entry->length - 1] = '\n';
 
     QlBlock tag;
-    at.tags += tag_entry(chain, entry, out, &tag);
+    if (G_UNLIKELY(chain->scheme.signature)) {
+        at = tag_for_signature(chain, entry, out, at);
+    } else {
+        at.tags += tag_entry(chain, entry, out, &tag);
+        ql_block_xor(&at.aggregate, &tag);
+        at.taken += ql_entry_positions(entry->length);
+    }
     if (at.lines == 0) {
         at.began = entry->time;
         at.first = ql_fingerprint(ql_span(out, entry->stored));
     }
-    ql_block_xor(&at.aggregate, &tag);
-    at.taken += ql_entry_positions(entry->length);
     at.entries++;
     at.lines++;
     at.bytes += entry->stored;

@@ -3,7 +3,7 @@
 
 #include "format/scheme.h"
 
-#define QL_SETTINGS (QL_SET_CHUNK_LENGTH + 1)
+#define QL_SETTINGS (QL_SET_SIGN_DELAY + 1)
 
 struct QlSettings {
     gint64 value[QL_SETTINGS];
@@ -17,5 +17,7 @@ struct QlSettings {
 
 /* Works out what follows from the values. */
 void ql_settings_derive(QlSettings *settings);
+/* As ql_settings_check(), and also against the kind of installation. */
+bool ql_settings_check_for(const QlSettings *settings, bool is_public, GError **error);
 
 #endif

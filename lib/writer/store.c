@@ -29,6 +29,7 @@ QlStore *ql_store_open(const char *path, GError **error)
     store->problems = g_async_queue_new_full(g_free);
     store->tickets = g_async_queue_new();
     store->deferred = g_async_queue_new();
+    store->appointments = g_async_queue_new();
     store->dir = ql_dir_open(path, error);
     if (!store->dir || !check_folders(store->dir, error) ||
         (store->presence = ql_dir_join_writers(store->dir, error)) < 0)
@@ -45,6 +46,7 @@ void ql_store_free(QlStore *store)
     g_async_queue_unref(store->problems);
     g_async_queue_unref(store->tickets);
     g_async_queue_unref(store->deferred);
+    g_async_queue_unref(store->appointments);
     g_free(store);
 }
 

@@ -24,7 +24,8 @@ typedef struct {
     _Atomic gsize waiting_bytes;
 
     GAsyncQueue *problems, *tickets;
-    GAsyncQueue *deferred; /* logs for the scribe, each with a reference */
+    GAsyncQueue *deferred;     /* logs for the scribe, each with a reference */
+    GAsyncQueue *appointments; /* for the notary */
 } QlStore;
 
 QlStore *ql_store_open(const char *path, GError **error);

@@ -53,8 +53,8 @@ void ql_sync_add(QlSync *sync, const QlChain *chain)
         .device = header->device,
         .inode = header->inode,
         .taken = at->taken,
-        /* Without tags, entries are proven only a whole interval at a time. */
-        .position = header->mode == QL_MODE_TAGS ? at->taken : at->since,
+        /* Without MACs for tags, entries are proven only a whole interval at a time. */
+        .position = header->mode == QL_MODE_TAGS && !header->signature ? at->taken : at->since,
         .bytes = at->bytes,
         .is_open = ql_chain_is_open(chain),
         .is_new = chain->synced == 0,

@@ -2,14 +2,18 @@
 #include "writer/writer.h"
 
 #include "writer/group.h"
+#include "writer/notary.h"
 #include "writer/recovery.h"
 #include "writer/scribe.h"
 
 static GMutex registry_mutex;
 static GList *registry;
 
+/* The notary goes last, since a log's final retry may seal more. */
 static void free_writer(QlWriter *writer)
 {
+    if (writer->notary)
+        ql_notary_stop(writer->store, writer->notary);
     ql_table_free(writer->table);
     ql_store_free(writer->store);
     g_ptr_array_unref(writer->outputs);
@@ -24,6 +28,15 @@ static void stop_threads(QlWriter *writer)
         ql_scribe_stop(writer->store, g_steal_pointer(&writer->scribe));
 }
 
+static bool start_threads(QlWriter *writer, GError **error)
+{
+    QlStore *store = writer->store;
+    return (!ql_ledger_is_public(store->ledger) ||
+            (writer->notary = ql_notary_start(store, error))) &&
+           (writer->scribe = ql_scribe_start(store, error)) &&
+           (writer->keeper = ql_keeper_start(store, writer->table, error));
+}
+
 static QlWriter *start_writer(const char *state_dir, GError **error)
 {
     g_autoptr(QlStore) store = ql_backend_name(error) ? ql_store_open(state_dir, error) : NULL;
@@ -34,9 +47,7 @@ static QlWriter *start_writer(const char *state_dir, GError **error)
     writer->store = g_steal_pointer(&store);
     writer->outputs = g_ptr_array_new();
     g_mutex_init(&writer->outputs_mutex);
-    writer->scribe = ql_scribe_start(writer->store, error);
-    writer->keeper = writer->scribe ? ql_keeper_start(writer->store, writer->table, error) : NULL;
-    if (!writer->keeper) {
+    if (!start_threads(writer, error)) {
         stop_threads(writer);
         g_clear_pointer(&writer, free_writer);
     }

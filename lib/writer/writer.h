@@ -8,6 +8,7 @@ struct QlWriter {
     QlTable *table;
     QlKeeper *keeper;
     GThread *scribe;
+    GThread *notary;  /* NULL unless the installation is public */
     guint references; /* guarded by the registry's lock */
 
     GMutex outputs_mutex;

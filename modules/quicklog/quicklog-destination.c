@@ -47,6 +47,8 @@ static gboolean prepare(Destination *self, GError **error)
     if (!ql_options_resolve(&self->options, &self->super, error))
         return FALSE;
     self->writer = ql_writers_open(self->options.state_dir, error);
+    if (self->writer && !ql_writer_check(self->writer, self->options.settings, error))
+        g_clear_pointer(&self->writer, ql_writers_close);
     return self->writer != NULL;
 }
 

@@ -1,0 +1,182 @@
+/* Checks an extract with the public key alone. */
+#include "crypto/salted.h"
+#include "format/entry.h"
+#include "format/extract.h"
+#include "format/key.h"
+#include "format/ring.h"
+
+#include <quicklog/signatures.h>
+
+typedef struct {
+    const QlKey *key;
+    QlExtract *extract;
+    QlSpan rest;
+    guint64 line; /* the last that was taken */
+
+    QlLedgerRings ledger;
+    guint64 record; /* the last serial of the volume's series */
+    QlRing *chain;
+    QlId chain_id;
+    QlExtractedEntry place; /* the last interval's */
+
+    bool is_foreign;
+    QlStatement statement;
+} Check;
+
+static bool refuse(Check *check, const char *fault)
+{
+    check->extract->fault = fault;
+    return false;
+}
+
+/* Gives the line without its LF. */
+static bool take_line(Check *check, QlSpan *line)
+{
+    *line = ql_first_line(check->rest);
+    check->rest = ql_span_from(check->rest, line->length);
+    check->line++;
+    if (!ql_ends_line(*line))
+        return refuse(check, "the extract is cut short");
+    line->length--;
+    return true;
+}
+
+static bool take_shown(Check *check, QlPiece *piece, guint64 number)
+{
+    QlSpan entry;
+    if (!take_line(check, &entry))
+        return false;
+    entry.length++;
+    ql_salted_tag(&piece->key, entry, piece->tags);
+    QlExtractedEntry shown = check->place;
+    shown.entry = number;
+    shown.text = (const char *)entry.data;
+    shown.length = entry.length;
+    g_array_append_val(check->extract->entries, shown);
+    return true;
+}
+
+static bool take_entries(Check *check)
+{
+    const QlStatement *interval = &check->statement;
+    guint64 first_line = check->line;
+    QlBlock commit = {0};
+    for (guint64 number = interval->entries - interval->lines; number < interval->entries;) {
+        QlSpan line;
+        QlPiece piece;
+        if (!take_line(check, &line))
+            return false;
+        if (!ql_piece_parse(line, &piece) || number + piece.count > interval->entries)
+            return refuse(check, "this line does not stand for entries of its interval");
+        if (piece.kind == QL_PIECE_SHOWN && !take_shown(check, &piece, number + 1))
+            return false;
+        for (size_t i = 0; i < piece.count; i++)
+            ql_salted_commit(&commit, check->chain_id.bytes, (guint32)++number,
+                             piece.tags[i].bytes);
+    }
+    if (memcmp(&commit, &interval->commit, sizeof commit) == 0)
+        return true;
+    check->line = first_line;
+    return refuse(check, "the entries after this line are not what was signed");
+}
+
+static bool take_interval(Check *check)
+{
+    const QlStatement *interval = &check->statement;
+    if (!check->chain || interval->serial <= check->place.serial ||
+        !ql_ring_admit(check->chain, interval))
+        return refuse(check, "this statement of a chain is not authentic");
+    check->place.serial = interval->serial;
+    check->place.time = interval->time;
+    return check->rest.length == 0 || ql_span_starts(check->rest, QL_CONTROL_PREFIX "signed-") ||
+           take_entries(check);
+}
+
+static void open_chain(Check *check)
+{
+    const QlStatement *opening = &check->statement;
+    GStringChunk *names = check->extract->names;
+    QlSignature signature = QL_SIGNATURE_NONE;
+    g_clear_pointer(&check->chain, ql_ring_free);
+    if (ql_signature_parse(opening->proof, &signature) && signature != QL_SIGNATURE_NONE)
+        check->chain = ql_ring_new(signature, &opening->opens);
+    check->chain_id = opening->id;
+    check->place = (QlExtractedEntry){g_string_chunk_insert(names, opening->name),
+                                      g_string_chunk_insert(names, ql_id_text(&opening->id).text)};
+}
+
+static bool take_record(Check *check)
+{
+    const QlStatement *record = &check->statement;
+    bool is_volume = record->kind == QL_STATEMENT_VOLUME;
+    bool is_foreign = is_volume && !(ql_id_equal(&record->id, &check->key->installation) &&
+                                     g_str_equal(record->name, check->key->host));
+    check->is_foreign = is_foreign && check->ledger.volume == 0;
+    if (is_foreign || (!is_volume && record->serial <= check->record) ||
+        !ql_ledger_rings_admit(&check->ledger, record))
+        return refuse(check, "this statement of the ledger is not authentic");
+    check->record = is_volume ? 0 : record->serial;
+    if (is_volume)
+        g_clear_pointer(&check->chain, ql_ring_free);
+    else if (record->kind == QL_STATEMENT_OPEN)
+        open_chain(check);
+    return true;
+}
+
+static bool take_all(Check *check)
+{
+    for (QlSpan line; check->rest.length > 0;) {
+        if (!take_line(check, &line))
+            return false;
+        if (!ql_statement_parse(line, &check->statement))
+            return refuse(check, "this line is not a statement");
+        if (!(check->statement.kind == QL_STATEMENT_INTERVAL ? take_interval : take_record)(check))
+            return false;
+    }
+    return check->extract->entries->len > 0 || refuse(check, "the extract shows no entry");
+}
+
+static bool check_start(const QlKey *key, QlSpan text, GError **error)
+{
+    return ql_backend_name(error) && ql_key_check_public(key, error) &&
+           (ql_span_starts(text, QL_EXTRACT_START) ||
+            ql_fail(error, QL_ERROR_USAGE,
+                    "this is not an extract, or its line ends were converted; give the file that "
+                    "'quicklog extract' wrote, unchanged"));
+}
+
+QlExtract *ql_extract_check(const QlKey *key, GBytes *bytes, GError **error)
+{
+    QlSpan text = ql_span_of_bytes(bytes);
+    if (!check_start(key, text, error))
+        return NULL;
+    g_autoptr(QlExtract) extract = g_new0(QlExtract, 1);
+    extract->entries = g_array_new(FALSE, FALSE, sizeof(QlExtractedEntry));
+    extract->names = g_string_chunk_new(QL_PATH_SIZE);
+    Check check = {key, extract, ql_span_from(text, strlen(QL_EXTRACT_START)), 1,
+                   .ledger = {ql_ring_of_key(key)}};
+    if (!take_all(&check)) {
+        extract->verdict = QL_TAMPERED;
+        extract->fault_line = check.line;
+        g_array_set_size(extract->entries, 0);
+    }
+    ql_ledger_rings_clear(&check.ledger);
+    g_clear_pointer(&check.chain, ql_ring_free);
+    if (!check.is_foreign)
+        return g_steal_pointer(&extract);
+    ql_fail(error, QL_ERROR_KEY,
+            "wrong key: it is for host %s, installation %s, but the extract says that it is from "
+            "host %s, installation %s; give the key that 'quicklog init' wrote there",
+            key->host, key->installation_text.text, check.statement.name,
+            ql_id_text(&check.statement.id).text);
+    return NULL;
+}
+
+void ql_extract_free(QlExtract *extract)
+{
+    if (!extract)
+        return;
+    g_array_unref(extract->entries);
+    g_string_chunk_free(extract->names);
+    g_free(extract);
+}

@@ -1,0 +1,107 @@
+#include "verify/signed.h"
+
+#include "crypto/salted.h"
+#include "format/entry.h"
+#include "format/ring.h"
+#include "verify/trail.h"
+
+#define RECORD_SIZE (1 + sizeof(QlBlock))
+#define SIGNATURE_COST 8192
+
+struct QlSignedKeys {
+    QlCase *audit_case;
+    const QlListedChain *chain;
+    QlCredit *credit;
+    QlRing *ring;
+    bool is_searched; /* the tag file has nothing more to announce */
+};
+
+QlSignedKeys *ql_signed_keys_new(QlCase *audit_case, const QlListedChain *chain, QlCredit *credit)
+{
+    QlSignedKeys *keys = g_new(QlSignedKeys, 1);
+    *keys = (QlSignedKeys){audit_case, chain, credit,
+                           ql_ring_new(chain->scheme.signature, chain->opens)};
+    return keys;
+}
+
+void ql_signed_keys_free(QlSignedKeys *keys)
+{
+    ql_ring_free(keys->ring);
+    g_free(keys);
+}
+
+static bool admit(QlSignedKeys *keys, const QlMark *mark)
+{
+    QlStatement statement;
+    return ql_id_equal(&mark->chain, &keys->chain->id) && ql_statement_of_mark(mark, &statement) &&
+           ql_ring_admit(keys->ring, &statement);
+}
+
+/* An intact chain is walked in order, and never needs this. */
+static void search_tag_file(QlSignedKeys *keys)
+{
+    keys->is_searched = true;
+    g_autoptr(QlTrail) trail = ql_trail_new(keys->audit_case, keys->chain, 0);
+    for (QlLeg leg; ql_trail_next(trail, &leg) &&
+                    ql_credit_spend(keys->credit, leg.tags.length + SIGNATURE_COST);)
+        if (leg.has_mark && leg.mark.proof.keys.count > 0)
+            admit(keys, &leg.mark);
+}
+
+bool ql_signed_is_authentic(QlSignedKeys *keys, const QlMark *mark)
+{
+    if (!ql_ring_knows(keys->ring, ql_mark_serial(mark)) && !keys->is_searched)
+        search_tag_file(keys);
+    return admit(keys, mark);
+}
+
+static guint32 first_number(const QlMark *mark)
+{
+    return (guint32)(mark->entries - mark->lines + 1);
+}
+
+QlIntervalResult ql_signed_interval_check(const QlListedChain *chain, const QlMark *mark,
+                                          QlSpan text, QlSpan tags)
+{
+    if (text.length != mark->length)
+        return QL_INTERVAL_BAD;
+    bool are_tags_right = tags.length == (chain->mode == QL_MODE_TAGS) * mark->lines * RECORD_SIZE;
+    QlBlock state = mark->proof.salt;
+    QlBlock commit = {0};
+    for (guint32 i = 0; i < mark->lines; i++) {
+        QlSpan line = ql_first_line(text);
+        QlBlock key;
+        QlBlock tag;
+        if (!ql_ends_line(line))
+            return QL_INTERVAL_BAD;
+        ql_salted_next_key(&state, &key);
+        ql_salted_tag(&key, line, &tag);
+        ql_salted_commit(&commit, mark->chain.bytes, first_number(mark) + i, tag.bytes);
+        if (are_tags_right && tags.length > 0)
+            are_tags_right = memcmp(tags.data + i * RECORD_SIZE + 1, &tag, sizeof tag) == 0;
+        text = ql_span_from(text, line.length);
+    }
+    if (text.length > 0 || memcmp(&commit, &mark->proof.commit, sizeof commit) != 0)
+        return QL_INTERVAL_BAD;
+    return are_tags_right ? QL_INTERVAL_GOOD : QL_INTERVAL_BAD_TAGS;
+}
+
+bool ql_signed_are_tags_committed(const QlMark *mark, QlSpan tags)
+{
+    if (tags.length != mark->lines * RECORD_SIZE)
+        return false;
+    QlBlock commit = {0};
+    for (guint32 i = 0; i < mark->lines; i++)
+        ql_salted_commit(&commit, mark->chain.bytes, first_number(mark) + i,
+                         tags.data + i * RECORD_SIZE + 1);
+    return memcmp(&commit, &mark->proof.commit, sizeof commit) == 0;
+}
+
+bool ql_signed_line_check(QlSpan line, const QlBlock *state, const uint8_t *tag)
+{
+    QlBlock key;
+    QlBlock actual;
+    ql_state_derive(state, QL_USE_DATA, &key);
+    ql_salted_tag(&key, line, &actual);
+    return memcmp(&actual, tag, sizeof actual) == 0;
+}
