@@ -39,7 +39,9 @@ class Guide:
             self._compare(shown, self._run(command))
 
     def _run(self, command):
-        script = PRELUDE.format(state=self.host.state) + re.sub(ID, lambda m: self.ids[m[0]], command)
+        script = PRELUDE.format(state=self.host.state) + re.sub(
+            ID, lambda m: self.ids[m[0]], command
+        )
         environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
         return cli.run("bash", "-c", script, cwd=self.desk, env=environment).succeeded()
 

@@ -8,10 +8,8 @@ from support import cli, events
 from support.browser import Browser
 from support.host import exported
 
-ELEMENTS = set(
-    """a article b bdi body code dd details div dl dt h1 h2 h3 head header html i li main meta nav
-    p path rect section span style summary svg table tbody td text th thead title tr ul wbr""".split()
-)
+ELEMENTS = """a article b bdi body code dd details div dl dt h1 h2 h3 head header html i li main
+meta nav p path rect section span style summary svg table tbody td text th thead title tr ul wbr"""
 MARKUP = "\"'><script>document.body.remove()<!--<img src=x onerror=alert(1)>&amp;%s"
 CLOSERS = "</code></td></table></title></svg></style><iframe src=other.html></iframe>"
 
@@ -117,7 +115,7 @@ def hostile_log(context):
 def only_text(context):
     page_agrees(context)
     page = context.page
-    assert set(page.each("*", "e.localName")) <= ELEMENTS
+    assert set(page.each("*", "e.localName")) <= set(ELEMENTS.split())
     assert not page.each("[onerror], [src]")
     assert page.each(".lines code") == [
         CLOSERS + MARKUP,

@@ -13,7 +13,9 @@ def boxes(page, name):
     """The left and right edges of what is drawn in a log's row, by state."""
     shapes = "[...e.querySelectorAll('path:not(.grid), rect')]"
     geometry = "[s.classList[0], s.getAttribute('d'), s.getBBox().x, s.getBBox().width]"
-    rows = page.each("#timeline tbody tr", f"[e.cells[0].textContent, {shapes}.map(s => {geometry})]")
+    rows = page.each(
+        "#timeline tbody tr", f"[e.cells[0].textContent, {shapes}.map(s => {geometry})]"
+    )
     (row,) = [drawn for label, drawn in rows if label.endswith(name)]
     found = {}
     for kind, path, x, width in row:

@@ -17,7 +17,9 @@ def has_all_parts(context, times):
     head, _, rest = context.result.text.partition("\n\n")
     verdict, _, *logs = head.splitlines()
     assert verdict.startswith(f"{report['verdict']}: 1 finding; {report['entries']} entries"), head
-    assert [line.split()[:2] for line in logs] == [[x["verdict"], x["name"]] for x in report["logs"]]
+    assert [line.split()[:2] for line in logs] == [
+        [x["verdict"], x["name"]] for x in report["logs"]
+    ]
     (finding,) = report["findings"]
     place, when, hint, *_ = rest.splitlines()
     assert re.match(rf"{re.escape(finding['file'])}:{finding['line']}\b", place), rest
