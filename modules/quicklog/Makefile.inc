@@ -15,12 +15,16 @@ modules_quicklog_libmod_quicklog_la_SOURCES = \
 	modules/quicklog/quicklog-counters.h \
 	modules/quicklog/quicklog-daemon.c \
 	modules/quicklog/quicklog-daemon.h \
+	modules/quicklog/quicklog-desk.c \
+	modules/quicklog/quicklog-desk.h \
 	modules/quicklog/quicklog-destination.c \
 	modules/quicklog/quicklog-destination.h \
 	modules/quicklog/quicklog-line-format.c \
 	modules/quicklog/quicklog-line-format.h \
 	modules/quicklog/quicklog-log-path.c \
 	modules/quicklog/quicklog-log-path.h \
+	modules/quicklog/quicklog-message.c \
+	modules/quicklog/quicklog-message.h \
 	modules/quicklog/quicklog-options.c \
 	modules/quicklog/quicklog-options.h \
 	modules/quicklog/quicklog-plugin.c \
@@ -28,6 +32,12 @@ modules_quicklog_libmod_quicklog_la_SOURCES = \
 	modules/quicklog/quicklog-sink.h \
 	modules/quicklog/quicklog-syntax.c \
 	modules/quicklog/quicklog-syntax.h \
+	modules/quicklog/quicklog-tagger.c \
+	modules/quicklog/quicklog-tagger.h \
+	modules/quicklog/quicklog-tagging.c \
+	modules/quicklog/quicklog-tagging.h \
+	modules/quicklog/quicklog-ticker.c \
+	modules/quicklog/quicklog-ticker.h \
 	modules/quicklog/quicklog-writers.c \
 	modules/quicklog/quicklog-writers.h
 modules_quicklog_libmod_quicklog_la_CPPFLAGS = $(module_cppflags)

@@ -8,6 +8,7 @@
 
 static Plugin plugins[] = {
     {.type = LL_CONTEXT_DESTINATION, .name = "quicklog", .parser = &ql_syntax},
+    {.type = LL_CONTEXT_PARSER, .name = "quicklog", .parser = &ql_syntax},
 };
 
 QL_API gboolean quicklog_module_init(PluginContext *context, CfgArgs *args);
@@ -21,7 +22,7 @@ gboolean quicklog_module_init(PluginContext *context, CfgArgs *args G_GNUC_UNUSE
 QL_API const ModuleInfo module_info = {
     .canonical_name = "quicklog",
     .version = SYSLOG_NG_VERSION,
-    .description = "Writes log files that are sealed against later change.",
+    .description = "Seals log files, and messages in flight, against later change.",
     .core_revision = SYSLOG_NG_SOURCE_REVISION,
     .plugins = plugins,
     .plugins_len = G_N_ELEMENTS(plugins),

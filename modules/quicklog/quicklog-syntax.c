@@ -12,6 +12,9 @@ static CfgLexerKeyword keywords[] = {
     {"metronome", KW_METRONOME},
     {"checkpoint_every", KW_CHECKPOINT_EVERY},
     {"fsync_interval", KW_FSYNC_INTERVAL},
+    {"name", KW_STREAM_NAME},
+    {"enterprise_number", KW_ENTERPRISE_NUMBER},
+    {"message_size", KW_MESSAGE_SIZE},
     /* Those of file() that the core does not know. */
     {"fsync", KW_FSYNC},
     {"overwrite_if_older", KW_OVERWRITE_IF_OLDER},
