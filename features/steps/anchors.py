@@ -8,8 +8,8 @@ from behave import then, when
 from reference.control import Control
 from support import events, state
 from support.host import exported
-from support.intruder.chain import TAG_OR_CONTROL
 from support.intruder.scene import intruder_of
+from support.state import tag_file_parts
 
 ANCHOR = "web1.anchor"
 
@@ -54,7 +54,7 @@ def seals_events_again(context, first, last, edited=None):
 def splices_interval(context, seconds):
     intruder, export = intruder_of(context), context.host.export()
     chain = intruder.chain
-    pieces = TAG_OR_CONTROL.findall((export / "chains" / chain.id).read_bytes())
+    pieces = [part[0] for part in tag_file_parts(export / "chains" / chain.id)]
     marks = [Control(piece) for piece in pieces if piece.startswith(b"#ql1 checkpoint")]
     (true,) = (mark for mark in marks if mark.number("pos") == chain.ratchet.position)
     chain.claims |= {name: true.number(name) for name in ("began", "ended")}
@@ -97,7 +97,9 @@ def sha256(data):
 def anchor_remembers(context, count):
     """Reads it by docs/anchors.md, and makes its hashes again from the host's files."""
     first, *lines = events.read(context.host.dir / ANCHOR)
-    rows = [(line.split()[1], dict(f.split("=") for f in line.decode().split()[2:])) for line in lines]
+    rows = [
+        (line.split()[1], dict(f.split("=") for f in line.decode().split()[2:])) for line in lines
+    ]
     assert first == b"quicklog-anchor 1\n"
     assert rows[-1] == (b"end", {"check": sha256(first + b"".join(lines[:-1]))})
     volumes = [fields for kind, fields in rows if kind == b"volume"]
