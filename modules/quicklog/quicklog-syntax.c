@@ -8,6 +8,8 @@ static CfgLexerKeyword keywords[] = {
     {"mode", KW_SEALING_MODE},
     {"layout", KW_LAYOUT},
     {"mac", KW_MAC},
+    {"signature", KW_SIGNATURE},
+    {"sign_delay", KW_SIGN_DELAY},
     {"counter", KW_COUNTER},
     {"metronome", KW_METRONOME},
     {"checkpoint_every", KW_CHECKPOINT_EVERY},
