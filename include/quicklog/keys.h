@@ -28,6 +28,9 @@ QL_API QlKey *ql_key_narrow(const QlKey *key, const char *host, const char *inst
 /* The key for one chain that the evidence lists. */
 QL_API QlKey *ql_key_for_chain(const QlKey *key, const char *evidence, const char *chain,
                                GError **error);
+/* The key with which a collector starts to check one installation's streams: see
+ * ql_collector_enrol(). Its kind is "stream". */
+QL_API QlKey *ql_key_for_streams(const QlKey *key, GError **error);
 QL_API void ql_key_free(QlKey *key);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlKey, ql_key_free)

@@ -2,8 +2,8 @@
 
 #include "crypto/secret.h"
 
-const char *const ql_key_kinds[QL_KEY_KINDS] = {"audit", "fleet", "seed",
-                                                "host",  "chain", "public"};
+const char *const ql_key_kinds[QL_KEY_KINDS] = {"audit", "fleet",  "seed",  "host",
+                                                "chain", "public", "stream"};
 
 bool ql_host_name_is_valid(const char *host)
 {
@@ -83,6 +83,10 @@ QlKey *ql_key_derive_seed(const QlKey *fleet, const char *host, GError **error)
 
 bool ql_key_check_verifies(const QlKey *key, GError **error)
 {
+    if (key->kind == QL_KEY_STREAM)
+        return ql_fail(error, QL_ERROR_KEY,
+                       "this is a stream key, which is only for 'quicklog key enrol' on a "
+                       "collector; give the key that it came from");
     return key->kind != QL_KEY_SEED || ql_fail(error, QL_ERROR_KEY,
                                                "this is a seed, which is only for 'quicklog init "
                                                "--seed'; give the fleet key that it came from");
@@ -94,6 +98,15 @@ bool ql_key_check_public(const QlKey *key, GError **error)
            ql_fail(error, QL_ERROR_KEY,
                    "extracts need a public key, and this key's kind is '%s': whoever checked with "
                    "it could forge too; only logs sealed after 'quicklog init --public' have one",
+                   ql_key_kind(key));
+}
+
+bool ql_key_check_streams(const QlKey *key, GError **error)
+{
+    return (key->kind != QL_KEY_PUBLIC && key->kind != QL_KEY_CHAIN) ||
+           ql_fail(error, QL_ERROR_KEY,
+                   "a key of kind '%s' says nothing of streams; give an audit key, a fleet key or "
+                   "a host's key",
                    ql_key_kind(key));
 }
 
@@ -137,6 +150,26 @@ QlKey *ql_key_narrow(const QlKey *key, const char *host, const char *installatio
         ql_keytree_host_seed(key, QL_TREE_SEALING, narrow->host, narrow->secret);
     ql_secret_scrub();
     return g_steal_pointer(&narrow);
+}
+
+QlKey *ql_key_for_streams(const QlKey *key, GError **error)
+{
+    g_autoptr(QlKey) host =
+        ql_key_check_streams(key, error) ? ql_key_narrow(key, NULL, NULL, error) : NULL;
+    if (!host)
+        return NULL;
+    if (!ql_key_installation(host)) {
+        ql_fail(error, QL_ERROR_USAGE,
+                "a stream key is for one installation; give the --installation that 'quicklog "
+                "init' printed on that host");
+        return NULL;
+    }
+    QlKey *stream = new_key(QL_KEY_STREAM, host->host, NULL);
+    stream->installation = host->installation;
+    ql_keytree_first_outer(host, QL_TREE_SEALING, QL_BRANCH_STREAMS, stream->secret);
+    ql_secret_scrub();
+    ql_key_spell(stream);
+    return stream;
 }
 
 QlKey *ql_key_new_chain(const QlKey *key, const QlId *chain, const QlBlock *seed)

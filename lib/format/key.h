@@ -20,6 +20,9 @@ bool ql_key_check_public(const QlKey *key, GError **error);
 /* Fails on a public key. */
 bool ql_key_check_delegates(const QlKey *key, GError **error);
 
+/* Fails on a key that cannot reach the streams' ledger. */
+bool ql_key_check_streams(const QlKey *key, GError **error);
+
 bool ql_host_name_is_valid(const char *host);
 /* Reads an id as people type it: in either case, with any spaces and hyphens. */
 bool ql_id_parse(const char *text, const char *what, QlId *id, GError **error);

@@ -19,6 +19,7 @@ static const struct {
     [QL_KEY_SEED] = {COMMON | 1 << HOST, 0, QL_TREES * sizeof(QlHash)},
     [QL_KEY_HOST] = {COMMON | 1 << HOST, 1 << INSTALLATION, sizeof(QlHash)},
     [QL_KEY_CHAIN] = {COMMON | 1 << HOST | 1 << INSTALLATION | 1 << CHAIN, 0, sizeof(QlBlock)},
+    [QL_KEY_STREAM] = {COMMON | 1 << HOST | 1 << INSTALLATION, 0, sizeof(QlHash)},
     [QL_KEY_PUBLIC] = {COMMON | 1 << HOST | 1 << INSTALLATION, 0, 2 * sizeof(QlHash)},
 };
 

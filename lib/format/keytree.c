@@ -35,12 +35,23 @@ void ql_keytree_first_outer(const QlKey *key, QlTree tree, QlBranch branch, QlHa
             ql_span(&key->installation, sizeof key->installation));
 }
 
+void ql_keytree_begin_epoch(QlHash *outer, QlTree tree, guint64 epoch)
+{
+    guint64 day = GUINT64_TO_LE(epoch);
+    descend(outer, tree, "stream epoch", ql_span(&day, sizeof day));
+}
+
+void ql_keytree_skip_volume(QlHash *outer, QlTree tree)
+{
+    descend(outer, tree, "next volume", ql_span_of(""));
+}
+
 void ql_keytree_open_volume(QlHash *outer, QlTree tree, guint64 volume, QlBlock *state)
 {
     guint64 number = GUINT64_TO_LE(volume);
     derive(ql_span(outer, sizeof *outer), tree, "volume", ql_span(&number, sizeof number), state,
            sizeof *state);
-    descend(outer, tree, "next volume", ql_span_of(""));
+    ql_keytree_skip_volume(outer, tree);
 }
 
 static void chain_seed(const QlBlock *ledger, QlTree tree, QlSpan record_text, QlBlock *seed)

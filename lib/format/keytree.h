@@ -16,6 +16,7 @@ typedef enum {
     QL_KEY_HOST,
     QL_KEY_CHAIN,
     QL_KEY_PUBLIC,
+    QL_KEY_STREAM,
     QL_KEY_KINDS
 } QlKeyKind;
 
@@ -33,6 +34,10 @@ struct QlKey {
 void ql_keytree_host_seed(const QlKey *key, QlTree tree, const char *host, QlHash *seed);
 /* The outer key of volume 1. */
 void ql_keytree_first_outer(const QlKey *key, QlTree tree, QlBranch branch, QlHash *outer);
+/* For streams, overwrites that key with the one that volume 1 really has. */
+void ql_keytree_begin_epoch(QlHash *outer, QlTree tree, guint64 epoch);
+/* Overwrites a volume's outer key with the next volume's. */
+void ql_keytree_skip_volume(QlHash *outer, QlTree tree);
 /* Gives the first state of a volume, and overwrites its outer key with the next volume's. */
 void ql_keytree_open_volume(QlHash *outer, QlTree tree, guint64 volume, QlBlock *state);
 /* The first state of the chain that this `open` record starts. `ledger` is the volume's sealing

@@ -173,7 +173,7 @@ static bool begin_epoch(QlJournal *journal)
     QlLedgerKey *key = journal->key;
     key->opened = journal->now - journal->now % QL_DAY_SECONDS;
     for (QlTree tree = 0; tree < QL_TREES; tree++)
-        ql_stream_begin_epoch(&key->outer[tree], tree, epoch_of(key));
+        ql_keytree_begin_epoch(&key->outer[tree], tree, epoch_of(key));
     move_to_volume(key, 1);
     return ql_dir_sync(journal->dir, QL_DIR_STREAMS, NULL) &&
            ql_dir_sync(journal->dir, ".", NULL) && save_key(journal);

@@ -103,15 +103,6 @@ bool ql_stream_name_is_valid(const char *name)
     return length > 0 && length <= QL_STREAM_NAME_MAX && name[length] == '\0';
 }
 
-void ql_stream_begin_epoch(QlHash *key, QlTree tree, guint64 epoch)
-{
-    guint64 day = GUINT64_TO_LE(epoch);
-    ql_hkdf(ql_span(key, sizeof *key),
-            tree == QL_TREE_SEALING ? "quicklog 1 sealing stream epoch"
-                                    : "quicklog 1 reading stream epoch",
-            ql_span(&day, sizeof day), key->bytes, sizeof *key);
-}
-
 static QlText text_of(const char *text)
 {
     return ql_text_of_span(ql_span_of(text));

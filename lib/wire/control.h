@@ -62,9 +62,6 @@ bool ql_control_is_claimed(const QlMessage *message);
 /* Whether its header is the one that the entry is sent with. */
 bool ql_control_fits_header(const QlControl *control, const QlMessage *message, bool *is_again);
 
-/* Overwrites a stream key with the outer key of volume 1. */
-void ql_stream_begin_epoch(QlHash *key, QlTree tree, guint64 epoch);
-
 /* The lowest volume that may be used at that time. */
 static inline guint64 ql_stream_volume_at(guint64 epoch, gint64 time)
 {
