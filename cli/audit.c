@@ -12,8 +12,6 @@
 
 #define THREADS_MAX 1024
 
-const Option audit_options[] = {AUDIT_OPTIONS, {NULL}};
-
 /* NULL when files are to be checked with the key alone. */
 static const char *evidence_dir(const Args *args)
 {
@@ -132,6 +130,16 @@ QlKey *audit_key(const Args *args, GError **error)
                          args_value(args, "installation", NULL), error);
 }
 
+/* Only `cat` has --until, and only what it prints is narrowed. */
+static bool set_period(QlAudit *audit, const Args *args, GError **error)
+{
+    gint64 until = QL_NO_TIME;
+    if (!when_until(args, &until, error))
+        return false;
+    ql_audit_set_entry_period(audit, until);
+    return true;
+}
+
 QlReport *audit_run(const Args *args, QlEntryFunc on_entries, GError **error)
 {
     g_autoptr(Scratch) scratch = NULL;
@@ -139,7 +147,8 @@ QlReport *audit_run(const Args *args, QlEntryFunc on_entries, GError **error)
     if (!key || !audit_check_evidence(args, error))
         return NULL;
     g_autoptr(QlAudit) audit = audit_new(args, key, QL_NO_TIME, error);
-    if (!audit || !audit_set_evidence(audit, args, scratch, error))
+    if (!audit || !set_period(audit, args, error) ||
+        !audit_set_evidence(audit, args, scratch, error))
         return NULL;
     if (on_entries)
         ql_audit_set_entry_func(audit, on_entries, NULL);

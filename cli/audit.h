@@ -25,8 +25,6 @@
     {JSON_OPTION}
 /* clang-format on */
 
-extern const Option audit_options[];
-
 /* Catches the two ways to forget --evidence. */
 QL_CHECKED bool audit_check_evidence(const Args *args, GError **error);
 /* With all of its options but the evidence. No window starts before `earliest`, if that is a time.

@@ -37,6 +37,25 @@ static gboolean show_entries(const char *text, gsize length, G_GNUC_UNUSED gpoin
     return show_text(text + start, length - start);
 }
 
+static bool tells_of_a_gap(const QlFinding *note)
+{
+    static const char *const kinds[] = {"adopted", "not-covered", "later", NULL};
+    return g_strv_contains(kinds, note->kind) || g_str_has_prefix(note->message, "accepted: ");
+}
+
+/* Even under `intact`, the output can differ from what a reader of the files would expect. */
+static void show_notes(const QlReport *report)
+{
+    for (guint i = 0; i < report->notes->len; i++) {
+        const QlFinding *note = report->notes->pdata[i];
+        const char *place = note->file ? note->file : note->log;
+        if (g_str_equal(note->kind, "edge"))
+            print_problem("note: %s", note->message);
+        else if (tells_of_a_gap(note) && place)
+            print_problem("note: left out of %s: %s", place, note->message);
+    }
+}
+
 static void show_report(const Args *args, const QlReport *report)
 {
     g_autofree char *warning = audit_warning(args);
@@ -46,6 +65,7 @@ static void show_report(const Args *args, const QlReport *report)
     }
     if (warning)
         print_problem("warning: %s", warning);
+    show_notes(report);
     report_print_findings(stderr, report);
 }
 
@@ -65,6 +85,12 @@ static int run(const Args *args, GError **error)
     return (int)report->verdict;
 }
 
+static const Option options[] = {
+    AUDIT_OPTIONS,
+    {"until", "TIME", "print nothing that was sealed later"},
+    {NULL},
+};
+
 const Command cat_command = {
     .name = "cat",
     .summary = "print the entries that verify",
@@ -74,8 +100,9 @@ const Command cat_command = {
         "or the --json report, go to standard error, and the exit code is the verdict.\n"
         "On a terminal, control characters are shown as \\xNN.\n"
         "\n"
+        "--since and --until bound what is printed, by whole checkpoint intervals.\n"
         "Logs and evidence are chosen as for 'quicklog verify'.",
-    .options = audit_options,
+    .options = options,
     .takes_operands = true,
     .reports_on_stderr = true,
     .run = run,

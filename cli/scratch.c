@@ -32,6 +32,7 @@ G_GNUC_NORETURN static void be_janitor(const char *path, const int leash[static 
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL);
+    setsid();
     close(leash[1]);
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         close(fd);

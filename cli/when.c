@@ -36,3 +36,18 @@ bool when_window(const char *text, char **glob, gint64 *time, GError **error)
     *glob = equals ? g_strndup(text, (gsize)(equals - text)) : NULL;
     return true;
 }
+
+bool when_until(const Args *args, gint64 *until, GError **error)
+{
+    if (!when_time(args, "until", until, error))
+        return false;
+    for (const char *const *text = args_values(args, "since"); *text; text++) {
+        g_autofree char *glob = NULL;
+        gint64 since;
+        if (!when_window(*text, &glob, &since, error))
+            return false;
+        if (args_has(args, "until") && !glob && since > *until)
+            return fail(error, QL_ERROR_USAGE, "--until is before --since; swap them");
+    }
+    return true;
+}

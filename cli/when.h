@@ -7,6 +7,8 @@
 QL_CHECKED bool when_time(const Args *args, const char *name, gint64 *time, GError **error);
 /* Refuses zero. */
 QL_CHECKED bool when_duration(const Args *args, const char *name, gint64 *seconds, GError **error);
+/* Refuses one that is before a --since with no glob. */
+QL_CHECKED bool when_until(const Args *args, gint64 *until, GError **error);
 /* One value of --since. `glob` gets NULL if it has none. */
 QL_CHECKED bool when_window(const char *text, char **glob, gint64 *time, GError **error);
 

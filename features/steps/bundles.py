@@ -1,7 +1,6 @@
 """Steps about exports as tar files."""
 
 import gzip
-
 import os
 import subprocess
 import tarfile
@@ -95,4 +94,6 @@ def tar_is_clean(context, name):
     assert len(found_in(on_host, live)) == len(live) > len(keys.current), "the search is blind"
     data, secrets = (host.dir / name).read_bytes(), keys.used | live
     assert not (found := found_in(data, secrets)), found
-    assert not (found := [what for key, what in secrets.items() if key.hex().encode() in data]), found
+    assert not (found := [what for key, what in secrets.items() if key.hex().encode() in data]), (
+        found
+    )

@@ -25,7 +25,7 @@ printf '%s\\n' "$#" "$QUICKLOG_KIND" "$QUICKLOG_LOG" > alert.environment
 cat >> alerts
 """
 SSH = 'shift 4; exec "$@" --state state'
-HOSTILE = "$(touch pwned); `touch pwned` \"'\\ {x=\"1\"} 0"
+HOSTILE = '$(touch pwned); `touch pwned` "\'\\ {x="1"} 0'
 
 
 def write_script(path, text):

@@ -92,6 +92,9 @@ QL_API QL_CHECKED gboolean ql_audit_expect_host(QlAudit *audit, const char *host
 QL_API void ql_audit_accept(QlAudit *audit, const char *id);
 QL_API void ql_audit_set_threads(QlAudit *audit, guint threads);
 QL_API void ql_audit_set_entry_func(QlAudit *audit, QlEntryFunc func, gpointer data);
+/* Delivers only the intervals that reach between the start of their log's window and `until`, which
+ * may be QL_NO_TIME. What is verified stays the same. */
+QL_API void ql_audit_set_entry_period(QlAudit *audit, gint64 until);
 QL_API void ql_audit_set_progress_func(QlAudit *audit, QlProgressFunc func, gpointer data);
 /* Adds timelines, chains and lines to the report. Files with findings are then read twice. */
 QL_API void ql_audit_set_detail(QlAudit *audit, gboolean detail);

@@ -33,3 +33,9 @@ void ql_audit_set_max_silence(QlAudit *audit, gint64 seconds)
 {
     audit->max_silence = seconds;
 }
+
+void ql_audit_set_entry_period(QlAudit *audit, gint64 until)
+{
+    audit->has_period = true;
+    audit->period_end = until == QL_NO_TIME ? G_MAXINT64 : until;
+}

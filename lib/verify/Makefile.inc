@@ -45,6 +45,8 @@ lib_libcore_la_SOURCES += \
 	lib/verify/model.h \
 	lib/verify/observe.c \
 	lib/verify/observe.h \
+	lib/verify/period.c \
+	lib/verify/period.h \
 	lib/verify/prefix.c \
 	lib/verify/prefix.h \
 	lib/verify/progress.c \

@@ -1,7 +1,7 @@
 /* Works through a damaged stretch: finds its end, keeps the lines that still verify, and reports
  * the rest. */
 #include "verify/interval.h"
-#include "verify/walker.h"
+#include "verify/period.h"
 
 /* Two intervals and more, so that it holds a later landmark even when the next is damaged. */
 #define WINDOW ((size_t)2 << 20)
@@ -207,6 +207,7 @@ void ql_walk_damage(QlWalker *walker, const QlMark *mark)
         damage.breach.before = damage.before =
             goal_is_in_chain(&damage) || !ql_walker_has_end(walker) ? damage.goal.time
                                                                     : walker->chain->end.time;
+    ql_period_enter_damage(walker, damage.before);
     guint64 to = last_position(&damage);
     pass_to_goal(&damage, text.length - keep_good_lines(&damage, text, to, is_found && to > 0),
                  is_found);

@@ -3,6 +3,7 @@
 #include "verify/excerpt.h"
 #include "verify/extraction.h"
 #include "verify/memory.h"
+#include "verify/period.h"
 #include "verify/progress.h"
 #include "verify/trace.h"
 
@@ -60,6 +61,7 @@ void ql_observe_interval(QlWalker *walker, const QlMark *mark)
 {
     if (trace_of(walker))
         ql_trace_interval(trace_of(walker), walker->spot.chain, walker->spot.time, mark);
+    ql_period_enter(walker, mark);
     ql_memory_take_mark(memory_of(walker), &walker->chain->id, mark);
     if (walker->style == QL_WALK_FULL && walker->audit_case->audit->choose_func)
         ql_extraction_offer(walker, mark);

@@ -12,6 +12,7 @@
 #include "verify/leftover.h"
 #include "verify/match.h"
 #include "verify/memory.h"
+#include "verify/period.h"
 #include "verify/rename.h"
 #include "verify/runs.h"
 #include "verify/select.h"
@@ -121,6 +122,7 @@ bool ql_verify(QlCase *audit_case, GError **error)
     }
     ql_fresh_judge_snapshot(audit_case);
     ql_recall_ledger(audit_case);
+    ql_period_note_edges(audit_case);
     if (audit_case->credit < 0)
         ql_findings_add(audit_case->findings, &(QlSighting){QL_KIND_LIMIT},
                         "the input took far more work than honest logs of its size, so not all of "

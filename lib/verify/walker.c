@@ -3,6 +3,7 @@
 
 #include "verify/interval.h"
 #include "verify/observe.h"
+#include "verify/period.h"
 #include "verify/signed.h"
 #include "verify/source.h"
 
@@ -49,7 +50,8 @@ static void deliver(QlWalker *walker, QlSpan text)
 void ql_walker_accept(QlWalker *walker, QlSpan text, guint64 lines)
 {
     ql_observe_entries(walker, text, lines);
-    if (lines > 0 && walker->style == QL_WALK_FULL && walker->audit_case->audit->entry_func)
+    if (lines > 0 && walker->style == QL_WALK_FULL && walker->audit_case->audit->entry_func &&
+        ql_period_admits(walker, lines))
         deliver(walker, text);
     walker->outcome.entries += lines;
     if (ql_reader_offset(walker->reader) < ql_reader_file_end(walker->reader))

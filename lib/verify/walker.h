@@ -45,6 +45,7 @@ typedef struct {
     QlOutcome outcome;
     bool is_over;
 
+    QlPeriod sealed; /* when the entries that it accepts next were */
     QlSpot spot;
     QlBlock state; /* after spot.position */
 
