@@ -28,6 +28,8 @@ modules_quicklog_libmod_quicklog_la_SOURCES = \
 	modules/quicklog/quicklog-options.c \
 	modules/quicklog/quicklog-options.h \
 	modules/quicklog/quicklog-plugin.c \
+	modules/quicklog/quicklog-sdata.c \
+	modules/quicklog/quicklog-sdata.h \
 	modules/quicklog/quicklog-sink.c \
 	modules/quicklog/quicklog-sink.h \
 	modules/quicklog/quicklog-syntax.c \

@@ -1,6 +1,7 @@
 #include "quicklog-desk.h"
 
 #include "quicklog-message.h"
+#include "quicklog-sdata.h"
 
 static void free_desks(gpointer first)
 {
@@ -55,23 +56,13 @@ static NVHandle seal_handle(QlDesk *desk, const QlOutgoing *outgoing)
     return desk->seal;
 }
 
-static void set_data(LogMessage *msg, NVHandle handle, const char *value, gboolean was_cleared)
-{
-    if (was_cleared)
-        ql_message_set_first_data(msg, handle, value);
-    else
-        log_msg_set_value(msg, handle, value, -1);
-}
-
 void ql_desk_apply(QlDesk *desk, const QlOutgoing *outgoing, LogMessage *msg)
 {
-    gboolean clears = (outgoing->changed & QL_FIELD_DATA) != 0;
-
     ql_message_set(msg, &outgoing->message, outgoing->changed);
-    if (clears)
-        ql_message_clear_data(msg);
+    if (outgoing->changed & QL_FIELD_DATA)
+        ql_sdata_clear(msg);
     if (outgoing->seal)
-        set_data(msg, seal_handle(desk, outgoing), outgoing->seal, clears);
+        ql_sdata_set(msg, seal_handle(desk, outgoing), outgoing->seal, -1);
     if (outgoing->part)
-        set_data(msg, handle_of(outgoing->element, "part"), outgoing->part, clears);
+        ql_sdata_set(msg, handle_of(outgoing->element, "part"), outgoing->part, -1);
 }

@@ -1,7 +1,5 @@
 #include "quicklog-message.h"
 
-#define FEW_PARAMETERS 8
-
 static QlText value_of(const LogMessage *msg, NVHandle handle)
 {
     gssize length;
@@ -53,29 +51,6 @@ void ql_message_set(LogMessage *msg, const QlMessage *fields, guint which)
         set_header(msg, LM_V_MSGID, fields->id);
     if (which & QL_FIELD_TEXT)
         log_msg_set_value(msg, LM_V_MESSAGE, fields->text.bytes, (gssize)fields->text.length);
-}
-
-/* Only what the array `sdata` lists is sent. It takes 255 handles, unset ones too, and a value that
- * was ever set is not listed again. So unsetting is not enough to make room for a seal. */
-void ql_message_clear_data(LogMessage *msg)
-{
-    for (guint i = 0; i < msg->num_sdata; i++)
-        log_msg_unset_value(msg, msg->sdata[i]);
-    if (msg->flags & LF_STATE_OWN_SDATA)
-        g_free(msg->sdata);
-    msg->sdata = g_new0(NVHandle, FEW_PARAMETERS);
-    msg->alloc_sdata = FEW_PARAMETERS;
-    msg->num_sdata = 0;
-    msg->flags |= LF_STATE_OWN_SDATA;
-}
-
-void ql_message_set_first_data(LogMessage *msg, NVHandle handle, const char *value)
-{
-    guint8 listed = msg->num_sdata;
-
-    log_msg_set_value(msg, handle, value, -1);
-    if (msg->num_sdata == listed && listed < msg->alloc_sdata)
-        msg->sdata[msg->num_sdata++] = handle;
 }
 
 void ql_message_inject(LogPipe *pipe, LogMessage *msg, gboolean is_kept)

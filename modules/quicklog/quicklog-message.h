@@ -12,11 +12,6 @@ QlMessage ql_message_view(const LogMessage *msg, GString *data);
 /* Copies those QlFields, other than the structured data, into a writable message. */
 void ql_message_set(LogMessage *msg, const QlMessage *fields, guint which);
 
-/* Removes all structured data, and makes room for a few parameters. */
-void ql_message_clear_data(LogMessage *msg);
-/* Sets a parameter of structured data after ql_message_clear_data(). */
-void ql_message_set_first_data(LogMessage *msg, NVHandle handle, const char *value);
-
 /* Sends a message that no source waits for down the rest of the path, and takes its reference. It
  * has no say in whether the path matched. With `is_kept`, a full memory queue does not drop it. */
 void ql_message_inject(LogPipe *pipe, LogMessage *msg, gboolean is_kept);

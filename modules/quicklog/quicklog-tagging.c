@@ -3,6 +3,7 @@
 #include "quicklog-daemon.h"
 #include "quicklog-desk.h"
 #include "quicklog-message.h"
+#include "quicklog-sdata.h"
 
 #define SECONDS_IN_DAY (24 * 60 * 60)
 
@@ -26,7 +27,7 @@ static void give_sequence_id(QlTagging *tagging, LogMessage *msg)
     guint number = (guint)g_atomic_int_add(&tagging->numbered, 1) % G_MAXINT32 + 1;
     for (; number; number /= 10)
         *--first = (char)('0' + number % 10);
-    log_msg_set_value(msg, tagging->sequence_id, first, end - first);
+    ql_sdata_set(msg, tagging->sequence_id, first, end - first);
 }
 
 /* Does now what a destination would do later. Returns whether the message was local. */
