@@ -6,6 +6,7 @@ Feature: Tampering under a running writer
   Background:
     Given a host
     And the setting checkpoint-every is 10
+    And no signature ends an interval early
     When 25 lines are logged
 
   Scenario: A line after the last checkpoint is edited

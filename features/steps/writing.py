@@ -37,6 +37,12 @@ def setting(context, name, value):
     context.host.settings[name] = value
 
 
+@given("no signature ends an interval early")
+def signatures_wait(context):
+    if context.host.is_public:
+        context.host.settings["sign-delay"] = "60000"
+
+
 @step("the host's clock is {days:d} days behind")
 def days_behind(context, days):
     context.host.clock.shift(-days * DAY)

@@ -31,6 +31,7 @@ class Host:
         # Named as in syslog-ng. Each writer passes them on in its own syntax when it starts.
         self.settings = {"mode": variant.mode, "layout": variant.layout}
         self.settings |= SCHEMES[variant.scheme].settings
+        self.is_public = SCHEMES[variant.scheme].is_public
         self.logs = {}
         self.writer = WRITERS[variant.writer](self)
         GLASSES.host = self
@@ -58,6 +59,7 @@ class Host:
 
     def init(self, *options):
         arguments = ["--state", self.state, "--key-out", self.key, "--host", self.name]
+        arguments += ["--public"] if self.is_public else []
         return self.quicklog("init", *arguments, *options).succeeded()
 
     def start_under_load(self, pause=PAUSE):

@@ -10,9 +10,11 @@ class Scheme(NamedTuple):
     tag: str = ""  # A scenario with this tag runs for the scheme's samples too.
     samples: tuple = ()  # Each is a writer, a mode and a layout.
     lacks: frozenset = frozenset()  # The writers, modes and layouts that refuse it.
+    is_public: bool = False  # Whether it needs `init --public`.
 
 
 _NO_AGGREGATE = frozenset({"aggregate"})
+_NO_INLINE = frozenset({"inline"})
 _NO_LMCRY = frozenset({"lmcry"})
 
 SCHEMES = {
@@ -25,6 +27,14 @@ SCHEMES = {
     "aes-gcm": Scheme({"encrypt": "aes-gcm"}, "encrypted", ("seal tags detached",), _NO_LMCRY),
     "chacha20-poly1305": Scheme(
         {"encrypt": "chacha20-poly1305"}, "encrypted", ("syslog-ng aggregate inline",), _NO_LMCRY
+    ),
+    "ed25519": Scheme({}, "signed", ("seal tags detached",), _NO_INLINE, is_public=True),
+    "galindo-garcia": Scheme(
+        {"signature": "galindo-garcia"},
+        "signed",
+        ("syslog-ng aggregate detached",),
+        _NO_INLINE,
+        is_public=True,
     ),
 }
 

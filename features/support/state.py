@@ -5,27 +5,32 @@ import struct
 from typing import NamedTuple
 
 from reference.chain import tag_size
-from reference.control import Control
+from reference.control import Control, read_from_tag_file
 from reference.primitives import Ratchet, sha256
+from reference.signatures import ED25519, IBS
+from reference.signing import ChainSigner, LedgerSigner, Signer
 
 from .logfile import split_lines
 
 SLOT_IS_OPEN = 2
+SIGNATURES = {1: ED25519, 2: IBS}
 
 
 class LedgerKeys(NamedTuple):
     volume: int
-    ratchet: Ratchet
+    ratchet: Ratchet | LedgerSigner
     next_outer: bytes
 
 
 def ledger_keys(state):
     """The current keys of the sealing tree."""
     sector = (state / "ledger.key").read_bytes()
-    assert sector.startswith(b"qlledg1\n"), "ledger.key has another magic"
+    assert sector[:8] in (b"qlledg1\n", b"qlledg2\n"), "ledger.key has another magic"
     assert sha256(sector[:480]) == sector[480:], "ledger.key has a wrong checksum"
     volume, records = struct.unpack_from("=QQ", sector, 40)
-    return LedgerKeys(volume, Ratchet(sector[80:96], records), sector[112:144])
+    ratchet, outer = Ratchet(sector[80:96], records), sector[112:144]
+    is_public = sector.startswith(b"qlledg2\n")
+    return LedgerKeys(volume, LedgerSigner(ratchet, volume, outer) if is_public else ratchet, outer)
 
 
 def chain_keys(state):
@@ -34,10 +39,23 @@ def chain_keys(state):
     for path in (state / "logs").iterdir():
         slot = path.read_bytes()
         if slot.startswith(b"qlslot1\n" + struct.pack("=Q", SLOT_IS_OPEN)):
-            cursor = 384 if slot[256:272] == slot[384:400] else 256
-            key, aggregate, taken = struct.unpack_from("=16s16sQ", slot, cursor)
-            ratchets[slot[16:32].hex()] = Ratchet(key, taken, aggregate)
+            ratchets[slot[16:32].hex()] = _keys_of(slot)
     return ratchets
+
+
+def _keys_of(slot):
+    cursor = 384 if slot[256:272] == slot[384:400] else 256
+    key, aggregate, taken, _, entries, _, lines = struct.unpack_from("=16s16s5Q", slot, cursor)
+    scheme = SIGNATURES.get(struct.unpack_from("=Q", slot, 248)[0])
+    if not scheme:
+        return Ratchet(key, taken, aggregate)
+    key = bytes([key[0] ^ lines % 256]) + key[1:]
+    signer = Signer(scheme, taken - entries, key, slot[7168:8192])
+    return ChainSigner(signer, slot[16:32], taken, entries, lines, aggregate)
+
+
+def unsigned_entries(state):
+    return sum(keys.lines for keys in chain_keys(state).values() if isinstance(keys, ChainSigner))
 
 
 def synced_bytes(state, log_path):
@@ -59,7 +77,7 @@ def change_boot_id(state, boot_id):
 def tag_file_parts(path):
     """A match for each control entry, and for each record, whose tag is group 1."""
     data = path.read_bytes()
-    size = tag_size(Control(data[: data.index(b"\n")]))
+    size = tag_size(read_from_tag_file(data[: data.index(b"\n")]))
     return list(re.finditer(rb"#ql1 [^\n]*\n|\x01(.{%d})" % size, data, re.DOTALL))
 
 

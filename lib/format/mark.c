@@ -77,7 +77,7 @@ bool ql_mark_parse(QlSpan line, QlMark *mark)
 {
     *mark = (QlMark){.doubt = QL_NONE, .cut = QL_NONE};
     QlSpan text;
-    if (!ql_proof_split(line, &text, &mark->proof))
+    if (line.length > QL_MARK_MAX || !ql_proof_split(line, &text, &mark->proof))
         return false;
     QlFields fields = ql_fields_parsing(text);
     mark_fields(&fields, mark);

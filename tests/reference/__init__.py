@@ -1,4 +1,4 @@
-"""A second verifier of exports, written from docs/format.md alone.
+"""A second verifier of exports, written from the format pages in docs/ alone.
 
 It shares no code with libquicklog, and is meant to be read: it holds files in memory, stops at a
 log's first damage, and knows neither --since nor zstd.

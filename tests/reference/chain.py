@@ -4,7 +4,8 @@ import base64
 import io
 from typing import NamedTuple
 
-from .control import CHAIN_FIELDS, Control, read_evidence, split_lines
+from . import signed
+from .control import CHAIN_FIELDS, Control, read_evidence, read_from_tag_file, split_lines
 from .errors import IncompleteError, require
 from .primitives import Ratchet
 from .reading import Reader, parse_cipher
@@ -32,6 +33,8 @@ def suffix(position, kept):
 
 
 def _is_known(opening):
+    if opening.signed:
+        return signed.is_known(opening)
     return (
         tuple(opening[name] for name in ("mode", "suite", "tag", "proof")) in KNOWN_SETTINGS
         and opening["layout"] in ("detached", "inline")
@@ -57,7 +60,7 @@ def verify_chain(chain, data, export):
         tag_file = read_evidence(export / "chains" / chain.opening["chain"])
         require(len(tag_file) == chain.ending.number("tags"), "a tag file has the wrong length")
         intervals = _split_detached(chain, split_lines(data), io.BytesIO(tag_file))
-    _check_intervals(chain, list(intervals))
+    (_check_signed_intervals if chain.opening.signed else _check_intervals)(chain, list(intervals))
     return [interval.lines for interval in intervals]
 
 
@@ -92,7 +95,7 @@ def _read_tag_file(stream, chain):
         else:
             line = first + stream.readline()
             require(line.endswith(b"\n"), "a tag file is cut short")
-            yield tags, Control(line)
+            yield tags, read_from_tag_file(line)
             tags = []
     yield tags, chain.ending
 
@@ -114,6 +117,17 @@ def _check_intervals(chain, intervals):
             stored.append((position, _check_entry(chain.opening, ratchet, line, tags)))
         _check_control(chain, ratchet, interval.control, since)
     _count_entries(chain, stored)
+
+
+def _check_signed_intervals(chain, intervals):
+    checker = signed.SignedChain(chain.opening, intervals[0].control)
+    chain.entries = size = 0
+    for interval in intervals[1:]:
+        length = sum(map(len, interval.lines))
+        chain.entries, size = chain.entries + len(interval.lines), size + length
+        _check_counts(interval.control, (chain.entries, size, len(interval.lines), length))
+        checker.take(interval, interval.control is chain.ending)
+        interval.control.require_known(CHAIN_FIELDS)
 
 
 def _count_entries(chain, stored):

@@ -5,7 +5,13 @@ import re
 
 from .errors import IncompleteError, require
 
-_SYNTAX = re.compile(rb"(#ql1 ([a-z]+)((?: [!-~]+)*)) commit=[0-9a-f]{32} mac=[0-9a-f]{64}")
+_TEXT = re.compile(rb"#ql1 ([a-z-]+)((?: [!-~]+)*)")
+_HMAC = re.compile(rb"(.*) commit=[0-9a-f]{32} mac=[0-9a-f]{64}")
+_SIGNED = re.compile(
+    rb"(.*) salt=(?P<salt>-|(?!0{32})[0-9a-f]{32}) commit=(?P<commit>-|(?!0{32})[0-9a-f]{32})"
+    rb" keys=(?P<keys>-|(?:[0-9a-f]{64}){1,7}) sig=(?P<sig>(?:[0-9a-f]{64}){2,3})"
+)
+_OPENS = re.compile(rb"(.*) opens=([0-9a-f]{448})")
 _RECORD = "volume record time"
 _INTERVAL = "chain pos time since entries bytes lines length began ended first"
 
@@ -32,11 +38,30 @@ class Control:
 
     def __init__(self, line):
         self.line = line.removesuffix(b"\n")
-        match = _SYNTAX.fullmatch(self.line)
+        match = _HMAC.fullmatch(self.line) or _SIGNED.fullmatch(self.line)
         require(match and len(line) <= 16384, "a line is not a control entry")
-        self.text = match[1]
-        self.kind = match[2].decode()
-        own, _, self.enclosed = match[3].partition(b" | ")
+        # The fields of its proof, if that is a signature.
+        self.signed = {name: value.decode() for name, value in match.groupdict().items()}
+        if self.signed and line.startswith((b"#ql1 volume ", b"#ql1 open ")):
+            match = _OPENS.fullmatch(match[1])
+            require(match, "an opening announces no keys")
+            self.signed["opens"] = match[2].decode()
+        self._read(match[1])
+
+    @classmethod
+    def of_text(cls, text):
+        """One that has no proof."""
+        control = cls.__new__(cls)
+        control.line, control.signed = text, {}
+        control._read(text)
+        return control
+
+    def _read(self, text):
+        match = _TEXT.fullmatch(text)
+        require(match, "a line is not a control entry")
+        self.text = text
+        self.kind = match[1].decode()
+        own, _, self.enclosed = match[2].partition(b" | ")
         self.fields = dict(word.partition("=")[::2] for word in own.decode().split())
 
     def __getitem__(self, name):
@@ -50,6 +75,12 @@ class Control:
     def require_known(self, kinds):
         if " ".join(self.fields) != kinds.get(self.kind):
             raise IncompleteError(f"a {self.kind} entry belongs to an extension")
+
+
+def read_from_tag_file(line):
+    """A signed chain's open entry has no proof."""
+    is_bare = line.startswith(b"#ql1 open ") and not _HMAC.match(line)
+    return Control.of_text(line.removesuffix(b"\n")) if is_bare else Control(line)
 
 
 def split_lines(data):

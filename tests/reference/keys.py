@@ -11,6 +11,7 @@ class AuditKey(NamedTuple):
     host: str
     installation: bytes
     secret: bytes
+    is_public: bool = False  # Then `secret` is none, but the keys of the first two volumes.
 
 
 def read_key(path):
@@ -19,16 +20,17 @@ def read_key(path):
         key = AuditKey(fields["host"], _unhex(fields["installation"]), _unhex(fields["key"]))
         named = f"quicklog 1 key\0{fields['kind']}\0{key.host}\0".encode()
         sound = sha256(named + key.installation + key.secret)[:4] == _unhex(fields["check"])
-        known = (fields["quicklog-key"], fields["kind"]) == ("1", "audit")
+        known = (fields["quicklog-key"], fields["kind"]) in (("1", "audit"), ("1", "public"))
     except (OSError, KeyError, ValueError) as error:
         raise UnusableError(f"{path} is not a key file") from error
     if not (sound and known):
         raise UnusableError(f"{path} is mistyped, or not an audit key")
-    return key
+    return key._replace(is_public=fields["kind"] == "public")
 
 
 def _fields(text):
-    lines = (line.strip() for line in text.lower().splitlines())
+    unfolded = re.sub(r"\n +(?=[0-9a-f]{8} )", " ", text.lower())
+    lines = (line.strip() for line in unfolded.splitlines())
     return dict(line.split(None, 1) for line in lines if line and not line.startswith("#"))
 
 

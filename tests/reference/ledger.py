@@ -9,6 +9,7 @@ from .control import LEDGER_FIELDS, Control, read_controls, read_evidence
 from .errors import IncompleteError, UnusableError, require
 from .keys import READING, SEALING
 from .primitives import CONTROL, sha256
+from .signed import SignedLedger
 
 
 @dataclass
@@ -22,6 +23,34 @@ class Chain:
     unreadable: int = 0
 
 
+class KeyedLedger:
+    """How the ledger is proven under an audit key."""
+
+    def __init__(self, key):
+        self._outers = {tree: tree.first_outer(key) for tree in (SEALING, READING)}
+        self._ratchets = {}
+
+    def start_volume(self, number):
+        self._ratchets = {tree: tree.volume(outer, number) for tree, outer in self._outers.items()}
+        self._outers = {tree: tree.next_outer(outer) for tree, outer in self._outers.items()}
+
+    def take(self, record):
+        """Raises unless it is authentic. Returns the seeds of the chain that it opens, if any."""
+        trees = self._ratchets.items() if record.kind == "open" else ()
+        seeds = [tree.chain(ratchet.key(CONTROL), record.text).state for tree, ratchet in trees]
+        line = self._ratchets[SEALING].control(record.text)
+        require(line == record.line, f"record {record['record']} is not authentic")
+        self._ratchets[READING].advance()
+        return seeds
+
+    def check_head(self, head):
+        line = self._ratchets[SEALING].head(head.text)
+        require(line == head.line, "the ledger's head is not authentic")
+
+    def excuse_head(self, head):
+        """Any position's key is known, so no head needs an excuse."""
+
+
 class Ledger:
     """Reads an export's ledger and snapshot, and raises unless both are sound."""
 
@@ -30,7 +59,7 @@ class Ledger:
         self.chains = {}
         self.logs = {}  # Path: its chains, in ledger order.
         self.dropped = set()
-        self._reading = None  # The reading tree, at the record in hand.
+        self._proofs = SignedLedger(key) if key.is_public else KeyedLedger(key)
         if read_evidence(export / "snapshot").startswith(b"#ql1 damaged\n"):
             raise IncompleteError("the host could not make the ledger's head")
         heads = read_controls(export / "snapshot")
@@ -39,23 +68,20 @@ class Ledger:
         self._attach_heads(heads[1:], sha256(heads[0].text).hex())
 
     def _read_volumes(self, directory, head):
-        outer, reading_outer = SEALING.first_outer(self.key), READING.first_outer(self.key)
         last = head.number("volume")
         require(last >= 1, "the ledger's head names no volume")
         ended = True
         for number in range(1, last + 1):
             records = read_controls(directory / f"{number:08}")
             self._check_opening(records, number, ended)
-            ratchet = SEALING.volume(outer, number)
-            self._reading = READING.volume(reading_outer, number)
-            for record in records:
-                self._read_record(record, ratchet, number)
-                self._reading.advance()
+            self._proofs.start_volume(number)
+            for position, record in enumerate(records, 1):
+                self._read_record(record, (number, position))
             require("end" not in [r.kind for r in records[:-1]], "a record follows an end")
             ended = records[-1].kind == "end"
-            outer, reading_outer = SEALING.next_outer(outer), READING.next_outer(reading_outer)
-        require(head.kind == "head" and head.number("record") == ratchet.position, "ledger cut")
-        require(ratchet.head(head.text) == head.line, "the ledger's head is not authentic")
+        self._proofs.excuse_head(head)
+        require(head.kind == "head" and head.number("record") == len(records) + 1, "ledger cut")
+        self._proofs.check_head(head)
         head.require_known(LEDGER_FIELDS)
 
     def _check_opening(self, records, number, previous_ended):
@@ -72,14 +98,13 @@ class Ledger:
             raise IncompleteError(f"volume {number - 1} is declared to have lost its end")
         require(previous_ended, f"volume {number - 1} has no end")
 
-    def _read_record(self, record, ratchet, volume):
+    def _read_record(self, record, expected):
         place = (record.number("volume"), record.number("record"))
-        require(place == (volume, ratchet.position), f"record {place} is out of place")
-        control_key = ratchet.key(CONTROL)
-        require(ratchet.control(record.text) == record.line, f"record {place} is not authentic")
+        require(place == expected, f"record {place} is out of place")
+        seeds = self._proofs.take(record)
         record.require_known(LEDGER_FIELDS)
         if record.kind == "open":
-            self._open(record, control_key)
+            self._open(record, seeds)
         elif record.kind == "close":
             self._end(Control(record.enclosed), "close")
         elif record.kind == "lost" and record["chain"] in self.chains:
@@ -87,10 +112,9 @@ class Ledger:
         elif record.kind == "drop":
             self.dropped.add(log_path(record))
 
-    def _open(self, record, control_key):
+    def _open(self, record, seeds):
         require(record["chain"] not in self.chains, "two chains share an id")
-        reading_seed = READING.chain(self._reading.key(CONTROL), record.text).state
-        chain = Chain(record, SEALING.chain(control_key, record.text).state, reading_seed)
+        chain = Chain(record, *seeds)
         self.chains[record["chain"]] = chain
         self.logs.setdefault(log_path(record), []).append(chain)
 

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from reference.chain import suffix, tag_size
-from reference.control import CHAIN_FIELDS, Control
+from reference.control import CHAIN_FIELDS, read_from_tag_file
 from reference.primitives import fingerprint
 
 from ..host import exported
@@ -84,7 +84,7 @@ class Chain:
         stored = split_lines(self.file.read_bytes()[self.opening.number("offset") :])
         proofs = stored if self.inline else [part[0] for part in tag_file_parts(self.tag_file)]
         entries = self.claims["entries"] - count
-        controls = [Control(line) for line in proofs if line.startswith(b"#ql1 ")]
+        controls = [read_from_tag_file(line) for line in proofs if line.startswith(b"#ql1 ")]
         last = [c for c in controls if int(c.fields.get("entries", 0)) <= entries][-1]
         lines = entries - int(last.fields.get("entries", 0))
         after_last = proofs.index(last.line + b"\n") + 1

@@ -6,6 +6,7 @@ import time
 from reference.control import LEDGER_FIELDS, Control, read_controls
 from reference.keys import SEALING
 from reference.primitives import CONTROL, sha256
+from reference.signing import ChainSigner, LedgerSigner, Signer
 
 from .. import state
 from .chain import Chain, text_of
@@ -52,7 +53,11 @@ class Ledger:
         defaults |= {"chain": secrets.token_hex(16), "prev": like.id, "offset": 0, "adopted": "-"}
         control_key = self.ratchet.key(CONTROL)
         opening = self.record("open", **defaults | fields)
-        chain = Chain(self.export, opening, SEALING.chain(control_key, opening.text))
+        ratchet = SEALING.chain(control_key, opening.text)
+        if like.opening.signed and opening["proof"] != "hmac":
+            signer = Signer(opening["proof"], 0, ratchet.state)
+            ratchet = ChainSigner(signer, bytes.fromhex(opening["chain"]))
+        chain = Chain(self.export, opening, ratchet)
         chain.begin()
         self.open_chains.append(chain)
         return chain
@@ -72,6 +77,8 @@ class Ledger:
         self.volume += 1
         self.ratchet = SEALING.volume(self._next_outer, self.volume)
         self._next_outer = SEALING.next_outer(self._next_outer)
+        if first.signed:
+            self.ratchet = LedgerSigner(self.ratchet, self.volume, self._next_outer)
         names = {name: first[name] for name in ("host", "installation")}
         self.record("volume", recovery=recovery, **names)
 

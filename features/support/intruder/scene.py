@@ -2,11 +2,15 @@
 
 import shutil
 
+from .. import state
 from ..host import DEFAULT_LOG, exported
+from ..waiting import wait_until
 from .ledger import Ledger
 
 
 def break_in(host):
+    """In a signed log, the promise holds for what has been signed."""
+    wait_until(lambda: not state.unsigned_entries(host.state), "the signatures")
     host.quicklog("export", "--state", host.state, "--out", host.dir / "forged").succeeded()
     shutil.copytree(host.state, host.dir / "loot")
 

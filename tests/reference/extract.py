@@ -1,0 +1,70 @@
+"""The rules of "Extracts" in docs/format-public.md."""
+
+import re
+from collections import deque
+
+from .control import Control, split_lines
+from .errors import require
+from .series import STATEMENT_FIELDS, Series, commitment, salted_tag, unhex
+from .signatures import ED25519, SPANS
+
+_STATEMENT = re.compile(rb"(#ql1 signed-[a-z]+(?: [!-~]+)+) sig=((?:[0-9a-f]{64}){2,3})\n")
+_PIECE = re.compile(rb"#ql1 (?:hidden tags=((?:[0-9a-f]{32}){1,256})|shown key=([0-9a-f]{32}))\n")
+
+
+def shown_entries(key, data):
+    """Returns the log and text of each entry, or raises TamperedError."""
+    lines = deque(split_lines(data))
+    require(lines and lines.popleft() == b"#ql1 extract\n", "this is not an extract")
+    reading = _Reading(key, lines)
+    while lines:
+        reading.take_statement()
+    require(reading.shown, "the extract shows nothing")
+    return reading.shown
+
+
+class _Reading:
+    def __init__(self, key, lines):
+        self.key, self.lines, self.shown = key, lines, []
+        # The volumes, a volume and a chain, as far as they are open. Each has its last serial.
+        self.levels = [[Series(ED25519, key.secret.hex()), 0]]
+        self.opening = None
+
+    def take_statement(self):
+        match = _STATEMENT.fullmatch(self.lines.popleft())
+        require(match, "a line is not a statement")
+        statement = Control.of_text(match[1])
+        require(" ".join(statement.fields) == STATEMENT_FIELDS.get(statement.kind), "wrong fields")
+        level = {"signed-volume": 0, "signed-interval": 2}.get(statement.kind, 1)
+        require(level < len(self.levels), "a statement's series is not open")
+        (series, last), serial = self.levels[level], statement.number("serial")
+        require(serial > last, "serials do not rise")
+        require(re.fullmatch("-|([0-9a-f]{64})+", statement["keys"]), "keys are misspelt")
+        series.admit(serial, statement.text, {"keys": statement["keys"], "sig": match[2].decode()})
+        self.levels[level][1] = serial
+        self._follow(statement)
+
+    def _follow(self, statement):
+        if statement.kind == "signed-volume":
+            names = (statement["host"], statement["installation"])
+            require(names == (self.key.host, self.key.installation.hex()), "another host's")
+            self.levels[1:] = [[Series(ED25519, statement["opens"]), 0]]
+        elif statement.kind == "signed-open":
+            require(statement["proof"] in SPANS, "an unknown signature")
+            self.levels[2:] = [[Series(statement["proof"], statement["opens"]), 0]]
+            self.opening = statement
+        elif statement.kind == "signed-interval" and self.lines and _PIECE.match(self.lines[0]):
+            self._take_entries(statement)
+
+    def _take_entries(self, interval):
+        tags, count = [], interval.number("lines")
+        while len(tags) < count:
+            match = self.lines and _PIECE.fullmatch(self.lines.popleft())
+            require(match and (match[1] or self.lines), "an interval lacks entries")
+            if match[1]:
+                tags += [unhex(tag) for tag in re.findall(".{32}", match[1].decode())]
+            else:
+                self.shown.append((self.opening["log"], self.lines.popleft()))
+                tags.append(salted_tag(unhex(match[2].decode()), self.shown[-1][1]))
+        commit = commitment(unhex(self.opening["chain"]), interval.number("entries") - count, tags)
+        require(len(tags) == count and commit == unhex(interval["commit"]), "entries are forged")

@@ -1,0 +1,70 @@
+"""How the ledger and the chains of a public installation are proven."""
+
+from .errors import IncompleteError, require
+from .series import Series, commitment, line_keys, salted_tag, serial_of, unhex
+from .signatures import ED25519, SPANS
+
+SETTINGS = [
+    (mode, "detached", "sha256", tag, "none", proof)
+    for mode, tag in (("tags", "128"), ("aggregate", "0"))
+    for proof in SPANS
+]
+
+
+class SignedLedger:
+    def __init__(self, key):
+        self._volumes = Series(ED25519, key.secret.hex())
+        self._records = None
+
+    def start_volume(self, _number):
+        self._records = None
+
+    def take(self, record):
+        """Raises unless it is authentic. No chain has a seed here."""
+        require((record.kind == "volume") == (not self._records), "a misplaced volume record")
+        self._admit(self._records or self._volumes, record)
+        if record.kind == "volume":
+            self._records = Series(ED25519, record.signed["opens"])
+        return b"", b""
+
+    def check_head(self, head):
+        self._admit(self._records, head)
+
+    def excuse_head(self, head):
+        if head["doubt"] == "1" and not self._records.knows(serial_of(head)):
+            raise IncompleteError("the head's key may have been announced in lost records")
+
+    @staticmethod
+    def _admit(series, record):
+        series.admit_line(record, is_ending=record.kind == "head")
+        require(record.signed["commit"] == "-", "a record commits to something")
+
+
+def is_known(opening):
+    names = ("mode", "layout", "suite", "tag", "cipher", "proof")
+    return tuple(opening[name] for name in names) in SETTINGS
+
+
+class SignedChain:
+    def __init__(self, opening, entry):
+        require(entry.line == opening.text, "a wrong open entry")
+        self._series = Series(opening["proof"], opening.signed["opens"])
+        self._opening = opening
+        self._since = 1
+
+    def take(self, interval, is_ending):
+        """The interval's counts are known to be true."""
+        control, chain = interval.control, self._opening["chain"]
+        require(is_ending or control.kind == "checkpoint", "an ending inside a chain")
+        position = self._since + len(interval.lines) + 1
+        claimed = (control["chain"], control.number("since"), control.number("pos"))
+        require(claimed == (chain, self._since, position), f"a gap before {position}")
+        self._series.admit_line(control, is_ending)
+        keys = line_keys(unhex(control.signed["salt"], bytes(16)))
+        tags = [salted_tag(next(keys), line) for line in interval.lines]
+        require(self._opening["mode"] != "tags" or tags == interval.tags, "a wrong tag")
+        before = control.number("entries") - len(tags)
+        commit = commitment(bytes.fromhex(chain), before, tags)
+        is_signed = commit == unhex(control.signed["commit"], bytes(16))
+        require(is_signed, f"the interval before {position} is not what was signed")
+        self._since = position
