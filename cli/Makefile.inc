@@ -40,7 +40,11 @@ cli_quicklog_SOURCES = \
 	cli/status.c \
 	cli/terminal.c \
 	cli/terminal.h \
+	cli/streams.c \
+	cli/streams.h \
 	cli/tree.c \
+	cli/typed.c \
+	cli/typed.h \
 	cli/verify.c \
 	cli/watch-events.c \
 	cli/watch-exec.c \

@@ -50,6 +50,9 @@ typedef struct {
 /* Appends all of its structured data, with the seal, or "-". */
 QL_API void ql_outgoing_format_data(const QlOutgoing *outgoing, GString *out);
 
+/* Appends all of it as a line of RFC 5424, in UTC, as a collector would write it. */
+QL_API void ql_outgoing_format_line(const QlOutgoing *outgoing, GString *out);
+
 /* Holds what one call below gave, until the next call with it. It may point into that call's
  * message. */
 typedef struct QlOutbox QlOutbox;

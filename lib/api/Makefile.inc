@@ -6,4 +6,5 @@ lib_libcore_la_SOURCES += \
 	lib/api/delegate.h \
 	lib/api/demands.c \
 	lib/api/export.c \
-	lib/api/path.c
+	lib/api/path.c \
+	lib/api/streams.c

@@ -4,6 +4,7 @@
 #include "state/snapshot.h"
 #include "verify/memory.h"
 #include "verify/select.h"
+#include "verify/stream/hearing.h"
 #include "verify/verify.h"
 
 #define MOST_TRIES 20
@@ -164,6 +165,8 @@ QlReport *ql_audit_run(QlAudit *audit, GError **error)
 {
     if (!ql_backend_name(error) || !ql_key_check_verifies(audit->key, error))
         return NULL;
+    if (audit->is_stream)
+        return ql_hearing_run(audit, error);
     if (audit->choose_func && !ql_key_check_public(audit->key, error))
         return NULL;
     if (ql_key_chain(audit->key) && !audit->evidence) {

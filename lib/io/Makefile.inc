@@ -6,6 +6,7 @@ lib_libcore_la_SOURCES += \
 	lib/io/file.c \
 	lib/io/file.h \
 	lib/io/keystore.c \
+	lib/io/keystore.h \
 	lib/io/listing.c \
 	lib/io/listing.h \
 	lib/io/reader.c \

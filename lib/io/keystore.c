@@ -1,7 +1,8 @@
 /* Reads and writes key files, through secret memory alone. A key may also be read from a pipe. */
+#include "io/keystore.h"
+
 #include "crypto/secret.h"
 #include "format/keyfile.h"
-#include "io/file.h"
 
 QlKey *ql_key_load(const char *path, GError **error)
 {
@@ -38,4 +39,28 @@ gboolean ql_key_save(const QlKey *key, const char *path, GError **error)
     ql_file_sync_parent(path);
     ql_secret_free(text);
     return written;
+}
+
+bool ql_keystore_open_to_erase(const char *path, QlFd *fd, GError **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return true;
+    *fd = open(path, O_WRONLY | O_CLOEXEC);
+    return *fd >= 0 || ql_fail(error, QL_ERROR_IO,
+                               "%s could not be erased afterwards: %s; make it writable, "
+                               "or give it through a pipe",
+                               path, g_strerror(errno));
+}
+
+bool ql_keystore_erase(int fd, const char *path, GError **error)
+{
+    if (fd < 0)
+        return true;
+    struct stat status;
+    g_autofree char *real = ql_file_canonical(path);
+    g_autofree uint8_t *zeros = fstat(fd, &status) == 0 ? g_malloc0((size_t)status.st_size) : NULL;
+    if (!zeros || !ql_file_write(fd, ql_span(zeros, (size_t)status.st_size)) || fsync(fd) != 0)
+        return ql_fail_errno(error, "the key is taken in, but you must erase %s yourself", path);
+    unlink(real);
+    return true;
 }

@@ -2,6 +2,7 @@
 #include "crypto/secret.h"
 #include "format/clock.h"
 #include "format/key.h"
+#include "io/keystore.h"
 #include "state/ledger.h"
 #include "state/ledgersign.h"
 
@@ -185,31 +186,6 @@ gboolean ql_state_replace(const char *dir, const char *key_path, const char *hos
     return init_afresh(dir, key_path, host, owner, false, moved_to, error);
 }
 
-/* Leaves `fd` at -1 for a pipe, which keeps nothing. */
-static bool open_to_erase(const char *path, QlFd *fd, GError **error)
-{
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return true;
-    *fd = open(path, O_WRONLY | O_CLOEXEC);
-    return *fd >= 0 || ql_fail(error, QL_ERROR_IO,
-                               "the seed %s could not be erased afterwards: %s; make it writable, "
-                               "or give it through a pipe",
-                               path, g_strerror(errno));
-}
-
-/* A name that cannot be removed is left with zeros. */
-static bool erase(int fd, const char *path, GError **error)
-{
-    struct stat status;
-    g_autofree char *real = ql_file_canonical(path);
-    g_autofree uint8_t *zeros = fstat(fd, &status) == 0 ? g_malloc0((size_t)status.st_size) : NULL;
-    if (!zeros || !ql_file_write(fd, ql_span(zeros, (size_t)status.st_size)) || fsync(fd) != 0)
-        return ql_fail_errno(error, "the state is made, but you must erase the seed %s yourself",
-                             path);
-    unlink(real);
-    return true;
-}
-
 gboolean ql_state_init_from_seed(const char *dir, const char *seed_path, const char *owner,
                                  char **moved_to, GError **error)
 {
@@ -225,7 +201,7 @@ gboolean ql_state_init_from_seed(const char *dir, const char *seed_path, const c
                        seed_path, ql_key_kind(seed));
     ql_secret_random(&seed->installation, sizeof seed->installation);
     g_auto(QlFd) fd = -1;
-    return open_to_erase(seed_path, &fd, error) &&
+    return ql_keystore_open_to_erase(seed_path, &fd, error) &&
            init(dir, (Keys){seed}, owner, moved_to, error) &&
-           (fd < 0 || erase(fd, seed_path, error));
+           ql_keystore_erase(fd, seed_path, error);
 }

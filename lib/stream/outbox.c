@@ -123,3 +123,18 @@ void ql_outgoing_format_data(const QlOutgoing *outgoing, GString *out)
     else
         g_string_append_c(out, ']');
 }
+
+void ql_outgoing_format_line(const QlOutgoing *outgoing, GString *out)
+{
+    const QlMessage *message = &outgoing->message;
+    g_autofree char *time = ql_time_format(message->time / QL_MICROSECONDS);
+    g_string_append_printf(out, "<%u>1 %.19s.%06uZ ", message->priority, time,
+                           (guint)(message->time % QL_MICROSECONDS));
+    const QlText fields[] = {message->host, message->program, message->process, message->id};
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        g_string_append_c(g_string_append_len(out, fields[i].bytes, (gssize)fields[i].length), ' ');
+    ql_outgoing_format_data(outgoing, out);
+    QlSpan text = ql_span_of_text(message->text);
+    g_string_append_len(g_string_append_c(out, ' '), (const char *)text.data, (gssize)text.length);
+    g_string_append_c(out, '\n');
+}

@@ -122,7 +122,9 @@ QlMessage ql_control_message(QlSpan line, const char *host, gint64 time, bool is
 
 bool ql_control_is_claimed(const QlMessage *message)
 {
-    return ql_span_starts(ql_span_of_text(message->text), QL_CONTROL_PREFIX "stream-");
+    return message->priority == PRIORITY &&
+           ql_span_is(ql_span_of_text(message->program), PROGRAM) &&
+           ql_span_starts(ql_span_of_text(message->text), QL_CONTROL_PREFIX "stream-");
 }
 
 static bool is_absent(QlText field)
@@ -133,8 +135,8 @@ static bool is_absent(QlText field)
 bool ql_control_fits_header(const QlControl *control, const QlMessage *message, bool *is_again)
 {
     *is_again = ql_span_is(ql_span_of_text(message->id), AGAIN);
-    return message->priority == PRIORITY && message->time == control->time * QL_MICROSECONDS &&
+    return message->time == control->time * QL_MICROSECONDS &&
            ql_host_is(message->host, control->host, strlen(control->host)) &&
-           ql_span_is(ql_span_of_text(message->program), PROGRAM) && is_absent(message->process) &&
+           is_absent(message->process) &&
            (is_absent(message->id) || (*is_again && ql_control_is_record(control)));
 }

@@ -59,7 +59,7 @@ bool ql_stream_name_is_valid(const char *name);
 QlMessage ql_control_message(QlSpan line, const char *host, gint64 time, bool is_again);
 /* Whether a message presents itself as one of these. */
 bool ql_control_is_claimed(const QlMessage *message);
-/* Whether its header is the one that the entry is sent with. */
+/* Whether the rest of its header is the one that the entry is sent with. */
 bool ql_control_fits_header(const QlControl *control, const QlMessage *message, bool *is_again);
 
 /* The lowest volume that may be used at that time. */

@@ -3,7 +3,7 @@ TESTS += tests/fuzz/test-corpus
 EXTRA_DIST += tests/fuzz/README.md tests/fuzz/corpus
 
 fuzz_sources = \
-	cli/accept.c \
+	cli/accept.c cli/typed.c \
 	tests/fuzz/bundle.c \
 	tests/fuzz/bundle.h \
 	tests/fuzz/fuzz-accept.c \

@@ -1,7 +1,9 @@
 unit_tests = \
 	tests/unit/test-batches \
+	tests/unit/test-collector \
 	tests/unit/test-commit \
 	tests/unit/test-damage \
+	tests/unit/test-streams \
 	tests/unit/test-threads \
 	tests/unit/test-writer
 
@@ -9,10 +11,12 @@ check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)
 
 check_LTLIBRARIES += tests/unit/libhost.la
-tests_unit_libhost_la_SOURCES = tests/unit/host.c tests/unit/host.h
+tests_unit_libhost_la_SOURCES = tests/unit/fleet.c tests/unit/fleet.h tests/unit/host.c tests/unit/host.h
 tests_unit_libhost_la_LIBADD = lib/libcore.la
 
 tests_unit_test_batches_LDADD = tests/unit/libhost.la
+tests_unit_test_collector_LDADD = tests/unit/libhost.la
+tests_unit_test_streams_LDADD = tests/unit/libhost.la
 tests_unit_test_commit_LDADD = tests/unit/libhost.la
 tests_unit_test_damage_LDADD = tests/unit/libhost.la
 tests_unit_test_threads_LDADD = tests/unit/libhost.la

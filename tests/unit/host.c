@@ -41,9 +41,14 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
     return remove(path);
 }
 
+void files_remove(const char *dir)
+{
+    g_assert_no_errno(nftw(dir, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
+}
+
 void host_free(Host *host)
 {
-    g_assert_no_errno(nftw(host->dir, remove_entry, 8, FTW_DEPTH | FTW_PHYS));
+    files_remove(host->dir);
     ql_settings_free(host->settings);
     ql_key_free(host->key);
     g_free(host->dir);

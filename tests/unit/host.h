@@ -33,6 +33,7 @@ void host_assert_intact(const Host *host, const char *text);
 
 /* Every file under a directory: its path, to its GBytes. */
 GHashTable *files_read(const char *dir);
+void files_remove(const char *dir);
 /* In place, so that it keeps its inode. */
 void file_write(const char *path, gconstpointer data, gsize length);
 

@@ -1,0 +1,161 @@
+/* A collector's verdict on each message. */
+#include "collector/collector.h"
+#include "crypto/secret.h"
+
+/* For messages that have overtaken their open record, or that wait for its next copy. */
+#define MOST_HELD_BYTES ((gsize)16 << 20)
+#define HOLD_SECONDS 600
+
+typedef struct {
+    guint64 label, zero;
+    gint64 since;
+    gsize bytes;
+    GPtrArray *messages;
+} Held;
+
+const char *ql_arrival_name(QlArrival arrival)
+{
+    static const char *const names[] = {"intact",  "pending",  "control", "duplicate",
+                                        "unknown", "unsealed", "foreign", "tampered"};
+    return (unsigned)arrival < G_N_ELEMENTS(names) ? names[arrival] : "unknown";
+}
+
+static void on_fault(gpointer data, const QlFault *fault)
+{
+    if (fault->kind != QL_KIND_PAUSE)
+        ql_collector_tell(data, fault->kind == QL_KIND_UNSUPPORTED ? "unchecked" : "changed",
+                          fault->sender, fault->flow, "%s", fault->message);
+}
+
+static void on_met(gpointer data, const QlHost *host G_GNUC_UNUSED, const QlFlowChain *chain)
+{
+    QlCollector *collector = data;
+    collector->has_new_chain |= chain != NULL;
+    collector->new_label = chain ? chain->label : collector->new_label;
+}
+
+const QlCensusCalls ql_collector_calls = {on_fault, on_met};
+
+static void free_held(gpointer data)
+{
+    g_ptr_array_unref(((Held *)data)->messages);
+    g_free(data);
+}
+
+GHashTable *ql_held_new(void)
+{
+    return g_hash_table_new_full(ql_id_hash, ql_id_equal, free_held, NULL);
+}
+
+static gboolean has_expired(gpointer key, gpointer value G_GNUC_UNUSED, gpointer data)
+{
+    const Held *held = key;
+    QlCollector *collector = data;
+    bool is_old = collector->census->tracking.now - held->since > HOLD_SECONDS;
+    collector->held_bytes -= is_old ? held->bytes : 0;
+    return is_old;
+}
+
+void ql_held_expire(QlCollector *collector)
+{
+    g_hash_table_foreach_remove(collector->held, has_expired, collector);
+}
+
+static void hold(QlCollector *collector, const QlMessage *message, guint64 label)
+{
+    gsize size = sizeof *message + message->host.length + message->program.length +
+                 message->process.length + message->id.length + message->data.length +
+                 message->text.length;
+    if (collector->held_bytes + size > MOST_HELD_BYTES)
+        return;
+    Held *held = g_hash_table_lookup(collector->held, &(Held){label});
+    if (!held) {
+        held = g_new(Held, 1);
+        *held = (Held){label, .since = collector->census->tracking.now,
+                       .messages = g_ptr_array_new_with_free_func(g_free)};
+        g_hash_table_add(collector->held, held);
+    }
+    QlMessage *copy = g_malloc(size);
+    *copy = *message;
+    char *end = (char *)(copy + 1);
+    QlText *fields[] = {&copy->host, &copy->program, &copy->process,
+                        &copy->id,   &copy->data,    &copy->text};
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+        QlSpan field = ql_span_of_text(*fields[i]);
+        fields[i]->bytes = end;
+        end = mempcpy(end, field.data, field.length);
+    }
+    g_ptr_array_add(held->messages, copy);
+    held->bytes += size;
+    collector->held_bytes += size;
+}
+
+static bool judge(QlCollector *collector, const QlMessage *message, QlJudgement *judgement)
+{
+    QlData data;
+    if (!ql_data_parse_field(message->data, &data) || message->time < 0 ||
+        message->priority > QL_PRIORITY_MAX ||
+        message->text.length + message->data.length > QL_LINE_MAX)
+        return false;
+    ql_judge(collector->census, &(QlArriving){message, &data}, judgement);
+    for (guint i = 0; i < judgement->count; i++)
+        if (judgement->checks[i].chain && judgement->checks[i].sign < QL_SIGN_ERASED)
+            judgement->checks[i].chain->flow->sender->is_changed = true;
+    return true;
+}
+
+/* Their verdicts have been given. One that is wrong leaves a gap, which is reported. */
+static void judge_held(QlCollector *collector)
+{
+    while (collector->has_new_chain) {
+        collector->has_new_chain = false;
+        Held *held;
+        if (!g_hash_table_steal_extended(collector->held, &(Held){collector->new_label},
+                                         (gpointer *)&held, NULL))
+            return;
+        QlJudgement judgement;
+        for (guint i = 0; i < held->messages->len; i++)
+            judge(collector, held->messages->pdata[i], &judgement);
+        collector->held_bytes -= held->bytes;
+        free_held(held);
+    }
+}
+
+static QlArrival arrival_of(const QlCollector *collector, const QlMessage *message,
+                            const QlJudgement *judgement)
+{
+    const QlCheck *source = judgement->source;
+    const QlCheck *flaw = judgement->flaw;
+    if (flaw && flaw->sign == QL_SIGN_WRONG)
+        return QL_ARRIVAL_TAMPERED;
+    if (!source)
+        return flaw && flaw->sign == QL_SIGN_NONE ? QL_ARRIVAL_UNSEALED : QL_ARRIVAL_UNKNOWN;
+    if (source->sign == QL_SIGN_ERASED)
+        return QL_ARRIVAL_DUPLICATE;
+    if (ql_judge_impersonated(collector->census, source, message->host))
+        return judgement->checks[0].sign == QL_SIGN_UNKNOWN ? QL_ARRIVAL_UNKNOWN
+                                                            : QL_ARRIVAL_FOREIGN;
+    if (judgement->is_control && source == judgement->checks)
+        return QL_ARRIVAL_CONTROL;
+    return source->sign == QL_SIGN_RIGHT ? QL_ARRIVAL_INTACT : QL_ARRIVAL_PENDING;
+}
+
+QlArrival ql_collector_check(QlCollector *collector, const QlMessage *message, const char **sender)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&collector->mutex);
+    QlJudgement judgement;
+    if (sender)
+        *sender = NULL;
+    if (!judge(collector, message, &judgement))
+        return QL_ARRIVAL_UNSEALED;
+    QlArrival arrival = arrival_of(collector, message, &judgement);
+    const QlCheck *checked = arrival == QL_ARRIVAL_TAMPERED ? judgement.flaw : judgement.source;
+    if (sender && checked && checked->host)
+        *sender = checked->host->name;
+    for (guint i = 0; i < judgement.count; i++)
+        if (judgement.checks[i].sign == QL_SIGN_UNKNOWN)
+            hold(collector, message, judgement.checks[i].label);
+    judge_held(collector);
+    ql_secret_scrub();
+    return arrival;
+}

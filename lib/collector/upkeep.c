@@ -1,0 +1,162 @@
+#include "collector/collector.h"
+
+/* An open record is sent again within minutes, and without it a day's messages go unchecked. */
+#define LEDGER_SECONDS 3600
+/* Of a sender that has no stream yet: three beats of the default metronome, and a little. */
+#define FIRST_PATIENCE 185
+
+static gint64 now_of(const QlCollector *collector)
+{
+    return collector->census->tracking.now;
+}
+
+/* The part after the first gap, if that has lasted and something authentic follows it; or 0. */
+static guint find_old_gap(const QlCollector *collector, const QlTrack *track, guint32 highest,
+                          gint64 timeout)
+{
+    for (guint i = 1; i < track->parts->len; i++)
+        if (ql_track_gap(track, i) > 0)
+            return ql_track_part(track, i)->first <= highest &&
+                           now_of(collector) - ql_track_part(track, i)->born >= timeout
+                       ? i
+                       : 0;
+    return 0;
+}
+
+/* Starts the clock at the first call. */
+static bool has_lingered(const QlCollector *collector, gint64 *superseded, gint64 timeout)
+{
+    *superseded = *superseded ? *superseded : now_of(collector);
+    return now_of(collector) - *superseded >= timeout;
+}
+
+static void tell_gap(QlCollector *collector, const QlFlowChain *chain, guint index)
+{
+    const QlTrack *track = &chain->track;
+    guint32 count = ql_track_gap(track, index);
+    guint32 first = ql_track_part(track, index)->first - count;
+    bool is_unchecked = first <= track->unchecked || (first == 1 && !chain->facts.has_original);
+    ql_collector_tell(
+        collector, is_unchecked ? "unchecked" : "gap", chain->flow->sender, chain->flow,
+        "%s from number %u of chain %s %s%s", ql_counted(count, "message", "messages").text, first,
+        ql_id_text(&chain->opening.id).text,
+        is_unchecked ? "may have passed while this collector could not check; 'quicklog verify "
+                       "--stream' will tell"
+                     : "did not come, or not as sealed",
+        chain->facts.ending == QL_ENDING_KILLED ? "; the sender declares that it was killed" : "");
+}
+
+/* Returns whether nothing more is awaited of it. */
+static bool keep_chain(QlCollector *collector, QlFlowChain *chain, bool is_present, bool is_last)
+{
+    QlSender *sender = chain->flow->sender;
+    gint64 timeout =
+        is_present ? collector->gap_timeout : MAX(collector->gap_timeout, FIRST_PATIENCE);
+    for (guint index;
+         (index = find_old_gap(collector, &chain->track, chain->facts.highest, timeout));) {
+        if (is_present)
+            tell_gap(collector, chain, index);
+        ql_track_give_up(&chain->track, index);
+        sender->is_changed = true;
+    }
+    if (is_last || chain->facts.close)
+        return !is_last && ql_track_part(&chain->track, 0)->last >= chain->facts.close;
+    if (!has_lingered(collector, &chain->superseded, timeout))
+        return false;
+    if (is_present)
+        ql_collector_tell(
+            collector, "gap", sender, chain->flow,
+            "chain %s %s, so its last messages may be missing", ql_id_text(&chain->opening.id).text,
+            chain->facts.ending == QL_ENDING_LOST ? "lost its key when the host restarted"
+                                                  : "was never closed");
+    return true;
+}
+
+static void judge_silence(QlCollector *collector, QlFlow *flow)
+{
+    const QlFlowChain *last = ql_flow_chain(flow, flow->chains->len - 1);
+    gint64 patience = collector->max_silence ? collector->max_silence : ql_flow_patience(flow);
+    bool is_silent = now_of(collector) - flow->heard > patience;
+    if (is_silent == flow->is_silent || (!is_silent && !flow->has_spoken))
+        return;
+    flow->is_silent = is_silent;
+    flow->sender->is_changed = true;
+    g_autofree char *time = ql_time_format(last->facts.last_time);
+    if (is_silent)
+        ql_collector_tell(
+            collector, "silent", flow->sender, flow, "nothing has been proven since %s%s", time,
+            last->facts.ending == QL_ENDING_STOPPED ? ", when the sender stopped" : "");
+    else
+        ql_collector_tell(collector, "resumed", flow->sender, flow,
+                          "the stream goes on, and is proven up to %s", time);
+}
+
+static void keep_flow(QlCollector *collector, QlFlow *flow, bool is_present)
+{
+    for (guint i = 0; i < flow->chains->len; i++)
+        if (keep_chain(collector, ql_flow_chain(flow, i), is_present, i + 1 == flow->chains->len)) {
+            g_ptr_array_remove_index(flow->chains, i--);
+            flow->sender->is_changed = true;
+        }
+    if (is_present)
+        judge_silence(collector, flow);
+}
+
+static void tell_records(QlCollector *collector, const QlSender *sender, const QlVolume *volume,
+                         bool is_unchecked)
+{
+    if (!is_unchecked)
+        ql_collector_tell(
+            collector, "gap", sender, NULL,
+            "records of the streams' ledger did not come, in or after volume %" G_GUINT64_FORMAT
+            ", so chains may be hidden",
+            volume->facts.number);
+}
+
+static bool keep_volume(QlCollector *collector, QlSender *sender, QlVolume *volume,
+                        const QlVolume *next)
+{
+    QlTrack *track = &volume->track;
+    gint64 timeout = MAX(collector->gap_timeout, LEDGER_SECONDS);
+    for (guint index; (index = find_old_gap(collector, track, G_MAXUINT32, timeout));) {
+        tell_records(collector, sender, volume,
+                     ql_track_part(track, index - 1)->last < track->unchecked);
+        ql_track_give_up(track, index);
+        sender->is_changed = true;
+    }
+    if (!next || track->parts->len > 1)
+        return false;
+    if (volume->facts.next == next->facts.number)
+        return true;
+    if (!has_lingered(collector, &volume->superseded, timeout))
+        return false;
+    tell_records(collector, sender, volume, track->top->last < track->unchecked);
+    return true;
+}
+
+void ql_upkeep_sender(QlCollector *collector, QlSender *sender)
+{
+    GPtrArray *volumes = sender->volumes;
+    for (guint i = 0; i < volumes->len; i++)
+        if (keep_volume(collector, sender, volumes->pdata[i],
+                        i + 1 < volumes->len ? volumes->pdata[i + 1] : NULL)) {
+            g_ptr_array_remove_index(volumes, i--);
+            sender->is_changed = true;
+        }
+    /* Every stream carries the records of the others, which may go to other collectors. */
+    bool is_any_present = false;
+    for (guint i = 0; i < sender->flows->len; i++)
+        is_any_present |= ((QlFlow *)sender->flows->pdata[i])->is_present;
+    for (guint i = 0; i < sender->flows->len; i++) {
+        QlFlow *flow = sender->flows->pdata[i];
+        keep_flow(collector, flow,
+                  flow->is_present || (!is_any_present && i + 1 == sender->flows->len));
+    }
+    if (sender->flows->len == 0 && !sender->is_silent &&
+        now_of(collector) - sender->known_since >
+            (collector->max_silence ? collector->max_silence : FIRST_PATIENCE)) {
+        sender->is_silent = true;
+        ql_collector_tell(collector, "silent", sender, NULL,
+                          "the sender is enrolled, but has never been heard");
+    }
+}

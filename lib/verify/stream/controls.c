@@ -1,0 +1,249 @@
+/* Judges a control message, and takes in what it says. */
+#include "verify/stream/judge.h"
+
+/* No daemon reorders messages by more seconds than this. */
+#define WELL_APART 10
+
+static const char forged[] = "this control message is not authentic";
+
+static QlText host_of(const QlControl *control)
+{
+    return ql_text_of_span(ql_span_of(control->host));
+}
+
+static QlFlowChain *find_chain(const QlCensus *census, const QlControl *control)
+{
+    QlFlowChain *chain =
+        g_hash_table_lookup(census->chains, &(guint64){ql_seal_label(&control->chain)});
+    while (chain && !(ql_id_equal(&chain->opening.id, &control->chain) &&
+                      g_str_equal(chain->host->name, control->host)))
+        chain = chain->twin;
+    return chain;
+}
+
+static void report(QlFlowChain *chain, QlKind kind, QlWhere where, const char *message)
+{
+    QlCensus *census = chain->flow->sender->census;
+    census->calls->fault(census->data, &(QlFault){kind, chain->flow->sender, chain->flow, where,
+                                                  where, .message = message});
+}
+
+static void hear(QlFlow *flow)
+{
+    flow->heard = flow->sender->census->tracking.now;
+    flow->has_spoken = true;
+}
+
+static void note_time(QlFlowChain *chain, const QlControl *control, QlWhere where)
+{
+    struct QlChainFacts *facts = &chain->facts;
+    QlSender *sender = chain->flow->sender;
+    QlCensus *census = sender->census;
+    if (control->position > facts->last_control) {
+        facts->last_control = (guint32)control->position;
+        facts->last_time = control->time;
+    }
+    if (control->time >= facts->newer_time + WELL_APART) {
+        facts->older = facts->newer;
+        facts->newer = where;
+        facts->newer_time = control->time;
+    }
+    if (control->kind == QL_CONTROL_CHECKPOINT)
+        sender->earliest = MIN(sender->earliest, control->before);
+    hear(chain->flow);
+    census->calls->fault(census->data,
+                         &(QlFault){QL_KIND_PAUSE, sender, chain->flow, where, where,
+                                    .after = control->before, .before = control->time});
+}
+
+static QlEnding ending_of(const QlControl *last)
+{
+    if (g_str_equal(last->why, "recovered"))
+        return QL_ENDING_KILLED;
+    return g_str_equal(last->why, "stop") ? QL_ENDING_STOPPED : QL_ENDING_CLOSED;
+}
+
+static QlSign take_entry(QlFlowChain *chain, const QlControl *control, QlWhere where)
+{
+    guint32 position = (guint32)control->position;
+    QlBlock before;
+    QlLook look = ql_track_look(&chain->track, position, &before);
+    if (look >= QL_LOOK_ERASED)
+        return look == QL_LOOK_ERASED ? QL_SIGN_ERASED : QL_SIGN_UNTRIED;
+    if (!ql_control_is_authentic(control, &before))
+        return QL_SIGN_WRONG;
+    if (control->extended)
+        report(chain, QL_KIND_UNSUPPORTED, where, "this control message is from a later release");
+    if (control->kind == QL_CONTROL_LAST &&
+        (!chain->facts.close || position < chain->facts.close)) {
+        chain->facts.close = position;
+        chain->facts.ending = ending_of(control);
+    }
+    if (control->kind == QL_CONTROL_CHECKPOINT)
+        chain->facts.has_traffic = chain->flow->is_present = true;
+    if (look == QL_LOOK_TAKEN_BY_DATA)
+        report(chain, QL_KIND_INSERTED, where,
+               "a message has taken the position of this control message");
+    if (look != QL_LOOK_FREE)
+        return QL_SIGN_RIGHT;
+    QlPart part = {position,
+                   position,
+                   QL_PART_CONTROL,
+                   (guint32)control->since,
+                   .sum = control->proof.commit,
+                   .from = where,
+                   .to = where,
+                   .first_time = control->time,
+                   .time = control->time};
+    ql_state_derive(&before, QL_USE_NEXT, &part.after);
+    ql_judge_count(chain, position, true);
+    note_time(chain, control, where);
+    ql_track_add(&chain->track, &part, &before);
+    return QL_SIGN_RIGHT;
+}
+
+static QlCheck check_checkpoint(QlCensus *census, const QlControl *control, QlWhere where)
+{
+    QlFlowChain *chain = find_chain(census, control);
+    QlCheck check = {.chain = chain,
+                     .label = ql_seal_label(&control->chain),
+                     .position = (guint32)control->position,
+                     .reason = forged};
+    check.host = chain ? chain->host : NULL;
+    if (control->kind != QL_CONTROL_CHECKPOINT)
+        check.sign = ql_census_covers(census, host_of(control)) ? QL_SIGN_WRONG : QL_SIGN_UNCOVERED;
+    else if (!chain)
+        check.sign =
+            ql_census_covers(census, host_of(control)) ? QL_SIGN_UNKNOWN : QL_SIGN_UNCOVERED;
+    else
+        check.sign =
+            chain->opening.is_extended ? QL_SIGN_UNTRIED : take_entry(chain, control, where);
+    return check;
+}
+
+static QlId digest_of(const QlArriving *arriving)
+{
+    QlId digest = {0};
+    ql_checksum_add(&digest, ql_span_of_text(arriving->message->text));
+    return digest;
+}
+
+static void take_open(QlSender *sender, const QlControl *record, const QlBlock *before,
+                      const QlArriving *arriving, bool is_again)
+{
+    QlCensus *census = sender->census;
+    guint64 rank = ql_record_rank(record->volume, record->position);
+    QlFlowChain *chain =
+        ql_census_find_chain(census, ql_seal_label(&record->chain), host_of(record));
+    if (!chain || chain->host != sender->host) {
+        struct QlOpening opening = {record->mode,     rank,         record->metronome,
+                                    record->extended, record->time, record->chain};
+        if (census->tracking.is_forward)
+            opening.digest = digest_of(arriving);
+        QlBlock seed;
+        ql_keytree_chain_seed(before, record->text, &seed);
+        chain = ql_flow_add_chain(ql_sender_flow(sender, record->name), &opening, &seed);
+    } else if (chain->flow->sender != sender || chain->opening.rank != rank) {
+        report(chain, QL_KIND_LEDGER, arriving->where,
+               "the ledger opens a second chain with this one's label");
+    }
+    chain->facts.has_original |= !is_again;
+    hear(chain->flow);
+}
+
+static void take_ending(QlSender *sender, const QlControl *record, QlWhere where)
+{
+    QlCensus *census = sender->census;
+    QlControl last;
+    bool is_close = record->kind == QL_CONTROL_CLOSE;
+    /* A chain that this leaves without a close is reported as that. */
+    if (is_close && (!ql_control_parse(record->enclosed, &last) || last.kind != QL_CONTROL_LAST))
+        return;
+    const QlControl *naming = is_close ? &last : record;
+    QlFlowChain *chain = find_chain(census, naming);
+    if (!chain && census->calls->ended_unknown)
+        census->calls->ended_unknown(census->data, ql_seal_label(&naming->chain));
+    if (!chain || chain->flow->sender != sender || chain->opening.is_extended)
+        return;
+    if (!is_close && chain->facts.ending == QL_ENDING_NONE)
+        chain->facts.ending = QL_ENDING_LOST;
+    if (is_close && take_entry(chain, &last, where) == QL_SIGN_WRONG)
+        report(chain, QL_KIND_HEAD, where, "the close of this stream's chain is not authentic");
+}
+
+/* A collector has erased the key of an open record by the time that its copies come. */
+static bool is_known_open(const QlCensus *census, const QlControl *record,
+                          const QlArriving *arriving)
+{
+    const QlFlowChain *chain = record->kind == QL_CONTROL_OPEN ? find_chain(census, record) : NULL;
+    QlId digest = digest_of(arriving);
+    return chain && ql_id_equal(&digest, &chain->opening.digest);
+}
+
+static void take_record(QlSender *sender, QlVolume *volume, const QlControl *record,
+                        const QlBlock *before, const QlArriving *arriving, bool is_again)
+{
+    QlCensus *census = sender->census;
+    if (!is_again) {
+        sender->first_original =
+            MIN(sender->first_original, ql_record_rank(record->volume, record->position));
+        sender->earliest = MIN(sender->earliest, record->time);
+    }
+    if (record->extended)
+        census->calls->fault(census->data,
+                             &(QlFault){QL_KIND_UNSUPPORTED, sender, NULL, arriving->where,
+                                        arriving->where,
+                                        .message = "this record is from a later release"});
+    if (record->kind == QL_CONTROL_OPEN) {
+        take_open(sender, record, before, arriving, is_again);
+    } else if (record->kind == QL_CONTROL_CLOSE || record->kind == QL_CONTROL_LOST) {
+        take_ending(sender, record, arriving->where);
+    } else if (record->kind == QL_CONTROL_END &&
+               (!volume->facts.end || record->position < volume->facts.end)) {
+        volume->facts.end = record->position;
+        volume->facts.next = record->next;
+    }
+}
+
+static QlCheck check_record(QlCensus *census, const QlControl *record, const QlArriving *arriving,
+                            bool is_again)
+{
+    QlSender *sender;
+    QlVolume *volume;
+    QlBlock before;
+    QlCheck check = {ql_judge_record(census, record, arriving->where, &sender, &volume, &before),
+                     .reason = forged};
+    check.host = sender ? sender->host : NULL;
+    census->right_records += check.sign == QL_SIGN_RIGHT;
+    census->wrong_records += check.sign == QL_SIGN_WRONG;
+    if (check.sign == QL_SIGN_RIGHT) {
+        sender->is_changed = true;
+        take_record(sender, volume, record, &before, arriving, is_again);
+    } else if (check.sign == QL_SIGN_ERASED && is_known_open(census, record, arriving)) {
+        check.sign = QL_SIGN_RIGHT;
+    }
+    return check;
+}
+
+QlCheck ql_judge_control(QlCensus *census, const QlArriving *arriving)
+{
+    const QlMessage *message = arriving->message;
+    QlControl control;
+    if (!ql_control_parse(ql_span_of_text(message->text), &control))
+        return (QlCheck){ql_census_covers(census, message->host) ? QL_SIGN_WRONG
+                                                                 : QL_SIGN_UNCOVERED,
+                         .reason = forged};
+    bool is_again;
+    bool fits = ql_control_fits_header(&control, message, &is_again);
+    QlCheck check = ql_control_is_record(&control)
+                        ? check_record(census, &control, arriving, is_again)
+                        : check_checkpoint(census, &control, arriving->where);
+    check.name = message->host;
+    if (check.sign == QL_SIGN_RIGHT && !fits) {
+        check.sign = QL_SIGN_WRONG;
+        check.reason =
+            "this control message's header is not the one that it was sent with; if none "
+            "is, a daemon on the way lacks keep-hostname(yes) or keep-timestamp(yes)";
+    }
+    return check;
+}

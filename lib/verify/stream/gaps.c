@@ -1,0 +1,256 @@
+/* What one chain lacks. Whatever is not proven here is reported, or lies past the proven time. */
+#include "format/clock.h"
+#include "verify/stream/hearing.h"
+
+typedef struct {
+    QlHearing *hearing;
+    const QlFlowChain *chain;
+    QlSheet *sheet;
+    bool is_at_front, is_last, is_expired;
+    gint64 proven;
+    QlFront *front;
+
+    /* Of a sender that died. */
+    guint64 lost;
+    QlWhere lost_at;
+    gint64 lost_after;
+    /* Binds all that is not proven, for the findings that can be accepted. */
+    QlId checksum;
+    /* Messages under an aggregate, after the last proven control entry. */
+    guint64 unproven;
+    QlWhere unproven_from, unproven_to;
+} Sweep;
+
+static bool is_aggregate(const Sweep *sweep)
+{
+    return sweep->chain->opening.mode == QL_MODE_AGGREGATE;
+}
+
+static void bind(QlId *checksum, const QlPart *part)
+{
+    guint32 range[] = {GUINT32_TO_LE(part->first), GUINT32_TO_LE(part->last)};
+    ql_checksum_add(checksum,
+                    ql_span(range, part->kind == QL_PART_DONE ? sizeof *range : sizeof range));
+    if (part->kind == QL_PART_DATA)
+        ql_checksum_add(checksum, ql_span(&part->sum, sizeof part->sum));
+}
+
+/* How far from its place a position may have been when the sender or the file was cut off. */
+static guint32 reach(const Sweep *sweep)
+{
+    return 2 * sweep->chain->facts.displacement;
+}
+
+static bool is_before_files(const Sweep *sweep, guint32 position)
+{
+    guint32 first_right = sweep->chain->facts.first_right;
+    return sweep->is_at_front && (first_right == 0 || position < first_right + reach(sweep));
+}
+
+static bool has_died(const QlFlowChain *chain)
+{
+    return chain->facts.ending == QL_ENDING_KILLED || chain->facts.ending == QL_ENDING_LOST;
+}
+
+/* To take a gap so is to cut the stream there, which the bound on silence then judges. */
+static bool may_be_in_flight(const Sweep *sweep, guint32 position)
+{
+    const QlFlowChain *chain = sweep->chain;
+    return sweep->is_last && chain->facts.ending == QL_ENDING_NONE &&
+           position + reach(sweep) > chain->facts.furthest &&
+           sweep->hearing->until - sweep->proven <= ql_sweep_patience(sweep->hearing, chain->flow);
+}
+
+/* The messages that share an interval with the gap before that part, and so cannot be proven. */
+static guint64 count_spoiled(const Sweep *sweep, guint index, gint64 *before)
+{
+    const QlTrack *track = &sweep->chain->track;
+    const QlPart *next = ql_track_part(track, index);
+    guint64 count = next->kind == QL_PART_DATA ? next->count : 0;
+    for (guint i = index; i < MIN(track->parts->len, index + 64) && *before == 0; i++)
+        *before = ql_track_part(track, i)->first_time;
+    return is_aggregate(sweep) ? count + sweep->unproven : 0;
+}
+
+static void report_missing(Sweep *sweep, guint index, guint32 count)
+{
+    const QlPart *next = ql_track_part(&sweep->chain->track, index);
+    QlSighting sighting = {QL_KIND_MISSING, .after = sweep->proven,
+                           .hint = "check the relays and the collector, and their queues; compare "
+                                   "with the host's own logs"};
+    sighting.entries = count + count_spoiled(sweep, index, &sighting.before);
+    ql_hearing_report(sweep->hearing, sweep->sheet, next->from, next->from, sighting,
+                      "%s %s missing before this one: %s %u%s%.0u of chain %s",
+                      ql_counted(count, "message", "messages").text, ql_plural(count, "is", "are"),
+                      ql_plural(count, "number", "numbers"), next->first - count,
+                      count > 1 ? " to " : "", count > 1 ? next->first - 1 : 0,
+                      ql_id_text(&sweep->chain->opening.id).text);
+}
+
+/* Returns false if the proof ends here. */
+static bool judge_gap(Sweep *sweep, guint index, guint32 count)
+{
+    const QlFlowChain *chain = sweep->chain;
+    const QlPart *next = ql_track_part(&chain->track, index);
+    guint32 first = next->first - count;
+    if (first > chain->facts.highest)
+        return false;
+    if (is_before_files(sweep, first)) {
+        sweep->front->is_lacking = true;
+        sweep->front->positions += count;
+    } else if (has_died(chain) && first + reach(sweep) > chain->facts.last_right) {
+        sweep->lost_at = sweep->lost ? sweep->lost_at : next->from;
+        sweep->lost_after = sweep->lost ? sweep->lost_after : sweep->proven;
+        sweep->lost += count;
+    } else if (may_be_in_flight(sweep, first)) {
+        ql_hearing_report(sweep->hearing, sweep->sheet, next->from, next->from,
+                          (QlSighting){QL_KIND_LATER},
+                          "%s before this one may still be on the way, so the proof ends there",
+                          ql_counted(count, "message", "messages").text);
+        return false;
+    } else {
+        report_missing(sweep, index, count);
+    }
+    return true;
+}
+
+static void report_part(Sweep *sweep, const QlPart *part, QlKind kind, const char *message)
+{
+    QlId checksum = sweep->chain->opening.id;
+    bind(&checksum, part);
+    QlIdText identity = ql_id_text(&checksum);
+    ql_hearing_report(sweep->hearing, sweep->sheet, part->from, part->to,
+                      (QlSighting){kind, .entries = part->kind == QL_PART_DATA ? part->count : 0,
+                                   .after = sweep->proven, .identity = identity.text,
+                                   .hint = "find out what wrote it"},
+                      "%s", message);
+}
+
+/* A message cannot have come long before control entries that were made before it. */
+static bool is_premature(const QlFlowChain *chain, const QlPart *part)
+{
+    QlWhere older = chain->facts.older;
+    return part->first > chain->facts.last_control && part->from < older &&
+           part->from >> QL_LINE_BITS == older >> QL_LINE_BITS;
+}
+
+static void judge_waiting(Sweep *sweep, const QlPart *part)
+{
+    if (!is_aggregate(sweep))
+        return;
+    if (is_premature(sweep->chain, part)) {
+        report_part(sweep, part, QL_KIND_INSERTED,
+                    "a message here claims a number that the sender had not reached");
+    } else if (sweep->is_expired && part->is_marked) {
+        report_part(
+            sweep, part, QL_KIND_UNSEALED,
+            "a message here is dated in the window, but its interval is older and is not all here");
+    } else {
+        sweep->unproven_from =
+            sweep->unproven_from ? MIN(sweep->unproven_from, part->from) : part->from;
+        sweep->unproven_to = MAX(sweep->unproven_to, part->to);
+        sweep->unproven += part->count;
+    }
+}
+
+static void judge_part(Sweep *sweep, const QlPart *part, bool is_proving)
+{
+    guint32 close = sweep->chain->facts.close;
+    if (part->kind == QL_PART_BAD) {
+        if (!part->is_marked && part->first <= sweep->chain->facts.highest)
+            report_part(sweep, part, QL_KIND_CHANGED,
+                        "this message is not what its first sender sealed");
+    } else if (close && part->last > close) {
+        report_part(sweep, part, QL_KIND_INSERTED,
+                    "a message here claims a number after the close of its chain");
+    } else if (part->kind == QL_PART_DATA) {
+        judge_waiting(sweep, part);
+    } else if (is_proving) {
+        sweep->proven = part->time ? part->time : sweep->proven;
+        sweep->unproven = sweep->unproven_from = sweep->unproven_to = 0;
+    }
+}
+
+static void report_death(Sweep *sweep)
+{
+    const QlFlowChain *chain = sweep->chain;
+    QlIdText identity = ql_id_text(&sweep->checksum);
+    QlSighting sighting = {QL_KIND_SENDER_KILLED, .entries = sweep->lost,
+                           .after = sweep->lost_after, .before = chain->facts.last_time,
+                           .identity = identity.text};
+    if (chain->facts.ending == QL_ENDING_LOST)
+        ql_hearing_report(
+            sweep->hearing, sweep->sheet, chain->track.top->to, chain->track.top->to,
+            (QlSighting){QL_KIND_POWER_LOSS, .entries = sweep->lost + sweep->unproven,
+                         .after = sweep->proven, .identity = identity.text},
+            "the host declares that it lost the key of chain %s, so nothing shows where it ends",
+            ql_id_text(&chain->opening.id).text);
+    else if (sweep->lost > 0)
+        ql_hearing_report(
+            sweep->hearing, sweep->sheet, sweep->lost_at, sweep->lost_at, sighting,
+            "the sender declares that it was killed, and %s that it had tagged by then never came",
+            ql_counted(sweep->lost, "message", "messages").text);
+}
+
+static void report_end(Sweep *sweep)
+{
+    const QlFlowChain *chain = sweep->chain;
+    if (has_died(chain)) {
+        report_death(sweep);
+    } else if (chain->facts.ending != QL_ENDING_NONE) {
+        return;
+    } else if (sweep->is_last) {
+        if (sweep->unproven > 0)
+            ql_hearing_report(
+                sweep->hearing, sweep->sheet, sweep->unproven_from, sweep->unproven_to,
+                (QlSighting){QL_KIND_LATER, .entries = sweep->unproven, .after = sweep->proven},
+                "the last %s of this stream %s no checkpoint yet, and %s not verified",
+                ql_counted(sweep->unproven, "message", "messages").text,
+                ql_plural(sweep->unproven, "has", "have"), ql_plural(sweep->unproven, "is", "are"));
+    } else if (sweep->is_at_front && !chain->facts.has_traffic) {
+        sweep->front->is_lacking = true;
+    } else {
+        ql_hearing_report(
+            sweep->hearing, sweep->sheet, chain->track.top->to, chain->track.top->to,
+            (QlSighting){QL_KIND_TRUNCATED, .after = sweep->proven},
+            "chain %s has no close, though a later one follows, so its end may have been cut off",
+            ql_id_text(&chain->opening.id).text);
+    }
+}
+
+gint64 ql_sweep_chain(QlHearing *hearing, const QlFlowChain *chain, bool *is_at_front,
+                      QlFront *front, QlId *tail)
+{
+    const QlFlow *flow = chain->flow;
+    const QlTrack *track = &chain->track;
+    Sweep sweep = {hearing,
+                   chain,
+                   ql_hearing_sheet(hearing, NULL, flow),
+                   .is_at_front = *is_at_front && !chain->facts.has_original,
+                   .is_last = chain == ql_flow_chain(flow, flow->chains->len - 1),
+                   .is_expired = ql_hearing_is_expired(hearing, chain),
+                   .proven = chain->opening.time,
+                   .front = front,
+                   .checksum = chain->opening.id};
+    guint64 front_positions = front->positions;
+    bool is_proving = true;
+    for (guint i = 0; i < track->parts->len; i++) {
+        const QlPart *part = ql_track_part(track, i);
+        guint32 gap = i > 0 ? ql_track_gap(track, i) : 0;
+        if (gap > 0 && is_proving && !sweep.is_expired)
+            is_proving = judge_gap(&sweep, i, gap);
+        judge_part(&sweep, part, is_proving);
+        if (track->parts->len > 1)
+            bind(&sweep.checksum, part);
+        if (front->positions > front_positions && is_before_files(&sweep, part->first - gap))
+            bind(&front->checksum, part);
+    }
+    if (chain->facts.ending == QL_ENDING_LOST || sweep.is_last)
+        ql_checksum_add(&sweep.checksum,
+                        ql_span(&(guint32){GUINT32_TO_LE(track->top->last)}, sizeof(guint32)));
+    if (!sweep.is_expired && !chain->opening.is_extended)
+        report_end(&sweep);
+    *is_at_front = sweep.is_at_front && chain->facts.first_right == 0;
+    *tail = sweep.checksum;
+    return sweep.proven;
+}

@@ -1,0 +1,199 @@
+#include "verify/stream/hearing.h"
+
+#include "crypto/secret.h"
+#include "format/clock.h"
+#include "format/key.h"
+
+/* One to learn the keys, one to find the copies, and one to compare them. */
+#define MOST_READINGS 3
+#define PROGRESS_LINES 65536
+
+static void free_sheet(gpointer data)
+{
+    QlSheet *sheet = data;
+    ql_findings_free(sheet->findings);
+    g_free(sheet->name);
+    g_free(sheet);
+}
+
+QlSheet *ql_hearing_sheet(QlHearing *hearing, const QlHost *host, const QlFlow *flow)
+{
+    gconstpointer subject = flow ? (gconstpointer)flow : host;
+    QlSheet *sheet = subject ? g_hash_table_lookup(hearing->sheets, subject) : NULL;
+    if (sheet || !subject)
+        return sheet;
+    sheet = g_new(QlSheet, 1);
+    *sheet = (QlSheet){flow ? g_strconcat(flow->sender->host->name, "/", flow->name, NULL)
+                            : g_strdup(host->name),
+                       ql_findings_new("streams"), .proven = QL_NO_TIME};
+    g_hash_table_insert(hearing->sheets, (gpointer)subject, sheet);
+    return sheet;
+}
+
+void ql_hearing_report(QlHearing *hearing, QlSheet *sheet, QlWhere from, QlWhere to,
+                       QlSighting sighting, const char *format, ...)
+{
+    const guint64 line_mask = ((guint64)1 << QL_LINE_BITS) - 1;
+    if (from) {
+        sighting.file = ((QlListed *)hearing->files->pdata[from >> QL_LINE_BITS])->path;
+        sighting.line = from & line_mask;
+        sighting.last_line = (from >> QL_LINE_BITS == to >> QL_LINE_BITS ? to : from) & line_mask;
+    }
+    sighting.log = sheet ? sheet->name : sighting.log;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    ql_findings_add(sheet ? sheet->findings : hearing->audit_case->findings, &sighting, "%s",
+                    message);
+}
+
+void ql_hearing_pause(QlHearing *hearing, const QlFlow *flow, gint64 from, gint64 to)
+{
+    gint64 limit = hearing->audit->max_silence;
+    if (to < hearing->since || to - from <= (limit ? limit : ql_flow_patience(flow)))
+        return;
+    QlSheet *sheet = ql_hearing_sheet(hearing, NULL, flow);
+    if (limit) {
+        g_autofree char *identity =
+            g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT, from, to);
+        ql_hearing_report(
+            hearing, sheet, 0, 0,
+            (QlSighting){QL_KIND_SILENCE, .after = from, .before = to, .identity = identity},
+            "this stream proved nothing for %" G_GINT64_FORMAT
+            " seconds, which is longer than --max-silence",
+            to - from);
+    } else if (sheet->pauses++ == 0 || to - from > sheet->pause_to - sheet->pause_from) {
+        sheet->pause_from = from;
+        sheet->pause_to = to;
+    }
+}
+
+static void show_progress(const QlHearing *hearing, guint index, guint64 offset)
+{
+    const QlAudit *audit = hearing->audit;
+    guint64 done = 0;
+    guint64 total = 0;
+    for (guint i = 0; audit->progress_func && i < hearing->files->len; i++) {
+        guint64 size = ((QlListed *)hearing->files->pdata[i])->size;
+        done += i == index ? MIN(offset, size) : i < index ? size : 0;
+        total += size;
+    }
+    if (audit->progress_func)
+        audit->progress_func(done, total, audit->progress_data);
+}
+
+static bool read_file(QlHearing *hearing, guint index, GError **error)
+{
+    const QlListed *file = hearing->files->pdata[index];
+    g_autoptr(QlReader) reader = ql_input_open(file, error);
+    if (!reader)
+        return false;
+    QlWhere where = (QlWhere)index << QL_LINE_BITS | 1;
+    guint64 paid = 0;
+    for (QlSpan line; (line = ql_reader_line(reader, QL_LINE_MAX + 1)).length > 0;) {
+        bool has_end = ql_ends_line(line);
+        ql_hear_line(hearing, ql_span(line.data, line.length - has_end), where);
+        where += has_end;
+        if (where % PROGRESS_LINES == 0) {
+            ql_credit_earn(&hearing->census->tracking.credit, ql_reader_offset(reader) - paid);
+            paid = ql_reader_offset(reader);
+            show_progress(hearing, index, paid);
+        }
+    }
+    ql_credit_earn(&hearing->census->tracking.credit, ql_reader_offset(reader) - paid);
+    errno = ql_reader_error(reader);
+    return errno == 0 || ql_fail_errno(error, "cannot read %s", file->path);
+}
+
+static void end_reading(QlHearing *hearing)
+{
+    g_clear_pointer(&hearing->sheets, g_hash_table_unref);
+    g_clear_pointer(&hearing->strays, g_hash_table_unref);
+    g_clear_pointer(&hearing->asked, g_hash_table_unref);
+    g_clear_pointer(&hearing->audit_case, ql_case_free);
+}
+
+static bool read_all(QlHearing *hearing, GError **error)
+{
+    end_reading(hearing);
+    ql_census_rewind(hearing->census);
+    ql_copies_rewind(hearing->copies);
+    hearing->audit_case = ql_case_new(hearing->audit);
+    hearing->sheets = g_hash_table_new_full(NULL, NULL, NULL, free_sheet);
+    hearing->strays = ql_strays_new();
+    hearing->asked = g_hash_table_new_full(ql_id_hash, ql_id_equal, g_free, NULL);
+    hearing->needs_again = false;
+    for (guint i = 0; i < hearing->files->len; i++)
+        if (!read_file(hearing, i, error))
+            return false;
+    return true;
+}
+
+static bool check_audit(const QlAudit *audit, GError **error)
+{
+    const char *unfit = audit->evidence    ? "--evidence"
+                        : audit->anchor    ? "--anchor"
+                        : audit->challenge ? "--challenge"
+                        : audit->max_age   ? "--max-age"
+                                           : NULL;
+    if (unfit)
+        return ql_fail(error, QL_ERROR_USAGE,
+                       "%s is about a snapshot, and streams have none; leave it out (--max-silence "
+                       "bounds a stream's age)",
+                       unfit);
+    bool has_glob = audit->globs->len > 0;
+    for (guint i = 0; i < audit->windows->len; i++)
+        has_glob |= g_array_index(audit->windows, QlWindow, i).glob != NULL;
+    if (has_glob)
+        return ql_fail(error, QL_ERROR_USAGE,
+                       "streams are not chosen by a pattern; to audit one host, give --host");
+    if (audit->entry_func)
+        return ql_fail(error, QL_ERROR_USAGE, "an audit of streams delivers no entries");
+    return ql_key_check_streams(audit->key, error) &&
+           (audit->paths->len > 0 ||
+            ql_fail(error, QL_ERROR_USAGE,
+                    "--stream needs the collector's files, or their directory, as PATH"));
+}
+
+/* A key that names the installation cannot be the wrong one by mistake. */
+static bool check_key(const QlHearing *hearing, GError **error)
+{
+    return hearing->census->right_records > 0 || hearing->census->wrong_records == 0 ||
+           ql_key_installation(hearing->audit->key) ||
+           ql_fail(error, QL_ERROR_KEY,
+                   "wrong key: none of the senders' records was made with it; give the key that "
+                   "their seeds came from");
+}
+
+static QlReport *hear(QlHearing *hearing, GError **error)
+{
+    unsigned readings = 0;
+    do {
+        if (!read_all(hearing, error))
+            return NULL;
+    } while (hearing->needs_again && ++readings < MOST_READINGS);
+    if (!check_key(hearing, error))
+        return NULL;
+    ql_roll_call(hearing);
+    return g_steal_pointer(&hearing->audit_case->report);
+}
+
+QlReport *ql_hearing_run(const QlAudit *audit, GError **error)
+{
+    /* The time comes first: a stream is not silent for the time that the audit takes. */
+    QlHearing hearing = {audit, .since = ql_windows_find(audit->windows, NULL),
+                         .until = audit->stream_until == QL_NO_TIME ? ql_clock_now()
+                                                                    : audit->stream_until};
+    if (!check_audit(audit, error) || !(hearing.files = ql_inputs_list(audit->paths, error)))
+        return NULL;
+    hearing.census = ql_census_new(audit->key, &ql_hearing_calls, &hearing);
+    hearing.copies = ql_copies_new();
+    QlReport *report = hear(&hearing, error);
+    end_reading(&hearing);
+    ql_copies_free(hearing.copies);
+    ql_census_free(hearing.census);
+    g_ptr_array_unref(hearing.files);
+    ql_secret_scrub();
+    return report;
+}

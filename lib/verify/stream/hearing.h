@@ -1,0 +1,116 @@
+/* An audit of a collector's files. It reads them again when a line turns out to need what came
+ * after it. */
+#ifndef QL_VERIFY_STREAM_HEARING_H
+#define QL_VERIFY_STREAM_HEARING_H
+
+#include "verify/model.h"
+#include "verify/stream/copies.h"
+#include "verify/stream/judge.h"
+
+/* What is said of one stream, or of one host. */
+typedef struct {
+    char *name;
+    QlFindings *findings;
+    guint64 pauses, relayed;
+    gint64 pause_from, pause_to; /* the longest */
+    gint64 proven;
+} QlSheet;
+
+typedef struct {
+    const QlAudit *audit;
+    GPtrArray *files; /* of QlListed, in the order of reading */
+    gint64 since, until;
+    QlCensus *census;
+    QlCopies *copies;
+
+    /* Of this reading. */
+    QlCase *audit_case;
+    GHashTable *sheets; /* by QlFlow or QlHost */
+    GHashTable *strays; /* see strays.c */
+    GHashTable *asked;  /* chains and hosts that were not known when a line named them */
+    bool needs_again;
+} QlHearing;
+
+/* hearing.c */
+
+/* Returns NULL with an error. */
+QlReport *ql_hearing_run(const QlAudit *audit, GError **error);
+/* A stream's sheet, or with no stream a host's. Made if there is none. */
+QlSheet *ql_hearing_sheet(QlHearing *hearing, const QlHost *host, const QlFlow *flow);
+/* Adds the sighting's log, file and lines. With no sheet, it is about no one host. */
+void ql_hearing_report(QlHearing *hearing, QlSheet *sheet, QlWhere from, QlWhere to,
+                       QlSighting sighting, const char *format, ...) G_GNUC_PRINTF(6, 7);
+/* A time in which a stream proved nothing, which may be too long. */
+void ql_hearing_pause(QlHearing *hearing, const QlFlow *flow, gint64 from, gint64 to);
+
+/* The first volume of the window. */
+static inline guint64 ql_hearing_first_volume(const QlHearing *hearing, const QlSender *sender)
+{
+    return hearing->since == QL_NO_TIME ? 1 : ql_stream_volume_at(sender->epoch, hearing->since);
+}
+
+static inline bool ql_hearing_is_expired(const QlHearing *hearing, const QlFlowChain *chain)
+{
+    return chain->opening.rank <
+           ql_record_rank(ql_hearing_first_volume(hearing, chain->flow->sender), 0);
+}
+
+/* inputs.c */
+
+/* Each is cut at the end of a line that was there when it was listed. */
+GPtrArray *ql_inputs_list(const GPtrArray *paths, GError **error);
+QlReader *ql_input_open(const QlListed *file, GError **error);
+
+/* lines.c */
+
+extern const QlCensusCalls ql_hearing_calls;
+/* The line has no LF. */
+void ql_hear_line(QlHearing *hearing, QlSpan line, QlWhere where);
+/* Whether the ledger ends a chain with that label, though it was never opened here. */
+bool ql_hearing_knows_end(const QlHearing *hearing, guint64 label);
+
+/* strays.c: lines that prove nothing, and that are reported together. */
+
+typedef enum {
+    QL_STRAY_UNSEALED,
+    QL_STRAY_UNKNOWN,
+    QL_STRAY_IMPERSONATED,
+    QL_STRAY_EXPIRED,
+    QL_STRAY_NOT_COVERED,
+} QlStrayKind;
+
+typedef struct {
+    QlStrayKind kind;
+    guint64 label;        /* of the chain that is unknown */
+    QlText name;          /* of its host */
+    const QlHost *source; /* that impersonates */
+    const QlHost *victim;
+} QlStray;
+
+GHashTable *ql_strays_new(void);
+void ql_strays_add(QlHearing *hearing, QlStray stray, QlSpan line, QlWhere where);
+void ql_strays_report(QlHearing *hearing);
+
+/* sweep.c and gaps.c: what is missing, once all has been read. */
+
+/* What a sender lacks from before the files start. */
+typedef struct {
+    bool is_lacking;
+    guint64 positions;
+    QlId checksum;
+} QlFront;
+
+void ql_sweep_sender(QlHearing *hearing, QlSender *sender);
+/* `is_at_front` says whether the files may start within this chain, and then within the next.
+ * Returns the time up to which the chain is proven. */
+gint64 ql_sweep_chain(QlHearing *hearing, const QlFlowChain *chain, bool *is_at_front,
+                      QlFront *front, QlId *tail);
+/* How long a stream may have proven nothing at the audit's end. */
+gint64 ql_sweep_patience(const QlHearing *hearing, const QlFlow *flow);
+
+/* roll.c */
+
+/* Sweeps every host, holds them against those expected, and fills the report. */
+void ql_roll_call(QlHearing *hearing);
+
+#endif

@@ -1,0 +1,125 @@
+/* Finds the key of a record in the streams' ledger. */
+#include "crypto/secret.h"
+#include "verify/stream/judge.h"
+
+/* Of one step along the outer keys, and of the way from an auditor's key to the first. */
+#define VOLUME_COST 4096
+#define HOST_STEPS 8
+
+static QlSender *find_sender(const QlCensus *census, const QlControl *record)
+{
+    const QlHost *host = g_hash_table_lookup(census->hosts, record->host);
+    for (guint i = 0; host && i < host->senders->len; i++) {
+        QlSender *sender = host->senders->pdata[i];
+        if (ql_id_equal(&sender->installation, &record->installation) &&
+            (sender->outer->volume == 0 || sender->epoch == record->epoch))
+            return sender;
+    }
+    return NULL;
+}
+
+static QlVolume *find_volume(const QlSender *sender, guint64 number)
+{
+    for (guint i = sender ? sender->volumes->len : 0; i > 0; i--)
+        if (((QlVolume *)sender->volumes->pdata[i - 1])->facts.number == number)
+            return sender->volumes->pdata[i - 1];
+    return NULL;
+}
+
+static bool derive_stream_key(const QlKey *key, const QlControl *record, QlOuter *outer)
+{
+    if ((ql_key_host(key) && !g_str_equal(key->host, record->host)) ||
+        (ql_key_installation(key) && !ql_id_equal(&key->installation, &record->installation)))
+        return false;
+    QlKey *own = ql_secret_new(sizeof *own);
+    *own = *key;
+    own->installation = record->installation;
+    g_strlcpy(own->host, record->host, sizeof own->host);
+    ql_keytree_first_outer(own, QL_TREE_SEALING, QL_BRANCH_STREAMS, &outer->outer);
+    ql_key_free(own);
+    outer->volume = 0;
+    return true;
+}
+
+/* Leaves `outer` at the volume after, and returns what the way there has cost. */
+static guint64 walk_to_volume(QlOuter *outer, const QlControl *record, QlBlock *seed)
+{
+    if (outer->volume == 0) {
+        ql_keytree_begin_epoch(&outer->outer, QL_TREE_SEALING, record->epoch);
+        outer->volume = 1;
+    }
+    guint64 steps = record->volume - outer->volume;
+    for (; outer->volume < record->volume; outer->volume++)
+        ql_keytree_skip_volume(&outer->outer, QL_TREE_SEALING);
+    ql_keytree_open_volume(&outer->outer, QL_TREE_SEALING, outer->volume++, seed);
+    return (steps + HOST_STEPS) * VOLUME_COST + record->position * 16;
+}
+
+/* Nothing is kept of a sender or a volume until a record has proven it. */
+static QlSign enter_volume(QlCensus *census, const QlControl *record, QlSender **sender,
+                           QlVolume **volume)
+{
+    QlOuter outer;
+    if (*sender && (*sender)->outer->volume <= record->volume)
+        outer = *(*sender)->outer;
+    else if (!census->key)
+        return *sender ? QL_SIGN_ERASED : QL_SIGN_UNCOVERED;
+    else if (!derive_stream_key(census->key, record, &outer))
+        return QL_SIGN_UNCOVERED;
+    if (census->tracking.credit < 0)
+        return QL_SIGN_UNTRIED;
+    QlBlock seed;
+    guint64 cost = walk_to_volume(&outer, record, &seed);
+    QlBlock before = seed;
+    ql_state_advance(&before, record->position - 1);
+    if (!ql_control_is_authentic(record, &before)) {
+        ql_credit_spend(&census->tracking.credit, cost);
+        return QL_SIGN_WRONG;
+    }
+    if (!*sender)
+        *sender = ql_sender_new(census, record->host, &record->installation, &outer);
+    if ((*sender)->outer->volume < outer.volume)
+        *(*sender)->outer = outer;
+    (*sender)->epoch = record->epoch;
+    *volume = ql_sender_add_volume(*sender, record->volume, &seed);
+    if ((*sender)->volumes->len == 1)
+        (*volume)->track.unchecked = (guint32)record->position - 1;
+    return QL_SIGN_RIGHT;
+}
+
+QlSign ql_judge_record(QlCensus *census, const QlControl *record, QlWhere where, QlSender **sender,
+                       QlVolume **volume, QlBlock *before)
+{
+    *sender = find_sender(census, record);
+    *volume = find_volume(*sender, record->volume);
+    bool is_proven = !*volume;
+    QlSign sign = *volume ? QL_SIGN_RIGHT : enter_volume(census, record, sender, volume);
+    if (sign != QL_SIGN_RIGHT)
+        return sign;
+    guint32 position = (guint32)record->position;
+    QlLook look = ql_track_look(&(*volume)->track, position, before);
+    if (look >= QL_LOOK_ERASED)
+        return look == QL_LOOK_ERASED ? QL_SIGN_ERASED : QL_SIGN_UNTRIED;
+    if (!is_proven && !ql_control_is_authentic(record, before))
+        return QL_SIGN_WRONG;
+    if (look == QL_LOOK_FREE) {
+        QlPart part = {position,
+                       position,
+                       QL_PART_CONTROL,
+                       position - 1,
+                       .from = where,
+                       .to = where,
+                       .first_time = record->time,
+                       .time = record->time};
+        ql_state_derive(before, QL_USE_NEXT, &part.after);
+        ql_track_add(&(*volume)->track, &part, before);
+    }
+    if (census->calls->is_only_record &&
+        !census->calls->is_only_record(census->data, *volume, position, &record->proof.mac))
+        census->calls->fault(
+            census->data,
+            &(QlFault){QL_KIND_FORKED, *sender, NULL, where, where, .before = record->time,
+                       .message = "the ledger has two different records at one position, "
+                                  "as after a host was restored or cloned"});
+    return QL_SIGN_RIGHT;
+}

@@ -1,0 +1,142 @@
+#include "verify/stream/hearing.h"
+
+static QlLogResult *add_result(QlHearing *hearing, const char *name, const char *host,
+                               QlVerdict verdict)
+{
+    QlLogResult *result = g_new(QlLogResult, 1);
+    *result = (QlLogResult){g_strdup(name), verdict, .since = hearing->since,
+                            .host = g_strdup(host), .proven = QL_NO_TIME};
+    g_ptr_array_add(hearing->audit_case->report->logs, result);
+    return result;
+}
+
+static QlVerdict publish(QlHearing *hearing, QlFindings *findings)
+{
+    return ql_findings_publish(findings, hearing->audit->accepted, hearing->audit_case->report);
+}
+
+static void publish_flow(QlHearing *hearing, const QlFlow *flow, QlVerdict host_verdict)
+{
+    QlReport *report = hearing->audit_case->report;
+    const QlSheet *sheet = g_hash_table_lookup(hearing->sheets, flow);
+    if (!sheet)
+        return;
+    QlLogResult *result =
+        add_result(hearing, sheet->name, flow->sender->host->name,
+                   ql_verdict_worse(host_verdict, publish(hearing, sheet->findings)));
+    result->installation = g_strdup(ql_id_text(&flow->sender->installation).text);
+    result->proven = sheet->proven;
+    result->chains = flow->chains->len;
+    for (guint i = 0; i < flow->chains->len; i++)
+        result->entries += ql_flow_chain(flow, i)->facts.entries;
+    report->entries += result->entries;
+    if (sheet->proven != QL_NO_TIME && (report->time == QL_NO_TIME || sheet->proven < report->time))
+        report->time = sheet->proven;
+}
+
+/* Takes it off the list of those that have yet to be seen. */
+static void check_expected(QlHearing *hearing, const QlSender *sender, GHashTable *unseen)
+{
+    GHashTable *expected = hearing->audit->expected;
+    QlIdText installation = ql_id_text(&sender->installation);
+    g_autofree char *both = g_strconcat(sender->host->name, " ", installation.text, NULL);
+    g_hash_table_remove(unseen, sender->host->name);
+    g_hash_table_remove(unseen, both);
+    if (expected && !g_hash_table_contains(expected, sender->host->name) &&
+        !g_hash_table_contains(expected, both))
+        ql_hearing_report(
+            hearing, ql_hearing_sheet(hearing, sender->host, NULL), sender->host->first_proven,
+            sender->host->first_proven, (QlSighting){QL_KIND_UNEXPECTED_HOST, .identity = both},
+            "installation %s of this host is not among those expected", installation.text);
+}
+
+static void call_host(QlHearing *hearing, const QlHost *host, GHashTable *unseen, QlVerdict common)
+{
+    for (guint i = 0; i < host->senders->len; i++) {
+        check_expected(hearing, host->senders->pdata[i], unseen);
+        ql_sweep_sender(hearing, host->senders->pdata[i]);
+    }
+    const QlSheet *sheet = g_hash_table_lookup(hearing->sheets, host);
+    QlVerdict verdict =
+        sheet ? ql_verdict_worse(common, publish(hearing, sheet->findings)) : common;
+    guint results = hearing->audit_case->report->logs->len;
+    for (guint i = 0; i < host->senders->len; i++) {
+        const GPtrArray *flows = ((QlSender *)host->senders->pdata[i])->flows;
+        for (guint k = 0; k < flows->len; k++)
+            publish_flow(hearing, flows->pdata[k], verdict);
+    }
+    if (results == hearing->audit_case->report->logs->len)
+        add_result(hearing, host->name, host->name, verdict);
+}
+
+static void call_unseen(QlHearing *hearing, const char *entry)
+{
+    g_autofree char *host = g_strndup(entry, strcspn(entry, " "));
+    const char *installation = entry + strlen(host);
+    g_autoptr(QlFindings) findings = ql_findings_new("streams");
+    bool is_covered = ql_census_covers(hearing->census, ql_text_of_span(ql_span_of(host)));
+    ql_findings_add(findings, &(QlSighting){QL_KIND_MISSING_HOST, host, .identity = entry},
+                    is_covered ? "these files prove nothing of this host%s%s"
+                               : "this host%s%s is expected, but the key is not for it",
+                    *installation ? "'s installation" : "", installation);
+    add_result(hearing, host, host, publish(hearing, findings));
+}
+
+static GHashTable *list_expected(const QlAudit *audit)
+{
+    GHashTable *unseen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GList) entries = audit->expected ? g_hash_table_get_keys(audit->expected) : NULL;
+    for (const GList *link = entries; link; link = link->next)
+        g_hash_table_add(unseen, link->data);
+    if (!entries && ql_key_host(audit->key))
+        g_hash_table_add(unseen, (gpointer)audit->key->host);
+    return unseen;
+}
+
+static gint by_name(gconstpointer a, gconstpointer b)
+{
+    return strcmp((*(QlLogResult *const *)a)->name, (*(QlLogResult *const *)b)->name);
+}
+
+/* Returns the verdict that holds for every host. */
+static QlVerdict call_limits(QlHearing *hearing)
+{
+    const QlAudit *audit = hearing->audit;
+    QlFindings *findings = hearing->audit_case->findings;
+    bool is_cut_short = hearing->needs_again || hearing->census->tracking.credit < 0;
+    if (is_cut_short)
+        ql_findings_add(findings,
+                        &(QlSighting){QL_KIND_LIMIT,
+                                      .hint = "keep each stream's messages in one file at a time, "
+                                              "give no file twice, or verify one --host at a time"},
+                        "the files have far more gaps, copies or forged lines than honest streams, "
+                        "so not all was examined");
+    if (!audit->expected && !ql_key_host(audit->key) &&
+        g_hash_table_size(hearing->census->hosts) == 0)
+        ql_findings_add(
+            findings,
+            &(QlSighting){QL_KIND_MISSING_HOST, .hint = "check the PATH, and the senders"},
+            "these files prove nothing of any host");
+    else if (!audit->expected && !ql_key_host(audit->key))
+        ql_findings_add(findings, &(QlSighting){QL_KIND_NOT_COVERED},
+                        "without --expect-hosts, a host that has vanished whole goes unnoticed");
+    return is_cut_short ? QL_INCOMPLETE : QL_INTACT;
+}
+
+void ql_roll_call(QlHearing *hearing)
+{
+    QlReport *report = hearing->audit_case->report;
+    report->is_stream = TRUE;
+    QlVerdict common = call_limits(hearing);
+    ql_strays_report(hearing);
+    g_autoptr(GHashTable) unseen = list_expected(hearing->audit);
+    g_autoptr(GList) names =
+        g_list_sort(g_hash_table_get_keys(hearing->census->hosts), (GCompareFunc)strcmp);
+    for (const GList *link = names; link; link = link->next)
+        call_host(hearing, g_hash_table_lookup(hearing->census->hosts, link->data), unseen, common);
+    g_autoptr(GList) absent = g_list_sort(g_hash_table_get_keys(unseen), (GCompareFunc)strcmp);
+    for (const GList *link = absent; link; link = link->next)
+        call_unseen(hearing, link->data);
+    publish(hearing, hearing->audit_case->findings);
+    g_ptr_array_sort(report->logs, by_name);
+}

@@ -1,0 +1,203 @@
+/* What one sender's ledger and streams lack. */
+#include "format/clock.h"
+#include "verify/stream/hearing.h"
+
+/* Time for a daemon to start again, and for two clocks to differ. */
+#define GRACE_SECONDS 300
+
+static void report_ledger(QlHearing *hearing, const QlSender *sender, const QlPart *near,
+                          guint64 volume, const char *what)
+{
+    ql_hearing_report(
+        hearing, ql_hearing_sheet(hearing, sender->host, NULL), near->from, near->from,
+        (QlSighting){
+            QL_KIND_LEDGER, .before = near->first_time,
+            .hint = "chains may be hidden; check the relays and the collector, and their queues"},
+        "volume %" G_GUINT64_FORMAT " of the streams' ledger %s", volume, what);
+}
+
+/* Records that the files never had come only as copies, if at all. */
+static void judge_lack(QlHearing *hearing, const QlSender *sender, const QlPart *near, guint64 rank,
+                       QlFront *front, const char *what)
+{
+    if (rank < sender->first_original) {
+        front->is_lacking = true;
+        ql_checksum_add(&front->checksum, ql_span(&(guint64){GUINT64_TO_LE(rank)}, sizeof rank));
+    } else {
+        report_ledger(hearing, sender, near, rank >> 32, what);
+    }
+}
+
+static void sweep_volume(QlHearing *hearing, const QlSender *sender, const QlVolume *volume,
+                         bool is_last, QlFront *front)
+{
+    const QlTrack *track = &volume->track;
+    guint64 number = volume->facts.number;
+    for (guint i = 1; i < track->parts->len; i++)
+        judge_lack(hearing, sender, ql_track_part(track, i),
+                   ql_record_rank(number, ql_track_part(track, i)->first - 1), front,
+                   "lacks records before this one");
+    if (!volume->facts.end && !is_last)
+        judge_lack(hearing, sender, track->top, ql_record_rank(number, track->top->last + 1), front,
+                   "has no end");
+    else if (volume->facts.end && volume->facts.end != track->top->last)
+        report_ledger(hearing, sender, track->top, number, "goes on after its end");
+}
+
+static void sweep_ledger(QlHearing *hearing, const QlSender *sender, QlFront *front)
+{
+    guint64 first = ql_hearing_first_volume(hearing, sender);
+    guint64 expected = first;
+    for (guint i = 0; i < sender->volumes->len; i++) {
+        const QlVolume *volume = sender->volumes->pdata[i];
+        guint64 number = volume->facts.number;
+        if (number < first) {
+            expected = MAX(first, volume->facts.next);
+            continue;
+        }
+        if (expected && number > expected)
+            judge_lack(hearing, sender, volume->track.top, ql_record_rank(expected, 1), front,
+                       "is missing");
+        else if (number < expected)
+            report_ledger(hearing, sender, volume->track.top, number,
+                          "was skipped by the one before");
+        sweep_volume(hearing, sender, volume, i + 1 == sender->volumes->len, front);
+        expected = volume->facts.next;
+    }
+}
+
+gint64 ql_sweep_patience(const QlHearing *hearing, const QlFlow *flow)
+{
+    if (hearing->audit->max_silence)
+        return hearing->audit->max_silence;
+    bool is_stopped = ql_flow_chain(flow, flow->chains->len - 1)->facts.ending == QL_ENDING_STOPPED;
+    return MAX(ql_flow_patience(flow), is_stopped ? GRACE_SECONDS : 0);
+}
+
+static void judge_silence(QlHearing *hearing, const QlFlow *flow, QlSheet *sheet, const QlId *tail)
+{
+    const QlFlowChain *last = ql_flow_chain(flow, flow->chains->len - 1);
+    bool is_stopped = last->facts.ending == QL_ENDING_STOPPED;
+    QlIdText identity = ql_id_text(tail);
+    QlSighting sighting = {QL_KIND_SILENT, .after = sheet->proven, .identity = identity.text};
+    QlWhere where = last->track.top->to;
+    if (hearing->until - sheet->proven > ql_sweep_patience(hearing, flow)) {
+        g_autofree char *time = ql_time_format(sheet->proven);
+        ql_hearing_report(hearing, sheet, where, where, sighting,
+                          "this stream %s %s, so what came later may have been cut off",
+                          is_stopped ? "was stopped, and has proven nothing since"
+                                     : "has proven nothing since",
+                          time);
+    } else if (sheet->proven - ql_clock_now() > GRACE_SECONDS) {
+        sighting.hint = "set the clocks of the host and of this machine";
+        ql_hearing_report(
+            hearing, sheet, where, where, sighting,
+            "this stream's last time is in the future, so it cannot show that nothing was cut off");
+    } else if (is_stopped) {
+        sighting.kind = QL_KIND_STOPPED;
+        ql_hearing_report(hearing, sheet, where, where, sighting,
+                          "the sender has stopped this stream");
+    }
+}
+
+static void add_notes(QlHearing *hearing, const QlFlow *flow, QlSheet *sheet)
+{
+    guint64 reordered = 0;
+    guint64 duplicates = 0;
+    for (guint i = 0; i < flow->chains->len; i++) {
+        reordered += ql_flow_chain(flow, i)->facts.reordered;
+        duplicates += ql_flow_chain(flow, i)->facts.duplicates;
+    }
+    if (reordered > 0)
+        ql_hearing_report(hearing, sheet, 0, 0, (QlSighting){QL_KIND_REORDERED},
+                          "%s came after later ones; the numbers in the seals give the true order",
+                          ql_counted(reordered, "message", "messages").text);
+    if (duplicates > 0)
+        ql_hearing_report(hearing, sheet, 0, 0, (QlSighting){QL_KIND_DUPLICATE},
+                          "%s came again, unchanged",
+                          ql_counted(duplicates, "message", "messages").text);
+    if (sheet->relayed > 0)
+        ql_hearing_report(hearing, sheet, 0, 0, (QlSighting){QL_KIND_RELAYED},
+                          "%s named other hosts, and only this one vouches for that",
+                          ql_counted(sheet->relayed, "message", "messages").text);
+    if (sheet->pauses > 0)
+        ql_hearing_report(
+            hearing, sheet, 0, 0,
+            (QlSighting){QL_KIND_PAUSE, .after = sheet->pause_from, .before = sheet->pause_to},
+            "the metronome had %s, the longest of %" G_GINT64_FORMAT " seconds",
+            ql_counted(sheet->pauses, "pause", "pauses").text, sheet->pause_to - sheet->pause_from);
+}
+
+static void sweep_flow(QlHearing *hearing, const QlFlow *flow, QlFront *front)
+{
+    QlSheet *sheet = ql_hearing_sheet(hearing, NULL, flow);
+    bool is_at_front = true;
+    QlId tail;
+    for (guint i = 0; i < flow->chains->len; i++) {
+        const QlFlowChain *chain = ql_flow_chain(flow, i);
+        if (i > 0 && ql_flow_chain(flow, i - 1)->facts.close && !is_at_front)
+            ql_hearing_pause(hearing, flow, sheet->proven, chain->opening.time);
+        sheet->proven = ql_sweep_chain(hearing, chain, &is_at_front, front, &tail);
+    }
+    judge_silence(hearing, flow, sheet, &tail);
+    add_notes(hearing, flow, sheet);
+}
+
+/* Every stream carries the records of the others, which may go to other collectors. */
+static void judge_absent(QlHearing *hearing, const QlFlow *flow)
+{
+    for (guint i = 0; i < flow->chains->len; i++) {
+        const QlFlowChain *chain = ql_flow_chain(flow, i);
+        bool is_new =
+            !chain->facts.close && i + 1 == flow->chains->len &&
+            ql_clock_distance(hearing->until, chain->opening.time) <= ql_flow_patience(flow);
+        if (ql_hearing_is_expired(hearing, chain) || chain->facts.close == 1 || is_new)
+            continue;
+        QlIdText identity = ql_id_text(&flow->sender->installation);
+        ql_hearing_report(hearing, ql_hearing_sheet(hearing, NULL, flow), 0, 0,
+                          (QlSighting){QL_KIND_MISSING_STREAM, .identity = identity.text},
+                          "the host's ledger lists this stream, but none of its messages is here");
+        return;
+    }
+}
+
+static void report_front(QlHearing *hearing, const QlSender *sender, const QlFront *front)
+{
+    QlIdText identity = ql_id_text(&front->checksum);
+    bool has_window = hearing->since != QL_NO_TIME;
+    bool is_in_window = has_window && sender->earliest > hearing->since;
+    QlSighting sighting = {
+        is_in_window ? QL_KIND_MISSING : QL_KIND_OLDEST_MISSING, .entries = front->positions,
+        .before = sender->earliest < QL_TIME_MAX ? sender->earliest : 0, .identity = identity.text,
+        .hint = "give the earlier files too, or a --since whose whole day, from midnight UTC, they "
+                "cover"};
+    ql_hearing_report(hearing, ql_hearing_sheet(hearing, sender->host, NULL),
+                      sender->host->first_proven, sender->host->first_proven, sighting,
+                      "these files do not reach back to the start of %s",
+                      !has_window    ? "this host's streams"
+                      : is_in_window ? "the window"
+                                     : "the window's first day");
+}
+
+void ql_sweep_sender(QlHearing *hearing, QlSender *sender)
+{
+    QlFront front = {.checksum = sender->installation};
+    sweep_ledger(hearing, sender, &front);
+    bool is_any_here = false;
+    for (guint i = 0; i < sender->flows->len; i++)
+        is_any_here |= ((QlFlow *)sender->flows->pdata[i])->is_present;
+    for (guint i = 0; i < sender->flows->len; i++) {
+        const QlFlow *flow = sender->flows->pdata[i];
+        if (is_any_here && !flow->is_present)
+            judge_absent(hearing, flow);
+        else
+            sweep_flow(hearing, flow, &front);
+    }
+    if (front.is_lacking)
+        report_front(hearing, sender, &front);
+    else if (sender->flows->len == 0)
+        ql_hearing_report(hearing, ql_hearing_sheet(hearing, sender->host, NULL), 0, 0,
+                          (QlSighting){QL_KIND_MISSING_STREAM,
+                                       .identity = ql_id_text(&sender->installation).text},
+                          "records of this host are here, but none that opens a stream");
+}

@@ -1,0 +1,96 @@
+/* The positions of one chain or volume that have arrived, in any order. Neighbours are joined, so
+ * its size follows the gaps and not the messages. */
+#ifndef QL_VERIFY_STREAM_TRACK_H
+#define QL_VERIFY_STREAM_TRACK_H
+
+#include "verify/keys.h"
+#include "wire/control.h"
+
+/* The index of a file above these bits, and a line in them. */
+typedef guint64 QlWhere;
+#define QL_LINE_BITS 40
+
+typedef enum {
+    QL_PART_DONE,    /* intervals that have been judged */
+    QL_PART_DATA,    /* messages that wait for their control entry */
+    QL_PART_CONTROL, /* an authentic entry that waits for its messages */
+    QL_PART_BAD,     /* a position that only a wrong seal has claimed; the right one replaces it */
+} QlPartKind;
+
+/* Always in secret memory. */
+typedef struct {
+    guint32 first, last;
+    guint32 kind;
+    guint32 count; /* of data: those that count as entries; of a control entry: its `since` */
+    QlBlock after; /* the state after `last` */
+    QlBlock sum;   /* of data: the aggregate; of a control entry: its commitment */
+    QlWhere from, to;
+    gint64 first_time, time; /* of its first and last control entries */
+    gint64 born;             /* when the gap before it appeared */
+    guint32 is_marked;       /* its owner's flag, which any joined part passes on */
+} QlPart;
+
+/* An interval that has been judged. */
+typedef struct {
+    bool is_right;
+    guint32 position, count;
+    QlWhere from, to;
+    gint64 after, before;
+} QlSettled;
+
+/* What all tracks share. */
+typedef struct {
+    bool is_forward; /* no key is kept behind a position that has arrived */
+    QlCredit credit;
+    guint parts;
+    gint64 now; /* on the monotonic clock, in seconds */
+    void (*settled)(gpointer owner, const QlSettled *settled);
+} QlTracking;
+
+typedef struct {
+    QlPart *top;
+    GPtrArray *parts; /* in order. The first is done, and starts at 0. */
+    QlTracking *tracking;
+    gpointer owner;    /* NULL for a volume, which has no messages to judge */
+    guint32 floor;     /* the end of the last gap that was given up */
+    guint32 unchecked; /* a gap that starts here or before may be the collector's own doing */
+    QlBlock seed;      /* zero if it is forward */
+    QlKeys *keys;
+} QlTrack;
+
+void ql_track_init(QlTrack *track, QlTracking *tracking, const QlBlock *seed, gint64 time,
+                   gpointer owner);
+void ql_track_clear(QlTrack *track);
+/* Forgets all that has arrived. Not for a forward track. */
+void ql_track_rewind(QlTrack *track, gint64 time);
+/* Adds a copy of a saved part at the end; one that starts at 0 replaces all. */
+bool ql_track_restore(QlTrack *track, const QlPart *part);
+
+static inline QlPart *ql_track_part(const QlTrack *track, guint index)
+{
+    return track->parts->pdata[index];
+}
+
+/* How many positions are missing just before that part, which is not the first. */
+static inline guint32 ql_track_gap(const QlTrack *track, guint index)
+{
+    return ql_track_part(track, index)->first - ql_track_part(track, index - 1)->last - 1;
+}
+
+typedef enum {
+    QL_LOOK_FREE,
+    QL_LOOK_TAKEN,         /* by a control entry, or in an interval that has been judged */
+    QL_LOOK_TAKEN_BY_DATA, /* that still waits */
+    QL_LOOK_ERASED,        /* taken, and with no key */
+    QL_LOOK_TOO_COSTLY,
+} QlLook;
+
+/* Gives the state before a position, except with the last two results. */
+QlLook ql_track_look(QlTrack *track, guint32 position, QlBlock *before);
+/* Adds a part of one position that is free, and judges the intervals that this completes. `before`
+ * is the state before it. */
+void ql_track_add(QlTrack *track, const QlPart *part, const QlBlock *before);
+/* Gives up the first gap, which lies before that part, and erases the keys up to its end. */
+void ql_track_give_up(QlTrack *track, guint index);
+
+#endif
