@@ -32,6 +32,30 @@ def logs_at_once(context, role, count, width):
         list(pool.map(lambda connection, load: connection.sendall(load), connections, loads))
 
 
+@when("the {role:Role} is killed in the middle of a flood")
+def is_killed_in_flood(context, role):
+    node = context.fleet[role]
+    load = b"".join(map(frame, node.messages(node.numbered(20_000))))
+    with node.connect() as connection, ThreadPoolExecutor(1) as pool:
+        pool.submit(connection.sendall, load)
+        node.daemon.wait_until(lambda: node.count_read() >= 1000, "the flood to begin")
+        node.kill()
+
+
+@when("the fleet delivers the last of them and stops")
+def delivers_last(context):
+    collector, last = context.fleet["collector"], context.fleet.sent()[-1]
+    collector.wait_for_lines(lambda found: last in lines.texts(found), "the last message")
+    context.fleet["sender"].sent = lines.texts(collector.lines())
+    context.fleet.drain()
+
+
+@then("every message that arrived is verified, and none is called tampered")
+def arrivals_are_verified(context):
+    context.result.assert_verdict("intact", "incomplete")
+    assert context.result.json["entries"] == len(context.fleet.sent()), context.result
+
+
 @when("the {role:Role} logs hostile, binary and over-long texts")
 def logs_hostile_texts(context, role):
     node = context.fleet[role]
