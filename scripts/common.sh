@@ -9,6 +9,18 @@ daemon_root=$build/syslog-ng
 rsyslog_root=$build/rsyslog
 export PKG_CONFIG_PATH=$daemon_root/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
 
+can_emulate() {
+    [[ $(uname -m) == x86_64 ]]
+}
+
+test_packages=(
+    bzip2 chromium faketime fonts-dejavu-core logrotate mount poppler-utils python3-behave
+    python3-cryptography python3-jsonschema python3-prometheus-client util-linux xz-utils zstd
+)
+! can_emulate || test_packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+# shellcheck disable=SC2034
+lint_packages=(clang-format clang-tidy python3-venv shellcheck)
+
 say() {
     printf '%s: %s\n' "${0##*/}" "$*" >&2
 }
