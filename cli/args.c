@@ -134,6 +134,16 @@ Args *args_parse(const Option *options, int argc, char **argv, GError **error)
     return args;
 }
 
+Args *args_with_operands(const Args *args, const GPtrArray *operands)
+{
+    Args *copy = g_memdup2(args, sizeof *args);
+    g_hash_table_ref(copy->values);
+    copy->operands = list_new();
+    for (guint i = 0; i < operands->len; i++)
+        g_ptr_array_add(copy->operands, operands->pdata[i]);
+    return copy;
+}
+
 void args_free(Args *args)
 {
     g_hash_table_unref(args->values);

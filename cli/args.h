@@ -18,6 +18,8 @@ typedef struct Args Args;
 
 /* Returns what it understood even with an error, so that --json can shape the error's report. */
 Args *args_parse(const Option *options, int argc, char **argv, GError **error);
+/* The same options with other operands, which must outlive it. */
+Args *args_with_operands(const Args *args, const GPtrArray *operands);
 void args_free(Args *args);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Args, args_free)
 

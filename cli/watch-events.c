@@ -3,6 +3,7 @@
 #include "report.h"
 #include "watch.h"
 
+#include <string.h>
 #include <time.h>
 
 static void free_standing(gpointer data)
@@ -85,24 +86,31 @@ static void take_logs(const Watch *watch, const QlReport *report, bool is_full)
     }
 }
 
-bool watch_take_report(Watch *watch, const QlReport *report, bool is_full)
+bool watch_has_news(const Watch *watch, const QlReport *report)
+{
+    for (guint i = 0; i < report->findings->len; i++) {
+        g_autofree char *name = name_of(report->findings->pdata[i]);
+        if (!g_hash_table_contains(watch->standing, name))
+            return true;
+    }
+    return false;
+}
+
+void watch_take_report(Watch *watch, const QlReport *report, bool is_full)
 {
     g_clear_error(&watch->failure);
     forget_scope(watch, report, is_full);
     take_logs(watch, report, is_full);
-    bool has_news = false;
     for (guint i = 0; i < report->findings->len; i++) {
         g_autofree char *name = name_of(report->findings->pdata[i]);
         Standing *standing = g_hash_table_lookup(watch->standing, name);
         if (!standing) {
             standing = tell_finding(watch, report->findings->pdata[i]);
             g_hash_table_insert(watch->standing, g_steal_pointer(&name), standing);
-            has_news = true;
         }
         *(is_full ? &standing->in_full : &standing->in_recent) = true;
     }
     g_hash_table_foreach_remove(watch->standing, tell_if_cleared, watch);
-    return has_news;
 }
 
 /* A host that cannot be audited is a cause for alarm, but once for each outage. */
@@ -121,6 +129,15 @@ void watch_take_failure(Watch *watch, GError *failure)
     watch->failures++;
 }
 
+/* A finding about a whole host holds for each of its streams, which are named HOST/STREAM. */
+static bool is_about(const Standing *standing, const char *log)
+{
+    if (!standing->log || g_str_equal(log, standing->log))
+        return true;
+    return log[0] != '/' && g_str_has_prefix(log, standing->log) &&
+           log[strlen(standing->log)] == '/';
+}
+
 int watch_status(const Watch *watch, const char *log)
 {
     int status = watch->failure || watch->succeeded == 0 ? EXIT_ERROR : QL_INTACT;
@@ -128,7 +145,7 @@ int watch_status(const Watch *watch, const char *log)
     g_hash_table_iter_init(&each, watch->standing);
     for (gpointer value; g_hash_table_iter_next(&each, NULL, &value);) {
         const Standing *standing = value;
-        bool applies = !log || !standing->log || g_str_equal(log, standing->log);
+        bool applies = !log || is_about(standing, log);
         if (applies && (status == QL_INTACT || standing->verdict == QL_TAMPERED))
             status = (int)standing->verdict;
     }

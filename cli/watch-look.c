@@ -3,15 +3,20 @@
 #include "child.h"
 #include "evidence.h"
 #include "fail.h"
+#include "streams.h"
 #include "watch.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/random.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define COMPLAINT_MAX 4096
+#define DAY_SECONDS 86400
+/* A sender's clock may be this far ahead of the collector's. */
+#define SKEW_SECONDS 3600
 
 static char *new_challenge(void)
 {
@@ -105,8 +110,37 @@ static bool set_pulled(QlAudit *audit, const Watch *watch, gint64 since, GError 
     return dir != NULL;
 }
 
+/* Follows a link to a directory only where it is a PATH, as the audit does. */
+static void add_written_since(GPtrArray *files, const char *path, gint64 time, bool is_given)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_mtime >= time)
+        g_ptr_array_add(files, g_strdup(path));
+    g_autoptr(GDir) dir =
+        is_given || !g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? g_dir_open(path, 0, NULL) : NULL;
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *below = g_build_filename(path, name, NULL);
+        add_written_since(files, below, time, false);
+    }
+}
+
+/* A window needs the files of its whole first day. A file's time proves nothing, but what a wrong
+ * one leaves out is missed, and the look is then made again in full. */
+static QlReport *look_at_streams(const Watch *watch, gint64 since, GError **error)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    for (const char *const *path = args_operands(watch->args); since != QL_NO_TIME && *path; path++)
+        add_written_since(files, *path, since - since % DAY_SECONDS - SKEW_SECONDS, true);
+    g_autoptr(Args) recent = files->len > 0 ? args_with_operands(watch->args, files) : NULL;
+    g_autoptr(QlAudit) audit = audit_new(recent ? recent : watch->args, watch->key, since, error);
+    return audit && streams_configure(audit, watch->args, error) ? ql_audit_run(audit, error)
+                                                                 : NULL;
+}
+
 QlReport *watch_look(const Watch *watch, gint64 since, GError **error)
 {
+    if (args_has(watch->args, "stream"))
+        return look_at_streams(watch, since, error);
     g_autoptr(QlAudit) audit = audit_new(watch->args, watch->key, since, error);
     if (!audit)
         return NULL;

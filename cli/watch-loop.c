@@ -30,7 +30,8 @@ static void tell_look(const Watch *watch, const QlReport *report, gint64 since)
 static void take_report(Watch *watch, Schedule *schedule, const QlReport *report)
 {
     bool is_full = schedule->since == QL_NO_TIME;
-    bool has_news = watch_take_report(watch, report, is_full);
+    bool has_news = watch_has_news(watch, report);
+    watch_take_report(watch, report, is_full);
     watch->succeeded = watch->looked;
     watch->rescanned = is_full ? watch->looked : watch->rescanned;
     watch->snapshot = report->time == QL_NO_TIME ? watch->snapshot : report->time;
@@ -40,12 +41,23 @@ static void take_report(Watch *watch, Schedule *schedule, const QlReport *report
                           : MIN(report->time, watch->looked) - OVERLAP_SECONDS;
 }
 
-/* A snapshot from before the recent window proves nothing in it, so all is looked at instead. */
+/* A snapshot from before the recent window proves nothing in it. A collector's recent files may
+ * only seem to lack what the older ones have, or have been rotated away since they were chosen. */
+static bool is_too_narrow(const Watch *watch, const QlReport *report, gint64 since)
+{
+    if (since == QL_NO_TIME)
+        return false;
+    if (args_has(watch->args, "stream") && (!report || watch_has_news(watch, report)))
+        return true;
+    return report && report->time != QL_NO_TIME && report->time < since;
+}
+
 static QlReport *look_far_enough(const Watch *watch, Schedule *schedule, GError **error)
 {
     g_autoptr(QlReport) report = watch_look(watch, schedule->since, error);
-    if (!report || report->time == QL_NO_TIME || report->time >= schedule->since)
+    if (!is_too_narrow(watch, report, schedule->since))
         return g_steal_pointer(&report);
+    g_clear_error(error);
     schedule->since = QL_NO_TIME;
     return watch_look(watch, schedule->since, error);
 }

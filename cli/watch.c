@@ -6,6 +6,7 @@
 #include "evidence.h"
 #include "fail.h"
 #include "print.h"
+#include "streams.h"
 #include "when.h"
 
 #include <signal.h>
@@ -54,10 +55,15 @@ static bool check_source(const Args *args, GError **error)
     if (args_has(args, "pull"))
         return !(args_has(args, "evidence") || args_has(args, "stream")) ||
                fail(error, QL_ERROR_USAGE, "give only one of --pull, --evidence and --stream");
+    if (args_has(args, "stream"))
+        return (args_operands(args)[0] && !args_has(args, "evidence") &&
+                !args_has(args, "anchor")) ||
+               fail(error, QL_ERROR_USAGE,
+                    "--stream needs a collector's files, and takes no --evidence or --anchor");
     if (g_str_equal(args_value(args, "evidence", ""), "-"))
         return fail(error, QL_ERROR_USAGE,
                     "standard input can be read only once; give the command as --pull");
-    if (args_operands(args)[0] && !args_has(args, "evidence") && !args_has(args, "stream"))
+    if (args_operands(args)[0] && !args_has(args, "evidence"))
         return fail(error, QL_ERROR_USAGE,
                     "the key alone never proves a log intact; give --pull, --evidence or --stream");
     return audit_check_evidence(args, error);
@@ -84,7 +90,7 @@ static bool prepare(Watch *watch, GError **error)
     watch->scratch = scratch_new(error);
     watch->key = watch->scratch ? audit_key(args, error) : NULL;
     g_autoptr(QlAudit) trial = watch->key ? audit_new(args, watch->key, QL_NO_TIME, error) : NULL;
-    if (!trial)
+    if (!trial || !streams_configure(trial, args, error))
         return false;
     watch->anchor = anchor_for(watch);
     return true;
@@ -123,6 +129,7 @@ static int run(const Args *args, GError **error)
 
 static const Option options[] = {
     AUDIT_OPTIONS,
+    STREAM_OPTIONS,
     {"pull", "COMMAND", "prints an export, such as 'ssh web1 quicklog export'"},
     {"interval", "AGE", "between looks at the recent chains [1m]"},
     {"rescan", "AGE", "between looks at everything [1h]"},
@@ -136,7 +143,7 @@ static const Option options[] = {
 const Command watch_command = {
     .name = "watch",
     .summary = "verify again and again, and raise the alarm",
-    .usage = "--key FILE [--pull COMMAND | --evidence DIR] [OPTION...] [PATH...]",
+    .usage = "--key FILE [--pull COMMAND | --evidence DIR | --stream] [OPTION...] [PATH...]",
     .description =
         "Verifies as logs grow and rotate, and prints JSON lines: one for each look, and\n"
         "one for each finding when it appears. An edit to old lines is found by the next\n"

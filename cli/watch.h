@@ -45,8 +45,10 @@ QlReport *watch_look(const Watch *watch, gint64 since, GError **error);
 
 GHashTable *watch_standing_new(void);
 json_object *watch_event_new(const Watch *watch, const char *event);
-/* Prints what has changed, and returns whether there is a new finding. */
-bool watch_take_report(Watch *watch, const QlReport *report, bool is_full);
+/* Whether it has a finding that does not stand yet. */
+bool watch_has_news(const Watch *watch, const QlReport *report);
+/* Prints what has changed. */
+void watch_take_report(Watch *watch, const QlReport *report, bool is_full);
 /* Takes the error. */
 void watch_take_failure(Watch *watch, GError *failure);
 /* The exit code for what stands, for one log or with NULL for all. */

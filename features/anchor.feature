@@ -39,6 +39,21 @@ Feature: Memory between audits
     Then the verdict is intact
     And the anchor remembers 49 entries, as the format says
 
+  Scenario Outline: Other ways to seal are remembered alike: <init> <seal>
+    When `quicklog init --state s --key-out k <init>; mkdir l` succeeds
+    And `seq 25 | quicklog seal --state s --checkpoint-every 10 <seal> l/a; cp -a s s0; cp l/a a0` succeeds
+    And `quicklog verify --key k --evidence s --anchor a.anchor` succeeds
+    And `seq 25 | quicklog seal --state s <seal> l/a` succeeds
+    And `quicklog export --state s --since 1d --challenge c | quicklog verify --key k --evidence - --since 1d --challenge c --anchor a.anchor` succeeds
+    And `cat a0 > l/a; seq 30 | quicklog seal --state s0 <seal> l/a` succeeds
+    And `quicklog verify --json --key k --evidence s0 --anchor a.anchor` is run
+    Then the only finding is of kind forked
+
+    Examples:
+      | init     | seal            |
+      | --public | --mode tags     |
+      | --json   | --mac shm       |
+
   Scenario Outline: A host is rolled back, and then <what>
     When the host is put back to late
     And `<command>` succeeds
@@ -96,6 +111,7 @@ Feature: Memory between audits
     And the anchored audit is run
     Then the only finding is of kind forked
 
+  @only.tags @only.detached
   Scenario Outline: One interval of a closed chain is forged, under the true ledger and close
     When 5 lines are sealed today
     And the anchored audit is run

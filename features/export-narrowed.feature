@@ -57,6 +57,7 @@ Feature: A narrowed export
     Then the verdict is tampered
     And there is a finding of kind missing-file
 
+  @only.tags @only.detached
   Scenario: A damaged log goes in with all its files
     When `sed -i 1d log/auth.log; quicklog export --state state --since 1d --log auth.log > web1.tar` succeeds
     Then web1.tar has the logs' files auth.log auth.log.1.gz auth.log.2 auth.log.3.gz

@@ -59,6 +59,7 @@ Feature: An export as a tar stream
     When `quicklog verify --key audit.key --evidence cut.tar` is run
     Then it fails with one message, which has "cut.tar"
 
+  @only.tags @only.detached
   Scenario: A finding names its file within the tar
     When `sed -i 's/event 0020/event 9999/' web1.tar` succeeds
     And `quicklog verify --key audit.key --evidence web1.tar` is run

@@ -1,4 +1,4 @@
-@faketime
+@faketime @only.tags @only.detached
 Feature: quicklog watch
   A watch audits again and again, tells each finding once, and keeps going when a look fails. Here
   it pulls with `./pull`, which stands for ssh, and lets each look through when the scenario says.
@@ -113,7 +113,13 @@ Feature: quicklog watch
     And its standard error has "--exec failed"
     When `test $(wc -l < runs) = 2` succeeds
 
-  Scenario: On the host it warns, since the key must not be there
+  Scenario: With a public key it may run on the host
+    When `quicklog init --public --state s --key-out public.key; seq 5 | quicklog seal --state s signed.log` succeeds
+    And `quicklog watch --key public.key --evidence s --count 1` succeeds
+    Then its standard error is empty
+    And its output has ""verdict":"intact""
+
+  Scenario: With any other key it warns there
     When `quicklog watch --key audit.key --evidence state --count 1` succeeds
     Then its standard error has "live state directory"
 
@@ -131,6 +137,8 @@ Feature: quicklog watch
       | --evidence state --interval 0s               | --interval   |
       | --evidence state --since soon                | --since      |
       | --evidence -                                 | only once    |
+      | --stream                                     | files        |
+      | --pull true --expect-hosts hosts             | --stream     |
       | log/auth.log                                 | key alone    |
 
   Scenario Outline: The monitoring example gives <state> after <command>

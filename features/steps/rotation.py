@@ -87,3 +87,19 @@ def assert_missed(result, log, entries):
     for finding in findings:
         assert (finding["kind"], finding["log"]) == ("missing-file", str(log.path)), result
         assert finding["after"] <= finding["before"], result
+
+
+@when("{count:d} times, an anchored audit of a tar races with logrotate, and the daemon is killed")
+def anchored_audits_race(context, count):
+    host, random, tar = context.host, dice(context), context.host.dir / "web1.tar"
+
+    def audit():
+        export = host.quicklog("export", "--state", host.state, "--since", "1d")
+        tar.write_bytes(export.succeeded().stdout)
+        return host.verify("--anchor", host.dir / "web1.anchor", "--since", "1d", evidence=tar)
+
+    for _ in rounds(context, count):
+        race(context.logrotate.force, audit, random).assert_verdict("intact")
+        host.writer.kill()
+        audit().assert_verdict("intact")
+        host.start_under_load()

@@ -6,10 +6,12 @@ import re
 import shlex
 import signal
 import tarfile
+import time
 
 from behave import given, then, when
 from prometheus_client.parser import text_string_to_metric_families
 from support import cli
+from support.clock import DAY
 from support.paths import BIN, EXAMPLES, QUICKLOG
 from support.waiting import wait_until
 
@@ -198,3 +200,48 @@ def check_is_run(context):
     path = os.pathsep.join([str(host.dir / "bin"), str(BIN), os.environ["PATH"]])
     command = [EXAMPLES / "check_quicklog", "localhost", host.key, "web1.anchor"]
     context.result = cli.run(*command, cwd=host.dir, env=os.environ | {"PATH": path})
+
+
+@when("the week-old file gets other text, and keeps its time")
+def put_old_file(context, text="nor is this\n"):
+    draft = context.dir / "old.log"
+    draft.write_text(text)
+    os.utime(draft, (time.time() - 7 * DAY,) * 2)
+    draft.replace(context.fleet["collector"].file.with_name("old.log"))
+
+
+@when("a watch reads the collector's directory, in which a week-old file has no seals")
+def watch_reads_collector(context):
+    """Only a full look reads that file, and its finding must stand through the recent ones."""
+    directory = context.fleet["collector"].file.parent
+    put_old_file(context, "not a message\n")
+    command = [QUICKLOG, "watch", "--stream", "--key", context.fleet.key, "--interval", "1s"]
+    options = ["--max-silence", "1h", "--metrics", "web1.prom", directory]
+    context.watch = context.processes.start(command + options, context.host.dir)
+    context.looks_seen = 0
+
+
+@when("a message in the collector's file is changed")
+def collected_message_is_changed(context):
+    collector = context.fleet["collector"]
+    text = context.fleet.sent()[5]
+    with collector.file.open("r+b") as file:
+        file.seek(file.read().index(text))
+        file.write(b"X")
+
+
+@then("it comes to make a {scope:w} look that is {verdict:w}, with {count:d} entries")
+def comes_to_look(context, scope, verdict, count):
+    def has_come():
+        context.watch.assert_running()
+        looks = events(context, "look")[context.looks_seen :]
+        return (scope, verdict, count) in [(e["scope"], e["verdict"], e["entries"]) for e in looks]
+
+    wait_until(has_come, f"such a look in {context.watch.transcript}")
+    context.looks_seen = len(events(context, "look"))
+
+
+@then("the metrics give the stream of {host:w} the status {status:d}")
+def metrics_by_stream(context, host, status):
+    found = [s for s in samples(context) if s.name == "quicklog_log_status"]
+    assert [(s.labels["log"].split("/")[0], s.value) for s in found] == [(host, status)], found
