@@ -3,11 +3,15 @@ EXTRA_DIST += \
 	bench/__main__.py \
 	bench/daemon.py \
 	bench/destination.py \
+	bench/fleet.py \
 	bench/host.py \
 	bench/load.py \
 	bench/programs.py \
 	bench/rounds.py \
 	bench/verifier.py
+
+noinst_PROGRAMS += bench/simulate-fleet
+bench_simulate_fleet_LDADD = lib/libquicklog.la $(GLIB_LIBS)
 
 bench:
 	$(top_srcdir)/scripts/bench $(BENCH_FLAGS)

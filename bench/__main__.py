@@ -8,11 +8,12 @@ import tempfile
 from pathlib import Path
 
 import destination
+import fleet
 import programs
 import verifier
 from host import VARIANTS, output_of
 
-PARTS = ("destination", "omquicklog", "lmcry", "verify")
+PARTS = ("destination", "omquicklog", "lmcry", "verify", "fleet")
 RULESETS = ("queued", "direct")
 
 
@@ -73,6 +74,9 @@ def main() -> int:
             met &= destination.run(contest, variants, rounds)
         if arguments.only in (None, "verify"):
             met &= verifier.run(scratch, variants, arguments.log_mb * 10**6 // size, size, rounds)
+        if arguments.only in (None, "fleet"):
+            modes = [variant.mode for variant in variants[:2]]
+            met &= fleet.run(scratch, modes, arguments.log_mb, size, rounds)
     return 0 if met else 1
 
 

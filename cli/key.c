@@ -13,6 +13,8 @@ static const Option options[] = {
     {"installation", "ID", "delegate only this installation of the host"},
     {"chain", "ID", "delegate only this chain; see 'quicklog tree'"},
     {"evidence", "DIR|TAR|-", "an export that lists the chain"},
+    {"stream", NULL, "delegate only the streams, to a collector"},
+    {"state", "DIR", "the collector's state directory, if not " QL_DEFAULT_STATE_DIR},
     {JSON_OPTION},
     {NULL},
 };
@@ -38,8 +40,40 @@ static QlKey *derive(const Args *args, GError **error)
     return fleet ? ql_key_derive_seed(fleet, args_value(args, "host", NULL), error) : NULL;
 }
 
+static QlKey *delegate_streams(const Args *args, GError **error)
+{
+    if (args_has(args, "chain") || args_has(args, "evidence")) {
+        g_set_error(error, QL_ERROR, QL_ERROR_USAGE, "give --stream or --chain, not both");
+        return NULL;
+    }
+    g_autoptr(QlKey) key = audit_key(args, error);
+    return key ? ql_key_for_streams(key, error) : NULL;
+}
+
+static int enrol(const Args *args, GError **error)
+{
+    const char *state = args_value(args, "state", QL_DEFAULT_STATE_DIR);
+    g_autofree char *host =
+        args_require(args, "key", "what 'quicklog key delegate --stream' wrote", error)
+            ? ql_collector_enrol(state, args_value(args, "key", NULL), error)
+            : NULL;
+    if (!host)
+        return EXIT_ERROR;
+    if (args_has(args, "json")) {
+        json_object *object = json_object_new_object();
+        put_text(object, "host", host);
+        put_text(object, "state", state);
+        print_json(stdout, object);
+    } else {
+        print_line(stdout, "Enrolled %s in %s. Erase every other copy of its key.", host, state);
+    }
+    return EXIT_SUCCESS;
+}
+
 static QlKey *delegate(const Args *args, GError **error)
 {
+    if (args_has(args, "stream"))
+        return delegate_streams(args, error);
     bool is_for_chain = args_has(args, "chain") || args_has(args, "evidence");
     if (is_for_chain && !(args_require(args, "chain", "the id that 'quicklog tree' shows", error) &&
                           args_require(args, "evidence", "an export that lists the chain", error)))
@@ -71,10 +105,12 @@ static const Action actions[] = {
      "host's logs."},
     {"delegate",
      delegate,
-     {"key", "host", "installation", "chain", "evidence", "out"},
-     "Whoever holds it can also forge: a chain's key that chain, and a host's key every "
+     {"key", "host", "installation", "chain", "evidence", "stream", "out"},
+     "Whoever holds it can also forge: a chain's key that chain, a stream key the streams, and a "
+     "host's key every "
      "installation of the host."},
     {"show", load, {"key"}},
+    {"enrol", NULL, {"key", "state"}},
 };
 
 static const Action *find_action(const Args *args, GError **error)
@@ -83,10 +119,10 @@ static const Action *find_action(const Args *args, GError **error)
     for (size_t i = 0; operands[0] && !operands[1] && i < G_N_ELEMENTS(actions); i++)
         if (g_str_equal(operands[0], actions[i].name))
             return &actions[i];
-    g_set_error(
-        error, QL_ERROR, QL_ERROR_USAGE,
-        "give one of new, derive, delegate and show, and files by their options; see 'quicklog "
-        "key --help'");
+    g_set_error(error, QL_ERROR, QL_ERROR_USAGE,
+                "give one of new, derive, delegate, enrol and show, and files by their options; "
+                "see 'quicklog "
+                "key --help'");
     return NULL;
 }
 
@@ -128,8 +164,11 @@ static void show_text(const QlKey *key, const char *path)
 static int run(const Args *args, GError **error)
 {
     const Action *action = find_action(args, error);
-    g_autoptr(QlKey) key =
-        action && check_options(action, args, error) ? action->make(args, error) : NULL;
+    if (!action || !check_options(action, args, error))
+        return EXIT_ERROR;
+    if (!action->make)
+        return enrol(args, error);
+    g_autoptr(QlKey) key = action->make(args, error);
     if (!key)
         return EXIT_ERROR;
     const char *path = args_value(args, action->advice ? "out" : "key", NULL);
@@ -147,13 +186,15 @@ static int run(const Args *args, GError **error)
 const Command key_command = {
     .name = "key",
     .summary = "make, delegate and show the keys of a fleet",
-    .usage = "new|derive|delegate|show [OPTION...]",
+    .usage = "new|derive|delegate|enrol|show [OPTION...]",
     .description = "  new --out FILE                 make one key that verifies a whole fleet\n"
                    "  derive --key FILE --host NAME --out FILE\n"
                    "                                 make a host's seed, for 'init --seed'\n"
                    "  delegate --key FILE --host NAME [--installation ID] --out FILE\n"
                    "  delegate --key FILE --chain ID --evidence DIR --out FILE\n"
                    "                                 make a key for one host, or one chain\n"
+                   "  delegate --key FILE --host NAME --installation ID --stream --out FILE\n"
+                   "  enrol --key FILE [--state DIR] let a collector check that host's streams\n"
                    "  show --key FILE                say what a key is for, but not its secret",
     .options = options,
     .takes_operands = true,

@@ -105,7 +105,7 @@ bool ql_key_check_streams(const QlKey *key, GError **error)
 {
     return (key->kind != QL_KEY_PUBLIC && key->kind != QL_KEY_CHAIN) ||
            ql_fail(error, QL_ERROR_KEY,
-                   "a key of kind '%s' says nothing of streams; give an audit key, a fleet key or "
+                   "a %s key says nothing of streams; give an audit key, a fleet key or "
                    "a host's key",
                    ql_key_kind(key));
 }
