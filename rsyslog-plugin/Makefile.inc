@@ -1,5 +1,6 @@
 if WITH_RSYSLOG
-rsyslogmodule_LTLIBRARIES = rsyslog-plugin/omquicklog.la rsyslog-plugin/lmcry_quicklog.la
+rsyslogmodule_LTLIBRARIES = rsyslog-plugin/omquicklog.la rsyslog-plugin/lmcry_quicklog.la \
+	rsyslog-plugin/mmquicklog.la
 noinst_LTLIBRARIES += rsyslog-plugin/libcommon.la
 
 rsyslog_cppflags = $(AM_CPPFLAGS) $(RSYSLOG_CFLAGS)
@@ -28,12 +29,23 @@ rsyslog_plugin_omquicklog_la_LIBADD = $(rsyslog_libadd)
 
 rsyslog_plugin_lmcry_quicklog_la_SOURCES = \
 	rsyslog-plugin/lmcry-config.c \
-	rsyslog-plugin/lmcry-stream.c \
+	rsyslog-plugin/lmcry-file.c \
 	rsyslog-plugin/lmcry.c \
 	rsyslog-plugin/lmcry.h
 rsyslog_plugin_lmcry_quicklog_la_CPPFLAGS = $(rsyslog_cppflags)
 rsyslog_plugin_lmcry_quicklog_la_LDFLAGS = $(rsyslog_ldflags)
 rsyslog_plugin_lmcry_quicklog_la_LIBADD = $(rsyslog_libadd)
+
+rsyslog_plugin_mmquicklog_la_SOURCES = \
+	rsyslog-plugin/mmquicklog-config.c \
+	rsyslog-plugin/mmquicklog-message.c \
+	rsyslog-plugin/mmquicklog-streams.c \
+	rsyslog-plugin/mmquicklog-time.c \
+	rsyslog-plugin/mmquicklog.c \
+	rsyslog-plugin/mmquicklog.h
+rsyslog_plugin_mmquicklog_la_CPPFLAGS = $(rsyslog_cppflags)
+rsyslog_plugin_mmquicklog_la_LDFLAGS = $(rsyslog_ldflags)
+rsyslog_plugin_mmquicklog_la_LIBADD = $(rsyslog_libadd)
 
 # Installing links them again, to the installed library.
 install_rsyslog_modules = install-rsyslogmoduleLTLIBRARIES

@@ -16,16 +16,22 @@
 #include <rsyslog.h>
 
 #include <cryprov.h>
+#include <datetime.h>
+#include <dirty.h>
 #include <errmsg.h>
 #include <glbl.h>
 #include <modules.h>
+#include <msg.h>
 #include <obj.h>
 #include <objomsr.h>
 #include <parserif.h>
+#include <prop.h>
 #include <rainerscript.h>
 #include <rsconf.h>
+#include <ruleset.h>
 #include <statsobj.h>
 #include <template.h>
+#include <threads.h>
 
 #include <quicklog.h>
 

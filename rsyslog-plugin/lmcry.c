@@ -60,30 +60,30 @@ static rsRetVal configure(void *data, struct nvlst *list, int user)
 static rsRetVal open_file(void *provider, uchar *path, void *place, char mode)
 {
     QL_UNCANCELLABLE_SCOPE;
-    QlStream **stream = place;
+    QlOpenFile **file = place;
     if (mode != 'w' || !((QlProvider *)provider)->action.writer)
         return RS_RET_FILE_OPEN_ERROR;
-    if (!*stream)
-        *stream = ql_stream_new(provider, (char *)path);
+    if (!*file)
+        *file = ql_open_file_new(provider, (char *)path);
     return RS_RET_OK;
 }
 
-static rsRetVal take_bytes(void *stream, uchar *bytes, size_t *length)
+static rsRetVal take_bytes(void *file, uchar *bytes, size_t *length)
 {
     QL_UNCANCELLABLE_SCOPE;
-    ql_stream_take(stream, (char *)bytes, *length);
+    ql_open_file_take(file, (char *)bytes, *length);
     *length = 0;
     return RS_RET_OK;
 }
 
-static rsRetVal close_file(void *stream, off64_t offset G_GNUC_UNUSED)
+static rsRetVal close_file(void *file, off64_t offset G_GNUC_UNUSED)
 {
     QL_UNCANCELLABLE_SCOPE;
-    ql_stream_free(stream);
+    ql_open_file_free(file);
     return RS_RET_OK;
 }
 
-static void ignore_deletion(void *stream G_GNUC_UNUSED, int wanted G_GNUC_UNUSED)
+static void ignore_deletion(void *file G_GNUC_UNUSED, int wanted G_GNUC_UNUSED)
 {
 }
 
@@ -121,4 +121,4 @@ static const QlEntryPoint entry_points[] = {
     {NULL},
 };
 
-const QlModule ql_module = {"lmcry_quicklog", eMOD_LIB, entry_points, init};
+const QlModule ql_module = {"lmcry_quicklog", eMOD_LIB, entry_points, init, ql_actions_start};

@@ -3,7 +3,7 @@
 
 #include "action.h"
 
-/* One omfile action. omfile's own lock lets one thread at a time reach it and its streams. */
+/* One omfile action. omfile's own lock lets one thread at a time reach it and its files. */
 typedef struct {
     QlAction action;
     GHashTable *outputs; /* by the owner, group and mode of their files */
@@ -13,14 +13,14 @@ typedef struct {
 
 bool ql_provider_read(QlProvider *provider, struct nvlst *list, GError **error);
 
-/* lmcry-stream.c: a file, for as long as omfile has it open */
+/* lmcry-file.c: a file, for as long as omfile has it open */
 
-typedef struct QlStream QlStream;
+typedef struct QlOpenFile QlOpenFile;
 
-QlStream *ql_stream_new(QlProvider *provider, const char *path);
+QlOpenFile *ql_open_file_new(QlProvider *provider, const char *path);
 /* Seals and writes the lines that these bytes complete, and keeps the rest. */
-void ql_stream_take(QlStream *stream, const char *bytes, size_t length);
+void ql_open_file_take(QlOpenFile *file, const char *bytes, size_t length);
 /* Ends an unfinished line. */
-void ql_stream_free(QlStream *stream);
+void ql_open_file_free(QlOpenFile *file);
 
 #endif

@@ -1,7 +1,5 @@
 #include "module.h"
 
-#include "action.h"
-
 typedef rsRetVal (*Query)(uchar *name, QlFunction *function);
 typedef rsRetVal (*GetObjects)(obj_if_t *objects);
 
@@ -72,11 +70,21 @@ static rsRetVal begin_configuration(void **configuration, rsconf_t *whole G_GNUC
 static rsRetVal activate(void *configuration G_GNUC_UNUSED)
 {
     g_autoptr(GError) error = NULL;
-    if (ql_actions_start(&error))
+    if (ql_module.start(&error))
         return RS_RET_OK;
     g_autofree char *text = g_strconcat("cannot start: ", error->message, NULL);
     ql_module_report(text);
     exit(EXIT_FAILURE);
+}
+
+static rsRetVal decline_legacy_line(void)
+{
+    return RS_RET_CONFLINE_UNPROCESSED;
+}
+
+static rsRetVal check_feature(syslogFeature feature)
+{
+    return feature == sFEATURERepeatedMsgReduction ? RS_RET_OK : RS_RET_INCOMPATIBLE;
 }
 
 static const QlEntryPoint common[] = {
@@ -90,6 +98,9 @@ static const QlEntryPoint common[] = {
     {"activateCnf", (QlFunction)activate},
     {"freeCnf", (QlFunction)ql_module_agree},
     {"modExit", (QlFunction)ql_module_agree},
+    {"parseSelectorAct", (QlFunction)decline_legacy_line},
+    {"isCompatibleWithFeature", (QlFunction)check_feature},
+    {"dbgPrintInstInfo", (QlFunction)ql_module_agree},
     {NULL},
 };
 
@@ -102,9 +113,9 @@ static QlFunction find(const QlEntryPoint *entry, const char *name)
 
 static rsRetVal query(uchar *name, QlFunction *function)
 {
-    *function = find(common, (char *)name);
+    *function = find(ql_module.entry_points, (char *)name);
     if (!*function)
-        *function = find(ql_module.entry_points, (char *)name);
+        *function = find(common, (char *)name);
     return *function ? RS_RET_OK : RS_RET_MODULE_ENTRY_POINT_NOT_FOUND;
 }
 

@@ -15,8 +15,10 @@ typedef struct {
 typedef struct {
     const char *name;
     eModType_t type;
-    const QlEntryPoint *entry_points; /* beyond the common ones; the last is empty */
+    const QlEntryPoint
+        *entry_points; /* beyond the common ones, or in their place; the last is empty */
     rsRetVal (*init)(modInfo_t *info);
+    bool (*start)(GError **error); /* once the daemon has forked and dropped its privileges */
 } QlModule;
 
 /* Each module defines this. */

@@ -187,16 +187,6 @@ static rsRetVal reopen(QlFileAction *self)
     return RS_RET_OK;
 }
 
-static rsRetVal decline_legacy_line(void)
-{
-    return RS_RET_CONFLINE_UNPROCESSED;
-}
-
-static rsRetVal check_feature(syslogFeature feature)
-{
-    return feature == sFEATURERepeatedMsgReduction ? RS_RET_OK : RS_RET_INCOMPATIBLE;
-}
-
 static rsRetVal init(modInfo_t *info G_GNUC_UNUSED)
 {
     rsRetVal result = ql_module_use("glbl", &globals);
@@ -213,10 +203,7 @@ static const QlEntryPoint entry_points[] = {
     {"commitTransaction", (QlFunction)commit},
     {"tryResume", (QlFunction)try_to_resume},
     {"doHUP", (QlFunction)reopen},
-    {"parseSelectorAct", (QlFunction)decline_legacy_line},
-    {"isCompatibleWithFeature", (QlFunction)check_feature},
-    {"dbgPrintInstInfo", (QlFunction)ql_module_agree},
     {NULL},
 };
 
-const QlModule ql_module = {"omquicklog", eMOD_OUT, entry_points, init};
+const QlModule ql_module = {"omquicklog", eMOD_OUT, entry_points, init, ql_actions_start};

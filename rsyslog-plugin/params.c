@@ -85,8 +85,7 @@ bool ql_params_apply(struct nvlst *list, const char *prefix, const QlParam *para
     return true;
 }
 
-bool ql_params_apply_common(struct nvlst *list, const char *prefix, GArray *choices,
-                            char **state_dir, GError **error)
+bool ql_param_state_dir(struct nvlst *list, const char *prefix, char **state_dir, GError **error)
 {
     g_autofree char *name = g_strconcat(prefix, "statedir", NULL);
     char *given = ql_param_text(list, name);
@@ -95,9 +94,16 @@ bool ql_params_apply_common(struct nvlst *list, const char *prefix, GArray *choi
         *state_dir = given;
     }
     if (!given || g_path_is_absolute(given))
-        return ql_params_apply(list, prefix, common, choices, error);
+        return true;
     g_set_error(error, QL_ERROR, QL_ERROR_USAGE, "parameter '%s' must be an absolute path", name);
     return false;
+}
+
+bool ql_params_apply_common(struct nvlst *list, const char *prefix, GArray *choices,
+                            char **state_dir, GError **error)
+{
+    return ql_param_state_dir(list, prefix, state_dir, error) &&
+           ql_params_apply(list, prefix, common, choices, error);
 }
 
 GArray *ql_choices_new(void)

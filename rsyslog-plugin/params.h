@@ -14,11 +14,13 @@ typedef struct {
 bool ql_param_number(struct nvlst *list, const char *name, ecslCmdHdrlType type, gint64 *value);
 /* NULL unless it is given. */
 char *ql_param_text(struct nvlst *list, const char *name);
+/* Replaces `state_dir` if the parameter is given. */
+bool ql_param_state_dir(struct nvlst *list, const char *prefix, char **state_dir, GError **error);
 
 /* Sets what is given of `params`, whose last is empty. Each name has `prefix` before it. */
 bool ql_params_apply(struct nvlst *list, const char *prefix, const QlParam *params, GArray *choices,
                      GError **error);
-/* The same for the parameters that both modules have, and gives the state directory if named. */
+/* The same for the parameters of a sealed log, and gives the state directory if named. */
 bool ql_params_apply_common(struct nvlst *list, const char *prefix, GArray *choices,
                             char **state_dir, GError **error);
 

@@ -8,7 +8,7 @@
 /* The format's longest entry. A template with no LF must not fill the memory. */
 #define LONGEST_LINE ((size_t)16 << 20)
 
-struct QlStream {
+struct QlOpenFile {
     QlWriter *writer;
     QlOutput *output;
     QlBatch *batch;
@@ -39,66 +39,66 @@ static QlOutput *output_for(QlProvider *provider, const struct stat *status)
     return output ? output : provider->action.output;
 }
 
-QlStream *ql_stream_new(QlProvider *provider, const char *path)
+QlOpenFile *ql_open_file_new(QlProvider *provider, const char *path)
 {
-    QlStream *stream = g_new(QlStream, 1);
-    *stream = (QlStream){provider->action.writer, provider->action.output, ql_batch_new(),
+    QlOpenFile *file = g_new(QlOpenFile, 1);
+    *file = (QlOpenFile){provider->action.writer, provider->action.output, ql_batch_new(),
                          g_strdup(path), .unfinished = g_string_new(NULL)};
     struct stat status;
     if (stat(path, &status) == 0) {
-        stream->output = output_for(provider, &status);
-        stream->inode = status.st_ino;
+        file->output = output_for(provider, &status);
+        file->inode = status.st_ino;
     }
-    return stream;
+    return file;
 }
 
 /* A line at a time, so that the backlog and the count of drops are in lines. */
-static void seal(QlStream *stream, const char *line, size_t length)
+static void seal(QlOpenFile *file, const char *line, size_t length)
 {
-    ql_output_write(stream->output, stream->batch, stream->path, line, length, NULL);
+    ql_output_write(file->output, file->batch, file->path, line, length, NULL);
 }
 
-static void seal_unfinished(QlStream *stream)
+static void seal_unfinished(QlOpenFile *file)
 {
-    if (stream->unfinished->len > 0)
-        seal(stream, stream->unfinished->str, stream->unfinished->len);
-    g_string_truncate(stream->unfinished, 0);
+    if (file->unfinished->len > 0)
+        seal(file, file->unfinished->str, file->unfinished->len);
+    g_string_truncate(file->unfinished, 0);
 }
 
-static void take_piece(QlStream *stream, const char *piece, size_t length, bool ends_line)
+static void take_piece(QlOpenFile *file, const char *piece, size_t length, bool ends_line)
 {
-    if (ends_line && stream->unfinished->len == 0) {
-        seal(stream, piece, length);
+    if (ends_line && file->unfinished->len == 0) {
+        seal(file, piece, length);
         return;
     }
-    g_string_append_len(stream->unfinished, piece, (gssize)length);
-    if (ends_line || stream->unfinished->len >= LONGEST_LINE)
-        seal_unfinished(stream);
+    g_string_append_len(file->unfinished, piece, (gssize)length);
+    if (ends_line || file->unfinished->len >= LONGEST_LINE)
+        seal_unfinished(file);
 }
 
-void ql_stream_take(QlStream *stream, const char *bytes, size_t length)
+void ql_open_file_take(QlOpenFile *file, const char *bytes, size_t length)
 {
     for (const char *end = bytes + length; bytes < end;) {
         const char *newline = memchr(bytes, '\n', (size_t)(end - bytes));
         const char *next = newline ? newline + 1 : end;
-        take_piece(stream, bytes, (size_t)(next - bytes), newline != NULL);
+        take_piece(file, bytes, (size_t)(next - bytes), newline != NULL);
         bytes = next;
     }
     /* In the middle of a line, more of the transaction is about to come. If it does not, the
      * writer's next sync writes what is sealed. */
-    if (stream->unfinished->len == 0)
-        ql_batch_flush(stream->batch);
+    if (file->unfinished->len == 0)
+        ql_batch_flush(file->batch);
 }
 
 /* omfile does not say whether it closes for a HUP, or only to make room in its cache. */
-void ql_stream_free(QlStream *stream)
+void ql_open_file_free(QlOpenFile *file)
 {
-    seal_unfinished(stream);
-    ql_batch_free(stream->batch);
+    seal_unfinished(file);
+    ql_batch_free(file->batch);
     struct stat status;
-    if (stat(stream->path, &status) != 0 || status.st_ino != stream->inode)
-        ql_writer_reopen(stream->writer);
-    g_string_free(stream->unfinished, TRUE);
-    g_free(stream->path);
-    g_free(stream);
+    if (stat(file->path, &status) != 0 || status.st_ino != file->inode)
+        ql_writer_reopen(file->writer);
+    g_string_free(file->unfinished, TRUE);
+    g_free(file->path);
+    g_free(file);
 }

@@ -1,0 +1,117 @@
+/* mmquicklog's parameters, and what it needs of the rest of the configuration. */
+#include "mmquicklog.h"
+#include "module.h"
+#include "params.h"
+
+/* A relayed message is not split, so the seals of relays may take it this far past the size. */
+#define RELAY_ALLOWANCE 600
+
+static const QlParam params[] = {
+    {"mode", eCmdHdlrString, QL_SET_MODE},
+    {"metronome", eCmdHdlrInt, QL_SET_METRONOME},
+    {"checkpointevery", eCmdHdlrInt, QL_SET_CHECKPOINT_EVERY},
+    {"enterprisenumber", eCmdHdlrInt, QL_SET_ENTERPRISE},
+    {"messagesize", eCmdHdlrSize, QL_SET_MESSAGE_SIZE},
+    {NULL},
+};
+
+static GArray *default_choices;
+static char *default_state_dir;
+
+static bool read_shared(struct nvlst *list, GArray *choices, char **state_dir, GError **error)
+{
+    return ql_param_state_dir(list, "", state_dir, error) &&
+           ql_params_apply(list, "", params, choices, error);
+}
+
+rsRetVal ql_uplink_read_module(struct nvlst *list)
+{
+    g_autoptr(GError) error = NULL;
+    default_choices = ql_choices_new();
+    return read_shared(list, default_choices, &default_state_dir, &error)
+               ? RS_RET_OK
+               : ql_module_refuse(error->message);
+}
+
+static const char *fault_in_action(const QlUplink *uplink, struct nvlst *list)
+{
+    if (!uplink->ruleset_name)
+        return "give 'ruleset', the name of a ruleset that forwards the tagged messages";
+    if (queueCnfParamsSet(list))
+        return "messages would wait untagged in this action's queue; give the queue to the action "
+               "that forwards them";
+    return NULL;
+}
+
+bool ql_uplink_read(QlUplink *uplink, struct nvlst *list, GError **error)
+{
+    g_autoptr(GArray) choices = default_choices ? g_array_copy(default_choices) : ql_choices_new();
+    uplink->state_dir = g_strdup(default_state_dir ? default_state_dir : QL_DEFAULT_STATE_DIR);
+    uplink->ruleset_name = ql_param_text(list, "ruleset");
+    uplink->name = ql_param_text(list, "stream");
+    if (!uplink->name)
+        uplink->name = g_strdup(uplink->ruleset_name);
+    if (!read_shared(list, choices, &uplink->state_dir, error))
+        return false;
+    const char *fault = fault_in_action(uplink, list);
+    if (fault) {
+        g_set_error_literal(error, QL_ERROR, QL_ERROR_USAGE, fault);
+        return false;
+    }
+    uplink->settings = ql_choices_settle(choices, error);
+    return uplink->settings && ql_stream_check(uplink->name, uplink->settings, error);
+}
+
+/* Without a queue of its own, a ruleset's messages would go back into the main queue, which
+ * discards them when it is full and is gone before the stream's last record. */
+static char *fault_in_ruleset(const QlUplink *uplink, const ruleset_t *ruleset)
+{
+    if (!ruleset)
+        return g_strdup_printf("there is no ruleset '%s'", uplink->ruleset_name);
+    if (!ruleset->pQueue)
+        return g_strdup_printf("give the ruleset '%s' queue.type=\"direct\", and its forwarding "
+                               "action a queue",
+                               uplink->ruleset_name);
+    return NULL;
+}
+
+static char *fault_in_size(const QlUplink *uplink)
+{
+    gint64 needed = ql_settings_get(uplink->settings, QL_SET_MESSAGE_SIZE) + RELAY_ALLOWANCE;
+    if (glblGetMaxLine(loadConf) >= needed)
+        return NULL;
+    return g_strdup_printf("rsyslog would cut long messages after they are tagged; raise "
+                           "maxMessageSize to %" G_GINT64_FORMAT ", or lower messageSize",
+                           needed);
+}
+
+static char *fault_in_name(const QlUplink *uplink, const GList *all)
+{
+    for (; all->data != uplink; all = all->next) {
+        const QlUplink *other = all->data;
+        if (g_str_equal(other->name, uplink->name) &&
+            g_str_equal(other->state_dir, uplink->state_dir) &&
+            g_ascii_strcasecmp(other->ruleset_name, uplink->ruleset_name) != 0)
+            return g_strdup_printf("the rulesets '%s' and '%s' would each get only a part of the "
+                                   "stream '%s'; give each a stream of its own",
+                                   other->ruleset_name, uplink->ruleset_name, uplink->name);
+    }
+    return NULL;
+}
+
+bool ql_uplink_check(QlUplink *uplink, const GList *all, GError **error)
+{
+    ruleset_t *ruleset = NULL;
+    if (rulesetGetRuleset(loadConf, &ruleset, (uchar *)uplink->ruleset_name) != RS_RET_OK)
+        ruleset = NULL;
+    g_autofree char *fault = fault_in_ruleset(uplink, ruleset);
+    if (!fault)
+        fault = fault_in_size(uplink);
+    if (!fault)
+        fault = fault_in_name(uplink, all);
+    if (fault)
+        g_set_error_literal(error, QL_ERROR, QL_ERROR_USAGE, fault);
+    else
+        uplink->ruleset = ruleset;
+    return !fault;
+}

@@ -1,0 +1,102 @@
+/* Tags messages in flight.
+ *
+ * A modification module can change a message, but cannot put others beside it, and a stream needs
+ * beats, ledger records and the parts of long messages. So this one leaves its message as it is,
+ * and gives a tagged copy, with all the rest, to a ruleset that forwards them. */
+#include "mmquicklog.h"
+
+#include "module.h"
+
+#include <unistd.h>
+
+static rsRetVal request_message(omodStringRequest_t **request)
+{
+    rsRetVal result = OMSRconstruct(request, 1);
+    return result == RS_RET_OK ? OMSRsetEntry(*request, 0, NULL, OMSR_TPL_AS_MSG) : result;
+}
+
+static rsRetVal new_action(uchar *module G_GNUC_UNUSED, struct nvlst *list, QlUplink **made,
+                           omodStringRequest_t **request)
+{
+    QlUplink *uplink = g_new0(QlUplink, 1);
+    g_autoptr(GError) error = NULL;
+    *request = NULL;
+    rsRetVal result = ql_uplink_read(uplink, list, &error) ? request_message(request)
+                                                           : ql_module_refuse(error->message);
+    if (result != RS_RET_OK) {
+        ql_uplink_free(uplink);
+        return result;
+    }
+    ql_uplink_enlist(uplink);
+    *made = uplink;
+    return RS_RET_OK;
+}
+
+static rsRetVal free_action(QlUplink *uplink)
+{
+    ql_uplink_free(uplink);
+    return RS_RET_OK;
+}
+
+static rsRetVal new_worker(QlSender **made, QlUplink *uplink)
+{
+    *made = ql_sender_new(uplink);
+    return RS_RET_OK;
+}
+
+/* At a stop, a queue's worker calls this after its last message, while every ruleset still exists.
+ * The main thread calls it later, for inputs that had no queue, and by then the ruleset may be
+ * gone.
+ */
+static rsRetVal free_worker(QlSender *sender)
+{
+    if (gettid() != getpid())
+        ql_sender_close_at_stop(sender);
+    ql_sender_free(sender);
+    return RS_RET_OK;
+}
+
+static void warn_of_loop(QlUplink *uplink)
+{
+    if (!g_atomic_int_compare_and_exchange(&uplink->has_warned, FALSE, TRUE))
+        return;
+    g_autofree char *text =
+        g_strdup_printf("the action for ruleset '%s' is getting messages that mmquicklog has made, "
+                        "and ignores them; keep the action out of the rulesets that forward",
+                        uplink->ruleset_name);
+    ql_module_report(text);
+}
+
+static rsRetVal tag(smsg_t **message, QlSender *sender)
+{
+    QlIncoming incoming;
+    if (!sender->uplink->stream)
+        return RS_RET_OK;
+    if (ql_incoming_read(&incoming, *message))
+        ql_sender_tag(sender, &incoming);
+    else
+        warn_of_loop(sender->uplink);
+    return RS_RET_OK;
+}
+
+static rsRetVal init(modInfo_t *info G_GNUC_UNUSED)
+{
+    rsRetVal result = ql_uplinks_init();
+    if (result == RS_RET_OK)
+        result = ql_stamps_init();
+    return result == RS_RET_OK ? ql_messages_init() : result;
+}
+
+static const QlEntryPoint entry_points[] = {
+    {"setModCnf", (QlFunction)ql_uplink_read_module},
+    {"checkCnf", (QlFunction)ql_uplinks_check},
+    {"newActInst", (QlFunction)new_action},
+    {"freeInstance", (QlFunction)free_action},
+    {"createWrkrInstance", (QlFunction)new_worker},
+    {"freeWrkrInstance", (QlFunction)free_worker},
+    {"doAction", (QlFunction)tag},
+    {"tryResume", (QlFunction)ql_module_agree},
+    {NULL},
+};
+
+const QlModule ql_module = {"mmquicklog", eMOD_OUT, entry_points, init, ql_uplinks_start};
