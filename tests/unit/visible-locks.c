@@ -21,6 +21,11 @@ void visible_unlock(GMutex *mutex) __asm__("__wrap_g_mutex_unlock");
 void visible_release_full(gpointer box,
                           GDestroyNotify clear) __asm__("__wrap_g_atomic_rc_box_release_full");
 void visible_release(gpointer box) __asm__("__wrap_g_atomic_rc_box_release");
+void real_push(GAsyncQueue *queue, gpointer item) __asm__("__real_g_async_queue_push");
+gpointer real_try_pop(GAsyncQueue *queue) __asm__("__real_g_async_queue_try_pop");
+void visible_push(GAsyncQueue *queue, gpointer item) __asm__("__wrap_g_async_queue_push");
+gpointer visible_pop(GAsyncQueue *queue) __asm__("__wrap_g_async_queue_pop");
+gpointer visible_try_pop(GAsyncQueue *queue) __asm__("__wrap_g_async_queue_try_pop");
 
 void visible_lock(GMutex *mutex)
 {
@@ -46,4 +51,31 @@ void visible_release_full(gpointer box, GDestroyNotify clear)
 void visible_release(gpointer box)
 {
     visible_release_full(box, NULL);
+}
+
+/* A push allocates the node that a pop frees, inside the queue's own lock. So each call, as a
+ * whole, must come before the next. */
+static pthread_mutex_t queue_turn = PTHREAD_MUTEX_INITIALIZER;
+
+void visible_push(GAsyncQueue *queue, gpointer item)
+{
+    pthread_mutex_lock(&queue_turn);
+    real_push(queue, item);
+    pthread_mutex_unlock(&queue_turn);
+}
+
+gpointer visible_try_pop(GAsyncQueue *queue)
+{
+    pthread_mutex_lock(&queue_turn);
+    gpointer item = real_try_pop(queue);
+    pthread_mutex_unlock(&queue_turn);
+    return item;
+}
+
+gpointer visible_pop(GAsyncQueue *queue)
+{
+    gpointer item;
+    while (!(item = visible_try_pop(queue)))
+        g_usleep(200);
+    return item;
 }
