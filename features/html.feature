@@ -98,6 +98,7 @@ Feature: verify --html
     And the page gives the id of the key and a command that makes the same report
     And the mode of report.html is 600
 
+  @only.seal
   Scenario: Log text stays text
     Given a host
     And a log whose name, lines and export challenge are markup and stray bytes

@@ -19,6 +19,10 @@ Feature: Tagged messages reach a collector's file intact, through either daemon
       | syslog-ng | syslog-ng | aggregate |
       | syslog-ng | rsyslog   | tags      |
       | syslog-ng | rsyslog   | aggregate |
+      | rsyslog   | syslog-ng | tags      |
+      | rsyslog   | syslog-ng | aggregate |
+      | rsyslog   | rsyslog   | tags      |
+      | rsyslog   | rsyslog   | aggregate |
 
   Scenario Outline: Odd fields from <sender> raise no alarm, through <relay> to <collector>
     Given the collector runs <collector>
@@ -36,6 +40,8 @@ Feature: Tagged messages reach a collector's file intact, through either daemon
       | sender    | relay     | collector |
       | syslog-ng | syslog-ng | rsyslog   |
       | syslog-ng | rsyslog   | syslog-ng |
+      | rsyslog   | syslog-ng | rsyslog   |
+      | rsyslog   | rsyslog   | syslog-ng |
 
   Scenario Outline: A <relay> relay that tags again keeps the first seal
     Given the collector runs <collector>
@@ -52,6 +58,9 @@ Feature: Tagged messages reach a collector's file intact, through either daemon
       | sender    | mode      | relay     | relay mode | collector |
       | syslog-ng | tags      | syslog-ng | aggregate  | rsyslog   |
       | syslog-ng | aggregate | syslog-ng | tags       | syslog-ng |
+      | syslog-ng | tags      | rsyslog   | aggregate  | syslog-ng |
+      | rsyslog   | aggregate | syslog-ng | tags       | rsyslog   |
+      | rsyslog   | tags      | rsyslog   | tags       | rsyslog   |
 
   Scenario Outline: Two senders share a file
     Given the collector runs <collector>
@@ -67,6 +76,7 @@ Feature: Tagged messages reach a collector's file intact, through either daemon
     Examples:
       | sender    | second    | collector |
       | syslog-ng | syslog-ng | rsyslog   |
+      | rsyslog   | syslog-ng | syslog-ng |
 
   Scenario Outline: <sender> in <mode> mode goes on after a restart and a kill
     Given the collector runs syslog-ng
@@ -87,6 +97,7 @@ Feature: Tagged messages reach a collector's file intact, through either daemon
       | sender    | mode      |
       | syslog-ng | tags      |
       | syslog-ng | aggregate |
+      | rsyslog   | aggregate |
 
   Scenario Outline: A kill of <sender> under load can lose messages, but nothing looks forged
     Given the collector runs rsyslog
@@ -102,6 +113,7 @@ Feature: Tagged messages reach a collector's file intact, through either daemon
     Examples:
       | sender    |
       | syslog-ng |
+      | rsyslog   |
 
   Scenario Outline: The disk queue of <sender> outlasts an outage and a restart
     Given the collector runs rsyslog
@@ -120,6 +132,7 @@ Feature: Tagged messages reach a collector's file intact, through either daemon
     Examples:
       | sender    |
       | syslog-ng |
+      | rsyslog   |
 
   Scenario Outline: The metronome of an idle <sender> proves its last messages
     Given the collector runs rsyslog
@@ -134,3 +147,4 @@ Feature: Tagged messages reach a collector's file intact, through either daemon
     Examples:
       | sender    |
       | syslog-ng |
+      | rsyslog   |

@@ -1,19 +1,17 @@
 """Steps that configure, start and feed rsyslogd."""
 
-import contextlib
-import os
-import select
 import shutil
 import signal
 import socket
 
 from behave import given, then, when
 from support import cli, state
+from support.background import end_daemon, start_in_background
 from support.daemon import files_under
 from support.paths import DEBIAN_RSYSLOG_CONFIG, EXAMPLES
 from support.rounds import rounds
 from support.rsyslog_rules import Rules
-from support.waiting import DEADLINE, wait_until
+from support.waiting import wait_until
 from support.writers import WRITERS
 
 HEADER = b"<13>1 2026-10-11T22:14:15Z web1 app - - - "
@@ -106,25 +104,10 @@ def stock_configuration_runs(context):
     context.host.writer.stop()
 
 
-def run_to_end(context, *options):
-    daemon = context.host.writer
-    daemon.prepare(rules(context).configuration())
-    context.ended = context.host.start_process(daemon.command(*options))
-    return context.ended.wait_for_exit()
-
-
-def end_daemon(pidfd, number):
-    with contextlib.suppress(ProcessLookupError):
-        signal.pidfd_send_signal(pidfd, number)
-    assert select.select([pidfd], [], [], DEADLINE)[0], "rsyslogd did not end"
-
-
 @when("rsyslogd tries to start in the background")
 def tries_to_fork(context):
-    if run_to_end(context) == 0:
-        context.pidfd = os.pidfd_open(int(context.host.writer.pid_path.read_text()))
-        context.closing.callback(os.close, context.pidfd)
-        context.closing.callback(end_daemon, context.pidfd, signal.SIGKILL)
+    context.host.writer.prepare(rules(context).configuration())
+    start_in_background(context, context.host.writer)
 
 
 @when("rsyslogd starts in the background")
@@ -141,7 +124,10 @@ def stops_in_background(context):
 
 @when("rsyslogd checks the configuration")
 def checks(context):
-    run_to_end(context, "-N1")
+    daemon = context.host.writer
+    daemon.prepare(rules(context).configuration())
+    context.ended = context.host.start_process(daemon.command("-N1"))
+    context.ended.wait_for_exit()
 
 
 @when("rsyslogd reads messages of every shape")

@@ -68,7 +68,7 @@ def logs_odd_fields(context, role):
     cases = [{name: value} for name, values in hostile.FIELDS.items() for value in values]
     for submit in node.submit, node.submit_locally:
         for fields in cases:
-            submit(node.messages([ODD + b"%d." % len(node.sent)], **fields))
+            submit(node.messages([ODD + b"%d.." % len(node.sent)], **fields))
 
 
 @step("the {role:Role} has read them")
@@ -96,10 +96,13 @@ def holds_each_text_or_more(context, role):
 
 @then("the {role:Role} holds the number of each odd message once")
 def holds_each_number(context, role):
-    """A daemon that cannot parse a message puts more in its text, or less."""
+    """A daemon that cannot parse a message puts more in its text, or less.
+
+    rsyslog takes all but the last byte for structured data that does not end.
+    """
     held = b"\n".join(lines.texts(context.fleet[role].lines()))
     for text in context.fleet.sent():
-        assert held.count(b"number " + text.removeprefix(ODD)) == 1, text
+        assert held.count(b"number " + text.removeprefix(ODD)[:-1]) == 1, text
 
 
 @when("the auditor checks the {role:Role}'s file")

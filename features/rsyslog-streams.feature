@@ -1,0 +1,133 @@
+@only.omquicklog @every-writer @only.tags @only.detached
+Feature: mmquicklog, which tags messages in rsyslog
+  The action gives tagged copies to a ruleset that forwards them. stream-transport.feature takes them
+  through both daemons. Here the sender has the ruleset vault, which forwards to the collector.
+
+  Background:
+    Given the collector runs rsyslog
+    And the sender runs rsyslog and tags in tags mode for the collector
+
+  Scenario: The parameters reach the messages
+    Given the sender tags with stream(uplink)
+    And the sender tags with enterpriseNumber(99999)
+    And the sender tags with messageSize(2k)
+    And the sender tags with checkpointEvery(10)
+    When the fleet starts
+    And the sender logs hostile, binary and over-long texts
+    And the fleet delivers everything and stops
+    Then the collector holds everything, intact
+    And the collector has seen the sender open the streams uplink/tags
+    And each message at the collector has the element quicklog@99999 and at most 2048 bytes
+    And the collector mostly holds 10 messages between two checkpoints
+
+  Scenario Outline: A check reports what cannot work: <reason>
+    Given the sender's rsyslog has the statement ruleset(name="plain") { stop } ruleset(name="other" queue.type="direct") { stop }
+    And the sender's rsyslog has the rules <rules>
+    When the sender's rsyslogd checks the configuration
+    Then rsyslogd has failed, saying <reason>
+
+    Examples:
+      | rules                                             | reason                       |
+      | TAG()                                             | give 'ruleset'               |
+      | TAG(ruleset="none")                               | there is no ruleset 'none'   |
+      | TAG(ruleset="plain")                              | queue.type="direct"          |
+      | TAG(ruleset="vault" queue.type="linkedList")      | would wait untagged          |
+      | TAG(ruleset="vault" mode="chain")                 | aggregate                    |
+      | TAG(ruleset="vault" stream="a/b")                 | 1 to 64                      |
+      | TAG(ruleset="vault" metronome="0")                | must be 1 or more            |
+      | TAG(ruleset="vault" messageSize="100")            | from 2048                    |
+      | TAG(ruleset="vault" stateDir="state")             | must be an absolute path     |
+      | TAG(ruleset="vault" fsyncInterval="1")            | not known                    |
+      | TAG(ruleset="vault") TAG(ruleset="other" stream="vault") | only a part of the stream |
+
+  Scenario: A check reports that rsyslog would cut tagged messages
+    Given the sender's rsyslog has a maxMessageSize of 4k
+    When the sender's rsyslogd checks the configuration
+    Then rsyslogd has failed, saying raise maxMessageSize to 7768
+
+  Scenario: A check changes no state, beside a daemon or after a kill, and needs none
+    When the fleet starts
+    And the sender logs 5 messages
+    And the collector has received them
+    Then the sender's rsyslogd passes a check
+    When the sender is killed
+    Then the sender's rsyslogd passes a check, and changes no file
+    Given the sender's state directory is gone
+    Then the sender's rsyslogd passes a check, and changes no file
+    When the sender's rsyslogd tries to start in the background
+    Then rsyslogd has failed, saying quicklog init
+
+  @root
+  Scenario: It beats and closes in a daemon that forks and drops its privileges
+    Given the sender tags with metronome(1)
+    And the sender's rsyslog runs as nobody
+    When the collector starts
+    And the sender's rsyslogd starts in the background
+    And the sender logs 20 messages
+    And the collector has received them
+    And the collector comes to hold 1 more checkpoints of the sender
+    And rsyslogd is stopped in the background
+    And the fleet delivers everything and stops
+    Then the collector holds everything, intact
+    And all of the sender's state belongs to nobody
+
+  Scenario: HUPs under load keep one chain
+    When the fleet starts
+    And the sender reloads 5 times while it logs messages
+    And the fleet delivers everything and stops
+    Then the collector holds everything, intact
+    And the collector has seen the sender open the streams vault/tags
+
+  Scenario: A sender that never has a message still opens and closes its stream
+    When the fleet starts
+    And the collector comes to hold an open record of the sender
+    And the fleet delivers everything and stops
+    And the auditor checks the collector's file
+    Then the verdict is intact
+
+  Scenario: The close follows the messages that were still queued at the stop
+    Given the sender tags with mode(aggregate)
+    And the sender's rsyslog has the statement main_queue(queue.dequeueSlowdown="20000" queue.timeoutShutdown="60000")
+    And the sender's rsyslog keeps its default timeouts
+    When the fleet starts
+    And the sender is stopped as soon as it has read 3000 messages
+    And the fleet delivers everything and stops
+    Then the collector holds everything, intact
+
+  Scenario: Actions share a ruleset's stream, each ruleset has its own, and later rules see no change
+    Given the second collector runs syslog-ng
+    And the sender also forwards to the second collector
+    And the sender's rsyslog has the statement template(name="bare" type="string" string="%structured-data:2:$%%msg%\n")
+    And the sender's rsyslog has the rules if $msg contains "1" then TAG(ruleset="vault") else TAG(ruleset="vault") TAG(ruleset="annex") action(type="omfile" file="HOME/plain" template="bare")
+    When the fleet starts
+    And the sender logs 20 messages
+    And the fleet delivers everything and stops
+    Then the collector holds each text once, unchanged
+    And the second collector holds each text once, unchanged
+    And the files of both collectors are intact together, with 40 entries
+    And the messages at the collector all belong to the stream vault
+    And the messages at the second collector all belong to the stream annex
+    And the sender's file plain holds just the texts
+
+  Scenario: A ruleset that holds its own action does not loop
+    Given the sender's ruleset vault starts with TAG(ruleset="vault")
+    When the fleet starts
+    And the sender logs 5 messages
+    And the fleet delivers everything and stops
+    Then the collector holds everything, intact
+    And the sender's rsyslogd has said keep the action out
+
+  Scenario Outline: <case>
+    When the fleet starts
+    And the sender's local socket gets <message>
+    And the fleet delivers everything and stops
+    Then every message in the collector's file is intact
+    And the collector's file has a line like <line>
+
+    Examples:
+      | case                                       | message                                                   | line                                                            |
+      | The old format loses its leading space     | <38>Mar  1 08:00:00 web1 sshd[812]: text                  | <38>1 *T08:00:00* web1 sshd 812 - [[]quicklog@32473 *"] text    |
+      | A time keeps its zone and digits           | <38>1 2026-03-01T08:00:00.25-03:30 web1 a - b - text      | <38>1 2026-03-01T08:00:00.25-03:30 web1 a - b *                 |
+      | A day that does not exist is carried over  | <38>1 2026-02-31T08:00:00+01:00 web1 a - - - text         | <38>1 2026-03-03T07:00:00* web1 a *                             |
+      | Nanoseconds leave the second right         | <38>1 2026-03-01T08:00:00.123456789Z web1 a - - - text    | <38>1 2026-03-01T08:00:00* web1 a *                             |
+      | A local program cannot pose as a relay     | <38>1 - web1 a - - [quicklog@32473 seal="0011223344556677:1::0011223344556677"] text | *"] [[]quicklog@32473 seal="0011*"] text |
