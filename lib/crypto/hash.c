@@ -1,11 +1,14 @@
-/* OpenSSL is faster, but keeps its state on the heap. So secrets go to libsodium. */
+/* OpenSSL's EVP calls, and its HMAC, keep their state on the heap, where a secret must not go.
+ * libsodium's do not, but take six times as long. So secrets go to OpenSSL's older calls. */
+#define OPENSSL_SUPPRESS_DEPRECATED
+
 #include "crypto/hash.h"
 
 #include "crypto/fatal.h"
 #include "crypto/secret.h"
 
 #include <openssl/evp.h>
-#include <sodium.h>
+#include <openssl/sha.h>
 #include <string.h>
 
 /* A QlDigest is an EVP_MD_CTX under another name. */
@@ -45,26 +48,51 @@ void ql_digest_finish(QlDigest *digest, QlHash *out)
     EVP_MD_CTX_free(context_of(digest));
 }
 
-void ql_sha256(const void *data, size_t length, QlHash *out)
+static void finish(SHA256_CTX *state, QlHash *out)
 {
-    crypto_hash_sha256_state state;
-
-    crypto_hash_sha256_init(&state);
-    crypto_hash_sha256_update(&state, data, length);
-    crypto_hash_sha256_final(&state, out->bytes);
-    ql_secret_wipe(&state, sizeof state);
+    SHA256_Final(out->bytes, state);
+    ql_secret_wipe(state, sizeof *state);
 }
 
+void ql_sha256(const void *data, size_t length, QlHash *out)
+{
+    SHA256_CTX state;
+
+    SHA256_Init(&state);
+    SHA256_Update(&state, data, length);
+    finish(&state, out);
+}
+
+static void start_keyed(SHA256_CTX *state, QlSpan key, uint8_t pad)
+{
+    uint8_t block[SHA256_CBLOCK];
+
+    memset(block, pad, sizeof block);
+    for (size_t i = 0; i < key.length; i++)
+        block[i] ^= key.data[i];
+    SHA256_Init(state);
+    SHA256_Update(state, block, sizeof block);
+    ql_secret_wipe(block, sizeof block);
+}
+
+/* RFC 2104. */
 void ql_hmac(QlSpan key, const QlSpan *parts, size_t count, QlHash *out)
 {
-    crypto_auth_hmacsha256_state state;
+    SHA256_CTX state;
+    QlHash hashes[2];
 
-    /* libsodium takes no NULL key, even an empty one. */
-    crypto_auth_hmacsha256_init(&state, key.data ? key.data : (const uint8_t *)"", key.length);
+    if (key.length > SHA256_CBLOCK) {
+        ql_sha256(key.data, key.length, &hashes[0]);
+        key = (QlSpan){hashes[0].bytes, QL_HASH_SIZE};
+    }
+    start_keyed(&state, key, 0x36);
     for (size_t i = 0; i < count; i++)
-        crypto_auth_hmacsha256_update(&state, parts[i].data, parts[i].length);
-    crypto_auth_hmacsha256_final(&state, out->bytes);
-    ql_secret_wipe(&state, sizeof state);
+        SHA256_Update(&state, parts[i].data, parts[i].length);
+    finish(&state, &hashes[1]);
+    start_keyed(&state, key, 0x5c);
+    SHA256_Update(&state, hashes[1].bytes, QL_HASH_SIZE);
+    finish(&state, out);
+    ql_secret_wipe(hashes, sizeof hashes);
 }
 
 /* RFC 5869, with a single block of output. */
