@@ -69,6 +69,7 @@ QlReport *streams_audit(const Args *args, GError **error)
     if (!audit || !streams_configure(audit, args, error))
         return NULL;
     terminal_follow(audit);
+    ql_audit_set_detail(audit, args_has(args, "html"));
     QlReport *report = ql_audit_run(audit, error);
     terminal_clear();
     return report;

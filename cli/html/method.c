@@ -30,8 +30,10 @@ static void add_each(GString *out, const char *name, const char *const *values)
 static void add_inputs(GString *out, const Args *args)
 {
     const char *unnamed = args_operands(args)[0] ? "none" : QL_DEFAULT_STATE_DIR;
-    markup_fact(out, "Evidence", args_value(args, "evidence", unnamed));
+    if (!args_has(args, "stream"))
+        markup_fact(out, "Evidence", args_value(args, "evidence", unnamed));
     add_each(out, "Paths", args_operands(args));
+    add_each(out, "Hosts expected", args_values(args, "expect-hosts"));
     add_each(out, "Logs chosen", args_values(args, "log"));
     add_each(out, "Audited since", args_values(args, "since"));
     add_each(out, "Accepted findings", args_values(args, "accept"));

@@ -40,7 +40,7 @@ static void add_figures(const Page *page)
     add_figure(page->out, report->is_stream ? "Streams intact" : "Logs intact", intact);
     add_figure(page->out, "Findings", spell_number(page->findings->len).text);
     add_figure(page->out, "Entries verified", spell_number(report->entries).text);
-    add_figure(page->out, report->is_stream ? "All proven up to" : "Evidence taken",
+    add_figure(page->out, report->is_stream ? "All checked up to" : "Evidence taken",
                report->time == QL_NO_TIME ? "not proven" : spell_time(report->time).text);
     markup(page->out, "</dl>\n");
 }

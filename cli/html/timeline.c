@@ -73,7 +73,16 @@ static void add_mark(const Chart *chart, const Mark *mark)
            when);
 }
 
-static void add_track(const Chart *chart, const GArray *timeline, const char *name)
+static void add_marks(const Chart *chart, const char *name)
+{
+    /* Backwards, so that the worst lies on top. */
+    const GArray *marks = g_hash_table_lookup(chart->marks, name);
+    for (guint i = marks ? marks->len : 0; i-- > 0;)
+        add_mark(chart, &g_array_index(marks, Mark, i));
+}
+
+static void add_track(const Chart *chart, const GArray *timeline, const char *name,
+                      const char *host)
 {
     markup(chart->out, "<td><svg class=track viewBox='0 0 %u 24' preserveAspectRatio=none>",
            AXIS_WIDTH);
@@ -81,10 +90,10 @@ static void add_track(const Chart *chart, const GArray *timeline, const char *na
     static const QlStretchKind order[] = {QL_STRETCH_SILENT, QL_STRETCH_SEALED, QL_STRETCH_RESTART};
     for (size_t i = 0; timeline && i < G_N_ELEMENTS(order); i++)
         add_stretches(chart, timeline, order[i]);
-    /* Backwards, so that the worst lies on top. */
-    const GArray *marks = g_hash_table_lookup(chart->marks, name);
-    for (guint i = marks ? marks->len : 0; i-- > 0;)
-        add_mark(chart, &g_array_index(marks, Mark, i));
+    /* What is wrong with a sender is wrong for each of its streams. */
+    if (host && !g_str_equal(host, name))
+        add_marks(chart, host);
+    add_marks(chart, name);
     markup(chart->out, "</svg></td></tr>\n");
 }
 
@@ -98,7 +107,7 @@ static void add_log(const Chart *chart, const QlLogResult *log)
     markup(chart->out, "</bdi></th><td>");
     markup_verdict(chart->out, log->verdict);
     markup(chart->out, "</td><td class=number>%s</td>", spell_number(log->entries).text);
-    add_track(chart, log->timeline, log->name);
+    add_track(chart, log->timeline, log->name, log->host);
 }
 
 static void gather_marks(Chart *chart, const GPtrArray *findings)
@@ -156,7 +165,7 @@ void page_add_timeline(const Page *page)
     markup(page->out, "</th></tr></thead>\n<tbody>\n");
     if (g_hash_table_contains(marks, HOST_ROW)) {
         markup(page->out, "<tr><th colspan=3><i>The host as a whole</i></th>");
-        add_track(&chart, NULL, HOST_ROW);
+        add_track(&chart, NULL, HOST_ROW, NULL);
     }
     for (guint i = 0; i < page->logs->len; i++)
         add_log(&chart, page->logs->pdata[i]);

@@ -12,6 +12,7 @@ static const char *explain_ending(const char *ending)
     static const char *const endings[][2] = {
         {"open", "still open"},
         {"unproven", "its end is not proven"},
+        {"closed", "it was closed"},
         {"stop", "the writer stopped"},
         {"rotated", "the file was rotated"},
         {"cut", "the file was emptied"},
@@ -35,6 +36,15 @@ static void add_chain(GString *out, const QlChainResult *chain)
            explain_ending(chain->ending), chain->id);
 }
 
+static void add_chains(GString *out, const GArray *chains, guint first, guint end)
+{
+    for (guint i = first; i < MIN(end, first + MOST_CHAINS_IN_FILE); i++)
+        add_chain(out, &g_array_index(chains, QlChainResult, i));
+    if (end - first > MOST_CHAINS_IN_FILE)
+        markup(out, "<li class=chain>and %s</li>",
+               spell_count(end - first - MOST_CHAINS_IN_FILE, "more chain", "more chains").text);
+}
+
 /* Adds the file of the chain at `first`, and returns the index of the next file's first chain. */
 static guint add_file(GString *out, const GArray *chains, guint first)
 {
@@ -44,11 +54,7 @@ static guint add_file(GString *out, const GArray *chains, guint first)
            g_strcmp0(g_array_index(chains, QlChainResult, end).file, file) == 0)
         end++;
     markup(out, "<li class=file><bdi>%s</bdi><ul>\n", file ? file : "(in no file)");
-    for (guint i = first; i < MIN(end, first + MOST_CHAINS_IN_FILE); i++)
-        add_chain(out, &g_array_index(chains, QlChainResult, i));
-    if (end - first > MOST_CHAINS_IN_FILE)
-        markup(out, "<li class=chain>and %s</li>",
-               spell_count(end - first - MOST_CHAINS_IN_FILE, "more chain", "more chains").text);
+    add_chains(out, chains, first, end);
     markup(out, "</ul></li>\n");
     return end;
 }
@@ -79,8 +85,11 @@ static void add_log(const Page *page, const QlLogResult *log)
     if (log->since != QL_NO_TIME)
         markup(out, ", audited since %s", spell_time(log->since).text);
     markup(out, "</span></summary><ul>\n");
-    for (guint i = 0; log->chain_results && i < log->chain_results->len;)
-        i = add_file(out, log->chain_results, i);
+    const GArray *chains = log->chain_results;
+    if (chains && log->host)
+        add_chains(out, chains, 0, chains->len);
+    for (guint i = 0; chains && !log->host && i < chains->len;)
+        i = add_file(out, chains, i);
     markup(out, "</ul></details></li>\n");
 }
 
@@ -121,11 +130,11 @@ void page_add_tree(const Page *page)
         }
         g_ptr_array_add(g_hash_table_lookup(folders, name), log);
     }
-    markup(
-        page->out,
-        "<section id=tree><h2>Tree of logs</h2>\n<p class=aside>Each log has its files, oldest "
-        "first. Each file has its chains: runs of entries that were sealed without a break.</p>\n"
-        "<ul class=scroll>\n");
+    markup(page->out,
+           "<section id=tree><h2>Tree of logs</h2>\n<p class=aside>%s its chains: runs of entries "
+           "that were sealed without a break.</p>\n<ul class=scroll>\n",
+           page->report->is_stream ? "Each host has its streams, and each stream"
+                                   : "Each log has its files, oldest first, and each file");
     for (guint i = 0; i < names->len; i++)
         add_folder(page, names->pdata[i], g_hash_table_lookup(folders, names->pdata[i]));
     markup(page->out, "</ul></section>\n");

@@ -75,7 +75,7 @@ def shows_events(context, number, expected):
         assert ("not verified" in text) == (kind == "unverified"), text
         assert ("#ql1 " in text) == (kind == "control"), text
         if kind != "control":
-            event = re.search(r"event 0*(\d+) of", text)
+            event = re.search(r"event 0*(\d+)", text)
             shown.append(forms[kind].format(event and event[1]))
     assert " ".join(shown) == expected, shown
 

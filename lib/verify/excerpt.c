@@ -43,16 +43,32 @@ static void add_piece(GArray *lines, guint64 number, QlSpan piece, QlLineStatus 
     line->status = MAX(line->status, status);
 }
 
-void ql_excerpt_add(QlExcerpt *excerpt, guint64 number, QlSpan text, QlLineStatus status)
+bool ql_excerpt_add(QlExcerpt *excerpt, guint64 number, QlSpan text, QlLineStatus status)
 {
+    bool is_wanted = false;
     for (; text.length > 0 && number <= excerpt->last; number++) {
         QlSpan piece = ql_first_line(text);
         for (guint i = 0; i < excerpt->findings->len; i++) {
             QlFinding *finding = excerpt->findings->pdata[i];
-            if (wants(finding, number))
-                add_piece(finding->lines, number, piece, status);
+            if (!wants(finding, number))
+                continue;
+            add_piece(finding->lines, number, piece, status);
+            is_wanted = true;
         }
         text = ql_span_from(text, piece.length);
+    }
+    return is_wanted;
+}
+
+void ql_excerpt_confirm(QlExcerpt *excerpt, guint64 number, guint64 length, QlLineStatus status)
+{
+    for (guint i = 0; i < excerpt->findings->len; i++) {
+        GArray *lines = ((QlFinding *)excerpt->findings->pdata[i])->lines;
+        for (guint k = 0; k < lines->len; k++) {
+            QlLine *line = &g_array_index(lines, QlLine, k);
+            if (line->number == number && line->length == length)
+                line->status = status;
+        }
     }
 }
 
@@ -113,13 +129,17 @@ static bool enlist(GHashTable *by_path, QlFinding *finding)
     return true;
 }
 
+GHashTable *ql_excerpts_new(const QlReport *report)
+{
+    GHashTable *by_path = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_excerpt);
+    for (guint i = 0, count = 0; i < report->findings->len && count < MOST_IN_REPORT; i++)
+        count += enlist(by_path, report->findings->pdata[i]);
+    return by_path;
+}
+
 void ql_excerpts_publish(QlCase *audit_case)
 {
-    g_autoptr(GHashTable) by_path =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_excerpt);
-    const GPtrArray *findings = audit_case->report->findings;
-    for (guint i = 0, count = 0; i < findings->len && count < MOST_IN_REPORT; i++)
-        count += enlist(by_path, findings->pdata[i]);
+    g_autoptr(GHashTable) by_path = ql_excerpts_new(audit_case->report);
     /* The verdict is settled, and this reading gets an allowance of its own. */
     audit_case->credit = MAX(audit_case->credit, QL_CREDIT_START);
     for (guint i = 0; i < audit_case->files->len; i++) {

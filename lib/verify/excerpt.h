@@ -5,8 +5,12 @@
 
 #include "verify/model.h"
 
-/* Takes the next bytes of the file, which start in the line with that number. */
-void ql_excerpt_add(QlExcerpt *excerpt, guint64 number, QlSpan text, QlLineStatus status);
+/* From the path of each file that has findings with lines, to its QlExcerpt. */
+GHashTable *ql_excerpts_new(const QlReport *report);
+/* Takes the file's next bytes, which start in the line with that number. Says if it kept any. */
+bool ql_excerpt_add(QlExcerpt *excerpt, guint64 number, QlSpan text, QlLineStatus status);
+/* For a line that is proven only later, unless it is longer than the `length` that was judged. */
+void ql_excerpt_confirm(QlExcerpt *excerpt, guint64 number, guint64 length, QlLineStatus status);
 
 /* Reads again the files of the report's findings, and gives each finding its lines. */
 void ql_excerpts_publish(QlCase *audit_case);

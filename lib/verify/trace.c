@@ -14,6 +14,11 @@ struct QlTrace {
     gint64 grain;      /* a shorter silence between entries is not kept */
 };
 
+gint64 ql_stretch_grain(gint64 length)
+{
+    return MAX(length / MOST_SILENCES, QL_BEAT_SECONDS);
+}
+
 static gint64 grain_of(const QlCase *audit_case, const QlAuditedLog *log)
 {
     gint64 first = QL_TIME_MAX;
@@ -25,7 +30,7 @@ static gint64 grain_of(const QlCase *audit_case, const QlAuditedLog *log)
         first = MIN(first, chain->opened);
         last = MAX(last, chain->opened);
     }
-    return MAX((last - first) / MOST_SILENCES, QL_BEAT_SECONDS);
+    return ql_stretch_grain(last - first);
 }
 
 QlTrace *ql_trace_new(const QlCase *audit_case, const QlRun *run)
@@ -53,7 +58,7 @@ static QlStretch *ending_at(GArray *stretches, guint back, QlStretchKind kind, g
 }
 
 /* A clock that went back makes `to` the earlier. Entries are then shown at their first's time. */
-static void append(GArray *stretches, QlStretch next, gint64 grain)
+void ql_stretch_add(GArray *stretches, QlStretch next, gint64 grain)
 {
     if (next.kind == QL_STRETCH_SILENT && (next.from <= 0 || next.to <= next.from))
         return;
@@ -79,14 +84,14 @@ void ql_trace_entries(QlTrace *trace, guint chain, guint64 count)
 void ql_trace_interval(QlTrace *trace, guint chain, gint64 since, const QlMark *mark)
 {
     if (mark->lines > 0) {
-        append(trace->stretches, (QlStretch){QL_STRETCH_SILENT, since, mark->began}, 0);
-        append(trace->stretches, (QlStretch){QL_STRETCH_SEALED, mark->began, mark->ended},
-               trace->grain);
+        ql_stretch_add(trace->stretches, (QlStretch){QL_STRETCH_SILENT, since, mark->began}, 0);
+        ql_stretch_add(trace->stretches, (QlStretch){QL_STRETCH_SEALED, mark->began, mark->ended},
+                       trace->grain);
         since = mark->ended;
     }
     /* Entries that were lost may lie before the end that a recovery made. */
     if (mark->kind == QL_MARK_CHECKPOINT || mark->doubt == QL_NONE)
-        append(trace->stretches, (QlStretch){QL_STRETCH_SILENT, since, mark->time}, 0);
+        ql_stretch_add(trace->stretches, (QlStretch){QL_STRETCH_SILENT, since, mark->time}, 0);
     trace->tallies[chain].is_end_proven = mark->kind != QL_MARK_CHECKPOINT;
 }
 
@@ -112,7 +117,8 @@ static void add_silence_until(Telling *telling, gint64 time)
 {
     const QlCase *audit_case = telling->audit_case;
     if (audit_case->evidence && audit_case->common_verdict == QL_INTACT)
-        append(telling->result->timeline, (QlStretch){QL_STRETCH_SILENT, telling->closed, time}, 0);
+        ql_stretch_add(telling->result->timeline,
+                       (QlStretch){QL_STRETCH_SILENT, telling->closed, time}, 0);
 }
 
 static void add_chain(Telling *telling, const QlRun *run, guint index)
@@ -120,7 +126,8 @@ static void add_chain(Telling *telling, const QlRun *run, guint index)
     const QlListedChain *chain = ql_run_chain(run, index);
     add_silence_until(telling, chain->opened);
     if (telling->follows_stop)
-        append(telling->result->timeline, (QlStretch){QL_STRETCH_RESTART, chain->opened}, 0);
+        ql_stretch_add(telling->result->timeline, (QlStretch){QL_STRETCH_RESTART, chain->opened},
+                       0);
 
     bool is_proven = is_end_proven(telling, run, index);
     bool is_closed = is_proven && chain->end.kind == QL_MARK_CLOSE;

@@ -4,6 +4,11 @@
 
 #include "verify/model.h"
 
+/* The shortest silence that is kept on a timeline of that many seconds. */
+gint64 ql_stretch_grain(gint64 length);
+/* Appends to an array of QlStretch, joining what is alike or lies less than `grain` apart. */
+void ql_stretch_add(GArray *stretches, QlStretch next, gint64 grain);
+
 QlTrace *ql_trace_new(const QlCase *audit_case, const QlRun *run);
 void ql_trace_free(QlTrace *trace);
 

@@ -4,6 +4,8 @@ lib_libcore_la_SOURCES += \
 	lib/verify/stream/controls.c \
 	lib/verify/stream/copies.c \
 	lib/verify/stream/copies.h \
+	lib/verify/stream/detail.c \
+	lib/verify/stream/detail.h \
 	lib/verify/stream/gaps.c \
 	lib/verify/stream/hearing.c \
 	lib/verify/stream/hearing.h \

@@ -11,6 +11,8 @@ typedef struct QlCensus QlCensus;
 typedef struct QlSender QlSender;
 typedef struct QlFlow QlFlow;
 typedef struct QlFlowChain QlFlowChain;
+typedef struct QlArriving QlArriving;
+typedef struct QlJudgement QlJudgement;
 
 typedef struct {
     char *name;
@@ -127,6 +129,10 @@ typedef struct {
     /* Hears of each authentic record. Returns false if another has had its position. */
     bool (*is_only_record)(gpointer data, const QlVolume *volume, guint32 position,
                            const QlHash *mac);
+    /* Hears of each interval that is right. */
+    void (*proven)(gpointer data, const QlFlowChain *chain, const QlSettled *settled);
+    /* Hears of each message whose seals could be read. */
+    void (*judged)(gpointer data, const QlArriving *arriving, const QlJudgement *judgement);
 } QlCensusCalls;
 
 struct QlCensus {

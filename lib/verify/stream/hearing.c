@@ -3,6 +3,7 @@
 #include "crypto/secret.h"
 #include "format/clock.h"
 #include "format/key.h"
+#include "verify/stream/detail.h"
 
 /* One to learn the keys, one to find the copies, and one to compare them. */
 #define MOST_READINGS 3
@@ -93,6 +94,8 @@ static bool read_file(QlHearing *hearing, guint index, GError **error)
     guint64 paid = 0;
     for (QlSpan line; (line = ql_reader_line(reader, QL_LINE_MAX + 1)).length > 0;) {
         bool has_end = ql_ends_line(line);
+        if (hearing->detail)
+            ql_detail_read(hearing, line, where);
         ql_hear_line(hearing, ql_span(line.data, line.length - has_end), where);
         where += has_end;
         if (where % PROGRESS_LINES == 0) {
@@ -119,6 +122,8 @@ static bool read_all(QlHearing *hearing, GError **error)
     end_reading(hearing);
     ql_census_rewind(hearing->census);
     ql_copies_rewind(hearing->copies);
+    if (hearing->detail)
+        ql_detail_rewind(hearing->detail);
     hearing->audit_case = ql_case_new(hearing->audit);
     hearing->sheets = g_hash_table_new_full(NULL, NULL, NULL, free_sheet);
     hearing->strays = ql_strays_new();
@@ -176,7 +181,13 @@ static QlReport *hear(QlHearing *hearing, GError **error)
     if (!check_key(hearing, error))
         return NULL;
     ql_roll_call(hearing);
-    return g_steal_pointer(&hearing->audit_case->report);
+    g_autoptr(QlReport) report = g_steal_pointer(&hearing->audit_case->report);
+    if (hearing->detail && ql_detail_want_lines(hearing->detail, report)) {
+        if (!read_all(hearing, error))
+            return NULL;
+        ql_detail_confirm_lines(hearing);
+    }
+    return g_steal_pointer(&report);
 }
 
 QlReport *ql_hearing_run(const QlAudit *audit, GError **error)
@@ -187,10 +198,17 @@ QlReport *ql_hearing_run(const QlAudit *audit, GError **error)
                                                                     : audit->stream_until};
     if (!check_audit(audit, error) || !(hearing.files = ql_inputs_list(audit->paths, error)))
         return NULL;
-    hearing.census = ql_census_new(audit->key, &ql_hearing_calls, &hearing);
+    QlCensusCalls calls = ql_hearing_calls;
+    if (audit->wants_detail) {
+        hearing.detail = ql_detail_new();
+        calls.proven = ql_detail_proven;
+        calls.judged = ql_detail_judged;
+    }
+    hearing.census = ql_census_new(audit->key, &calls, &hearing);
     hearing.copies = ql_copies_new();
     QlReport *report = hear(&hearing, error);
     end_reading(&hearing);
+    g_clear_pointer(&hearing.detail, ql_detail_free);
     ql_copies_free(hearing.copies);
     ql_census_free(hearing.census);
     g_ptr_array_unref(hearing.files);

@@ -7,6 +7,8 @@
 #include "verify/stream/copies.h"
 #include "verify/stream/judge.h"
 
+typedef struct QlStreamDetail QlStreamDetail;
+
 /* What is said of one stream, or of one host. */
 typedef struct {
     char *name;
@@ -22,6 +24,7 @@ typedef struct {
     gint64 since, until;
     QlCensus *census;
     QlCopies *copies;
+    QlStreamDetail *detail; /* NULL unless the audit asks for it */
 
     /* Of this reading. */
     QlCase *audit_case;

@@ -18,6 +18,8 @@ void ql_judge_settled(gpointer owner, const QlSettled *settled)
                                         "checkpoints are not what was sealed"});
         return;
     }
+    if (census->calls->proven)
+        census->calls->proven(census->data, chain, settled);
     if (chain->opening.mode == QL_MODE_AGGREGATE)
         facts->entries += settled->count;
     if (settled->position == facts->close)
@@ -154,6 +156,8 @@ void ql_judge(QlCensus *census, const QlArriving *arriving, QlJudgement *judgeme
         add_check(judgement, check_seal(census, arriving, judgement, i));
     if (judgement->count == 0)
         add_check(judgement, (QlCheck){QL_SIGN_NONE});
+    if (census->calls->judged)
+        census->calls->judged(census->data, arriving, judgement);
 }
 
 QlHost *ql_judge_impersonated(const QlCensus *census, const QlCheck *source, QlText name)

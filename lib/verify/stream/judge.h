@@ -27,21 +27,21 @@ typedef struct {
     QlText name;        /* of the host that it claims, if its chain is unknown */
 } QlCheck;
 
-typedef struct {
+struct QlArriving {
     const QlMessage *message;
     const QlData *data;
     QlWhere where;
     bool is_marked; /* for the part that it joins */
-} QlArriving;
+};
 
-typedef struct {
+struct QlJudgement {
     bool is_control;
     QlSeals seals;
     guint count;
     QlCheck checks[1 + QL_SEALS_MAX]; /* the first sender's comes first */
     const QlCheck *source;            /* the first that takes a position, or NULL */
     const QlCheck *flaw;              /* the worst of those that come after all such, or NULL */
-} QlJudgement;
+};
 
 void ql_judge(QlCensus *census, const QlArriving *arriving, QlJudgement *judgement);
 /* The host other than its source that a message names, or NULL. */

@@ -1,4 +1,4 @@
-#include "verify/stream/hearing.h"
+#include "verify/stream/detail.h"
 
 static QlLogResult *add_result(QlHearing *hearing, const char *name, const char *host,
                                QlVerdict verdict)
@@ -29,6 +29,8 @@ static void publish_flow(QlHearing *hearing, const QlFlow *flow, QlVerdict host_
     result->chains = flow->chains->len;
     for (guint i = 0; i < flow->chains->len; i++)
         result->entries += ql_flow_chain(flow, i)->facts.entries;
+    if (hearing->detail)
+        ql_detail_publish(hearing, flow, result);
     report->entries += result->entries;
     if (sheet->proven != QL_NO_TIME && (report->time == QL_NO_TIME || sheet->proven < report->time))
         report->time = sheet->proven;

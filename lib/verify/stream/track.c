@@ -175,7 +175,8 @@ static QlSettled finish(QlTrack *track, guint start, guint end)
                          part->from,
                          part->to,
                          ql_track_part(track, start - 1)->time,
-                         ql_track_part(track, end)->time};
+                         ql_track_part(track, end)->time,
+                         part->first};
     if (end > start) {
         absorb(part, ql_track_part(track, end));
         drop(track, end, 1);

@@ -36,6 +36,7 @@ typedef struct {
     guint32 position, count;
     QlWhere from, to;
     gint64 after, before;
+    guint32 first; /* its first position */
 } QlSettled;
 
 /* What all tracks share. */
