@@ -143,13 +143,25 @@ Feature: The quicklog() parser in syslog-ng
     And the sender starts, and sends its own messages to internal()
     And the sender logs 20 messages
     And the fleet delivers everything and stops
-    Then the collector holds the words "syslog-ng shutting down"
+    Then the collector comes to hold the words "syslog-ng shutting down"
     And every message in the collector's file is intact
     And the collector has seen the sender open the streams default/aggregate
 
+  Scenario: A mark from internal() is not dropped after it has been tagged
+    Given the sender has the global option mark-freq(1)
+    And the sender has these log paths
+      """
+      log { source { internal(); }; source(s_in); parser(p_tag); destination(d_vault); };
+      """
+    When the fleet starts
+    And the sender logs 1 messages on its local socket
+    Then the collector comes to hold the words "-- MARK --"
+    When the fleet delivers everything and stops
+    Then every message in the collector's file is intact
+
   Scenario: Under flow control, a stalled collector costs no message, part or checkpoint
     Given the sender tags with checkpoint-every(1)
-    And the sender's memory queue holds only 100 messages
+    And the sender has the global option log-fifo-size(100)
     When the sender starts
     And the sender logs hostile, binary and over-long texts
     And the sender logs 300 messages

@@ -21,9 +21,9 @@ def has_log_paths(context, role):
     context.fleet[role].log_paths = context.text
 
 
-@given("the {role:Role}'s memory queue holds only {count:d} messages")
-def has_small_queue(context, role, count):
-    context.fleet[role].options += f" log-fifo-size({count});"
+@given("the {role:Role} has the global option {option:S}")
+def has_option(context, role, option):
+    context.fleet[role].options += f" {option};"
 
 
 @given("the {role:Role}'s state directory is gone")
@@ -152,6 +152,8 @@ def holds_just_texts(context, role, name):
     assert (node.host.dir / name).read_bytes().splitlines() == node.sent
 
 
-@then('the {role:Role} holds the words "{words}"')
+@then('the {role:Role} comes to hold the words "{words}"')
 def holds_words(context, role, words):
-    assert any(words.encode() in line.text for line in messages_at(context, role))
+    context.fleet[role].wait_for_lines(
+        lambda found: any(words.encode() in line.text for line in found), words
+    )

@@ -38,9 +38,9 @@ static gboolean settle(QlTagging *tagging, LogMessage *msg)
 
     if (is_local)
         give_sequence_id(tagging, msg);
-    /* Nor may it get another if its structured data moves into the text. And rsyslog would show a
-     * byte order mark as part of the text. */
-    msg->flags &= ~(guint32)(LF_LOCAL | LF_UTF8);
+    /* Nor may it get another if its structured data moves into the text. A destination would drop
+     * a mark from internal(), and rsyslog would show a byte order mark as part of the text. */
+    msg->flags &= ~(guint32)(LF_LOCAL | LF_MARK | LF_UTF8);
     /* Such a zone is written wrongly, or a collector rejects it. The moment stays the same. */
     if (ABS(stamp->ut_gmtoff) >= SECONDS_IN_DAY || stamp->ut_gmtoff % 60 != 0)
         stamp->ut_gmtoff = 0;

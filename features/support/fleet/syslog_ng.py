@@ -68,7 +68,7 @@ class SyslogNgNode(Node):
 
     def _forwarding(self, target):
         queue = f'disk-buffer(dir("{self.host.dir}") reliable(yes) disk-buf-size(200000000))'
-        address = f'"{LOOPBACK}" port({target.port}) transport("tcp")'
+        address = f'"{LOOPBACK}" port({target.port}) transport("tcp") mark-mode(none)'
         driver = f"syslog({address} {queue if self.has_disk_queue else ''})"
         return f"destination d_{target.name} {{ {driver}; }};"
 
