@@ -10,6 +10,10 @@ module_cppflags = $(AM_CPPFLAGS) $(SYSLOG_NG_CFLAGS) -DSYSLOG_NG_SERIES=$(SYSLOG
 	-I$(top_srcdir)/$(module_dir) -I$(top_builddir)/$(module_dir)
 
 modules_quicklog_libmod_quicklog_la_SOURCES = \
+	modules/quicklog/quicklog-arrival.c \
+	modules/quicklog/quicklog-arrival.h \
+	modules/quicklog/quicklog-checker.c \
+	modules/quicklog/quicklog-checker.h \
 	modules/quicklog/quicklog-compat.h \
 	modules/quicklog/quicklog-counters.c \
 	modules/quicklog/quicklog-counters.h \

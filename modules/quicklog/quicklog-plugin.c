@@ -9,6 +9,7 @@
 static Plugin plugins[] = {
     {.type = LL_CONTEXT_DESTINATION, .name = "quicklog", .parser = &ql_syntax},
     {.type = LL_CONTEXT_PARSER, .name = "quicklog", .parser = &ql_syntax},
+    {.type = LL_CONTEXT_PARSER, .name = "quicklog-verify", .parser = &ql_syntax},
 };
 
 QL_API gboolean quicklog_module_init(PluginContext *context, CfgArgs *args);

@@ -17,6 +17,9 @@ static CfgLexerKeyword keywords[] = {
     {"name", KW_STREAM_NAME},
     {"enterprise_number", KW_ENTERPRISE_NUMBER},
     {"message_size", KW_MESSAGE_SIZE},
+    {"quicklog_verify", KW_QUICKLOG_VERIFY},
+    {"gap_timeout", KW_GAP_TIMEOUT},
+    {"max_silence", KW_MAX_SILENCE},
     /* Those of file() that the core does not know. */
     {"fsync", KW_FSYNC},
     {"overwrite_if_older", KW_OVERWRITE_IF_OLDER},
