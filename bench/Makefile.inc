@@ -8,6 +8,7 @@ EXTRA_DIST += \
 	bench/load.py \
 	bench/programs.py \
 	bench/rounds.py \
+	bench/sender.py \
 	bench/verifier.py
 
 noinst_PROGRAMS += bench/simulate-fleet

@@ -10,10 +10,11 @@ from pathlib import Path
 import destination
 import fleet
 import programs
+import sender
 import verifier
 from host import VARIANTS, output_of
 
-PARTS = ("destination", "omquicklog", "lmcry", "verify", "fleet")
+PARTS = ("destination", "omquicklog", "lmcry", "parser", "verify", "fleet")
 RULESETS = ("queued", "direct")
 
 
@@ -61,6 +62,11 @@ def chosen_programs(arguments: argparse.Namespace) -> list[programs.Program]:
     return [each for part in known if arguments.only in (None, part) for each in known[part]]
 
 
+def chosen_senders(arguments: argparse.Namespace) -> list[sender.Sender]:
+    known: dict[str, sender.Sender] = {"parser": sender.SyslogNgSender(arguments.fetch_limit)}
+    return [each for part, each in known.items() if arguments.only in (None, part)]
+
+
 def main() -> int:
     arguments = parse_arguments()
     variants = VARIANTS[:1] if arguments.defaults else VARIANTS
@@ -72,10 +78,14 @@ def main() -> int:
         for program in chosen_programs(arguments):
             contest = destination.Contest(scratch, arguments.messages, size, program)
             met &= destination.run(contest, variants, rounds)
+        modes = [variant.mode for variant in variants[:2]]
+        for each in chosen_senders(arguments):
+            met &= sender.run(
+                sender.Contest(scratch, arguments.messages, size, each), modes, rounds
+            )
         if arguments.only in (None, "verify"):
             met &= verifier.run(scratch, variants, arguments.log_mb * 10**6 // size, size, rounds)
         if arguments.only in (None, "fleet"):
-            modes = [variant.mode for variant in variants[:2]]
             met &= fleet.run(scratch, modes, arguments.log_mb, size, rounds)
     return 0 if met else 1
 
