@@ -25,8 +25,8 @@ dist_man_MANS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE autogen.sh pyproject.toml .clang-format .clang-tidy \
-	conf-examples debian docs features scripts tests/install tests/reference
+EXTRA_DIST = LICENSE autogen.sh pyproject.toml .clang-format .clang-tidy .dockerignore \
+	conf-examples debian docker docs features scripts tests/install tests/reference
 
 include include/Makefile.inc
 include lib/crypto/Makefile.inc

@@ -7,7 +7,7 @@ import signal
 import tempfile
 from pathlib import Path
 
-from support import browser, cli, clock, disks, matrix, paths
+from support import browser, cli, clock, cluster, disks, matrix, paths
 from support.histories import Histories
 from support.host import Host
 from support.processes import AS_NOBODY, Processes
@@ -22,6 +22,8 @@ NEEDS = {
     ),
     "faketime": (lambda: clock.LIBRARY, "libfaketime"),
     "chromium": (lambda: browser.PROGRAM, "Chromium"),
+    "docker": (cluster.engine_answers, "a Docker engine"),
+    "cluster": (lambda: cluster.PROJECT, "the images that scripts/test-cluster builds"),
     "samples": (paths.SAMPLES.is_dir, "the sample logs"),
     "vectors": (paths.VECTORS.is_dir, "the test vectors"),
 }
@@ -51,6 +53,7 @@ def before_scenario(context, scenario):
     for tag, (met, need) in NEEDS.items():
         if tag in scenario.effective_tags and not met():
             scenario.skip(f"needs {need}")
+            break
 
 
 def after_scenario(context, scenario):
