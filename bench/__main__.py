@@ -11,10 +11,11 @@ import destination
 import fleet
 import programs
 import sender
+import suites
 import verifier
 from host import VARIANTS, output_of
 
-PARTS = ("destination", "omquicklog", "lmcry", "parser", "verify", "fleet")
+PARTS = ("destination", "omquicklog", "lmcry", "parser", "verify", "fleet", "suites")
 RULESETS = ("queued", "direct")
 
 
@@ -30,7 +31,12 @@ def parse_arguments() -> argparse.Namespace:
     add("--defaults", action="store_true", help="leave out the other modes and layouts")
     add("--rounds", type=int, default=7, help="runs of each program")
     add("--line-bytes", type=int, default=256, help="length of a message or line, with its LF")
-    add("--messages", type=int, default=1_000_000, help="sent to the daemon in each run")
+    add(
+        "--messages",
+        type=int,
+        default=1_000_000,
+        help="for a daemon's run; a quarter for a suite's",
+    )
     add("--fetch-limit", type=int, help="the source's log-fetch-limit(), if not its default")
     add("--ruleset", choices=RULESETS, help="run only this one of rsyslog's two set-ups")
     add("--direct", dest="ruleset", action="store_const", const="direct", help="--ruleset direct")
@@ -87,6 +93,8 @@ def main() -> int:
             met &= verifier.run(scratch, variants, arguments.log_mb * 10**6 // size, size, rounds)
         if arguments.only in (None, "fleet"):
             met &= fleet.run(scratch, modes, arguments.log_mb, size, rounds)
+        if arguments.only in (None, "suites"):
+            suites.run(scratch, arguments.messages // 4 + 1, size, rounds)
     return 0 if met else 1
 
 

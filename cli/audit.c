@@ -126,8 +126,8 @@ QlKey *audit_key(const Args *args, GError **error)
     g_autoptr(QlKey) key = ql_key_load(args_value(args, "key", NULL), error);
     if (!key || !(args_has(args, "host") || args_has(args, "installation")))
         return g_steal_pointer(&key);
-    return ql_key_narrow(key, args_value(args, "host", NULL),
-                         args_value(args, "installation", NULL), error);
+    return ql_key_narrow_reader(key, args_value(args, "host", NULL),
+                                args_value(args, "installation", NULL), error);
 }
 
 /* Only `cat` has --until, and only what it prints is narrowed. */

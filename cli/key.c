@@ -15,6 +15,7 @@ static const Option options[] = {
     {"evidence", "DIR|TAR|-", "an export that lists the chain"},
     {"stream", NULL, "delegate only the streams, to a collector"},
     {"state", "DIR", "the collector's state directory, if not " QL_DEFAULT_STATE_DIR},
+    {"read", NULL, "let the new key read encrypted logs too"},
     {JSON_OPTION},
     {NULL},
 };
@@ -46,6 +47,10 @@ static QlKey *delegate_streams(const Args *args, GError **error)
         g_set_error(error, QL_ERROR, QL_ERROR_USAGE, "give --stream or --chain, not both");
         return NULL;
     }
+    if (args_has(args, "read")) {
+        g_set_error(error, QL_ERROR, QL_ERROR_USAGE, "streams are not encrypted; leave out --read");
+        return NULL;
+    }
     g_autoptr(QlKey) key = audit_key(args, error);
     return key ? ql_key_for_streams(key, error) : NULL;
 }
@@ -70,6 +75,14 @@ static int enrol(const Args *args, GError **error)
     return EXIT_SUCCESS;
 }
 
+static bool check_reads(const QlKey *key, GError **error)
+{
+    return ql_key_reads(key) ||
+           fail(error, QL_ERROR_KEY,
+                "this key cannot read encrypted logs, so neither can one that is made from it; "
+                "give the audit key or the fleet key");
+}
+
 static QlKey *delegate(const Args *args, GError **error)
 {
     if (args_has(args, "stream"))
@@ -80,10 +93,15 @@ static QlKey *delegate(const Args *args, GError **error)
         return NULL;
     g_autoptr(Scratch) scratch = NULL;
     g_autoptr(QlKey) key = evidence_prepare(args, &scratch, error) ? audit_key(args, error) : NULL;
-    if (!key || !is_for_chain)
-        return key ? ql_key_narrow(key, NULL, NULL, error) : NULL;
+    bool reads = args_has(args, "read");
+    if (!key || (reads && !check_reads(key, error)))
+        return NULL;
+    if (!is_for_chain)
+        return (reads ? ql_key_narrow_reader : ql_key_narrow)(key, NULL, NULL, error);
     g_autofree char *dir = evidence_open(args, scratch, error);
-    return dir ? ql_key_for_chain(key, dir, args_value(args, "chain", NULL), error) : NULL;
+    return dir ? (reads ? ql_key_for_chain_reader
+                        : ql_key_for_chain)(key, dir, args_value(args, "chain", NULL), error)
+               : NULL;
 }
 
 typedef struct {
@@ -105,7 +123,7 @@ static const Action actions[] = {
      "host's logs."},
     {"delegate",
      delegate,
-     {"key", "host", "installation", "chain", "evidence", "stream", "out"},
+     {"key", "host", "installation", "chain", "evidence", "stream", "read", "out"},
      "Whoever holds it can also forge: a chain's key that chain, a stream key the streams, and a "
      "host's key every "
      "installation of the host."},
@@ -145,6 +163,7 @@ static void show_json(const QlKey *key, const char *path)
     put_text(object, "host", ql_key_host(key));
     put_text(object, "installation", ql_key_installation(key));
     put_text(object, "chain", ql_key_chain(key));
+    put_flag(object, "reads", ql_key_reads(key));
     print_json(stdout, object);
 }
 
@@ -159,6 +178,7 @@ static void show_text(const QlKey *key, const char *path)
                ql_key_installation(key) ? ql_key_installation(key) : "any");
     if (ql_key_chain(key))
         print_line(stdout, "Chain:        %s", ql_key_chain(key));
+    print_line(stdout, "Decrypts:     %s", ql_key_reads(key) ? "yes" : "no");
 }
 
 static int run(const Args *args, GError **error)

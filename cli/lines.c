@@ -10,14 +10,15 @@
 struct Lines {
     LineFunc func;
     gpointer data;
+    bool wipes;
     char *buffer; /* ENTRY_MAX bytes, of which only those ever used take memory */
     gsize held;   /* between calls, less than ENTRY_MAX and without an LF */
 };
 
-Lines *lines_new(LineFunc func, gpointer data)
+Lines *lines_new(LineFunc func, gpointer data, bool wipes)
 {
     Lines *lines = g_new(Lines, 1);
-    *lines = (Lines){.func = func, .data = data, .buffer = g_malloc(ENTRY_MAX)};
+    *lines = (Lines){.func = func, .data = data, .wipes = wipes, .buffer = g_malloc(ENTRY_MAX)};
     return lines;
 }
 
@@ -37,6 +38,8 @@ static void pass_lines(Lines *lines, gsize added)
     lines->held = (gsize)(end - start);
     if (start != lines->buffer)
         memmove(lines->buffer, start, lines->held);
+    if (lines->wipes)
+        explicit_bzero(lines->buffer + lines->held, (gsize)(start - lines->buffer));
 }
 
 gssize lines_read(Lines *lines, int fd)
@@ -51,6 +54,8 @@ void lines_finish(Lines *lines)
 {
     if (lines->held > 0)
         lines->func(lines->buffer, lines->held, lines->data);
+    if (lines->wipes)
+        explicit_bzero(lines->buffer, lines->held);
     lines->held = 0;
 }
 

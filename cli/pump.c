@@ -25,7 +25,7 @@ typedef struct {
     Lines *lines;
     guint64 waiting; /* lines whose tickets are out; nothing is read while there are any */
     guint64 dropped;
-    bool input_ended, stopped;
+    bool encrypts, input_ended, stopped;
     int failure; /* the errno that ended the input */
 } Pump;
 
@@ -121,7 +121,7 @@ static void drain_input(Pump *pump)
 static bool seal_input(Pump *pump, GError **error)
 {
     g_autoptr(QlBatch) batch = pump->batch = ql_batch_new();
-    g_autoptr(Lines) lines = pump->lines = lines_new(seal_line, pump);
+    g_autoptr(Lines) lines = pump->lines = lines_new(seal_line, pump, pump->encrypts);
     take_news(pump);
     if (isatty(STDIN_FILENO))
         print_problem("sealing what you type to %s; end with Ctrl-D", pump->log);
@@ -139,6 +139,7 @@ static bool seal_input(Pump *pump, GError **error)
 
 static bool use_writer(Pump *pump, const QlSettings *settings, GError **error)
 {
+    pump->encrypts = ql_settings_get(settings, QL_SET_CIPHER) != QL_CIPHER_NONE;
     pump->output = ql_output_new(pump->writer, settings);
     bool done = ql_writer_check(pump->writer, settings, error) &&
                 ql_output_open(pump->output, pump->log, error) && seal_input(pump, error);

@@ -29,6 +29,8 @@ static bool configure(QlSettings *settings, const Args *args, GError **error)
            set_word(settings, QL_SET_COUNTER, args, "counter", error) &&
            set_word(settings, QL_SET_SIGNATURE, args, "signature", error) &&
            set_number(settings, QL_SET_SIGN_DELAY, args, "sign-delay", error) &&
+           set_word(settings, QL_SET_CIPHER, args, "encrypt", error) &&
+           set_number(settings, QL_SET_CHUNK_LENGTH, args, "chunk-length", error) &&
            set_number(settings, QL_SET_METRONOME, args, "metronome", error) &&
            set_number(settings, QL_SET_CHECKPOINT_EVERY, args, "checkpoint-every", error) &&
            set_number(settings, QL_SET_FSYNC_INTERVAL, args, "fsync-interval", error) &&
@@ -88,6 +90,8 @@ static const Option options[] = {
     {"counter", "std-opt|var|std", "the counters of ctmac1 and ctmac2 [std-opt]"},
     {"signature", "SCHEME", "ed25519 or galindo-garcia, if public [ed25519]"},
     {"sign-delay", "MS", "longest wait of an entry for its signature [5]"},
+    {"encrypt", "CIPHER", "aes-gcm, chacha20-poly1305 or none [none]"},
+    {"chunk-length", "BYTES", "text in an encrypted chunk, 16 to 16384 [256]"},
     {"metronome", "SECONDS", "time between beats; 0 for none while idle [60]"},
     {"checkpoint-every", "N", "entries in an interval, 1 to 65536 [1024]"},
     {"fsync-interval", "SECONDS", "time between syncs; 0 syncs every batch [1]"},

@@ -10,6 +10,8 @@ static void describe_chain(json_object *object, const QlChainInfo *chain)
     put_text(object, "id", chain->id);
     put_text(object, "mode", ql_mode_name(chain->mode));
     put_text(object, "layout", ql_layout_name(chain->layout));
+    put_text(object, "suite", chain->suite);
+    put_text(object, "cipher", chain->cipher);
     put_count(object, "volume", chain->volume);
     put_count(object, "offset", chain->offset);
     put_time(object, "opened", chain->opened);
@@ -39,14 +41,26 @@ static void show_json(const QlInventory *inventory)
     print_json(stdout, object);
 }
 
+/* The suite and the cipher are named only if they are not the defaults. */
+static char *phrase_settings(const QlChainInfo *chain)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s, %s", ql_mode_name(chain->mode), ql_layout_name(chain->layout));
+    if (!g_str_equal(chain->suite, "xmac"))
+        g_string_append_printf(text, ", %s", chain->suite);
+    if (!g_str_equal(chain->cipher, "none"))
+        g_string_append_printf(text, ", %s", chain->cipher);
+    return g_string_free(text, FALSE);
+}
+
 static void show_chain(const QlChainInfo *chain, const char *stem, bool last)
 {
     g_autofree char *ending =
         chain->closed == QL_NO_TIME
             ? g_strdup_printf("(%s)", chain->ending)
             : g_strdup_printf("to %s (%s)", phrase_time(chain->closed).text, chain->ending);
-    print_line(stdout, "%s%s %s  %s, %s  %s  %s %s", stem, last ? "`--" : "|--", chain->id,
-               ql_mode_name(chain->mode), ql_layout_name(chain->layout),
+    g_autofree char *settings = phrase_settings(chain);
+    print_line(stdout, "%s%s %s  %s  %s  %s %s", stem, last ? "`--" : "|--", chain->id, settings,
                phrase_count(chain->entries, "entry", "entries").text,
                phrase_time(chain->opened).text, ending);
 }

@@ -1,4 +1,4 @@
-@matrix @every-writer
+@matrix @encrypted @every-writer
 Feature: copytruncate
   logrotate copies the log and then empties it, and what is written in between is lost. An audit is
   intact if nothing was, and otherwise incomplete by exactly those lines. In aggregate mode the

@@ -1,4 +1,4 @@
-@matrix @daemon @faketime
+@matrix @encrypted @daemon @faketime
 Feature: logrotate needs no change
   Rotated files are found by their content, however they were renamed, moved or compressed.
   These scenarios run the real logrotate, whose script has the daemon reopen its files.

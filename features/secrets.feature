@@ -1,4 +1,4 @@
-@matrix @every-writer
+@matrix @suites @encrypted @every-writer
 Feature: A key is gone once it has been used
   From the audit key the tests derive every key that the host has ever had, in both trees, and
   search for each. The same search must find the current key, or it would prove nothing.

@@ -59,6 +59,8 @@ Feature: MAC suites
     And 5 lines are logged
     Then the ledger's chains have the suites xmac, lrwhm
     And an audit finds every line intact
+    When `quicklog tree --state state` succeeds
+    Then its output has "tags, detached, lrwhm  5 entries"
 
   @matrix @only.seal @only.tags
   Scenario: A line that takes several positions has one tag

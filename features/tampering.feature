@@ -1,4 +1,4 @@
-@matrix @suites
+@matrix @encrypted @suites
 Feature: Tampering is caught and located
   In tags mode a finding names the line. In aggregate mode it names the interval between two
   checkpoints. Either way the rest still verifies, and `quicklog cat` prints it.

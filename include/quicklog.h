@@ -7,9 +7,11 @@
 #ifndef QUICKLOG_H
 #define QUICKLOG_H
 
+#include <quicklog/algorithms.h>
 #include <quicklog/audit.h>
 #include <quicklog/base.h>
 #include <quicklog/collector.h>
+#include <quicklog/cthaifa.h>
 #include <quicklog/export.h>
 #include <quicklog/keys.h>
 #include <quicklog/settings.h>

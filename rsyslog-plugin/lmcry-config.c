@@ -19,8 +19,22 @@ static const struct {
      "itself; use logrotate's size"},
 };
 
+/* rsyslog goes on without a parameter that nobody knows, which here would mean in the clear. */
+static bool check_no_cipher(struct nvlst *list, GError **error)
+{
+    g_autofree char *cipher = ql_param_text(list, "cry.encrypt");
+    if (!cipher || g_str_equal(cipher, "none"))
+        return true;
+    g_set_error_literal(error, QL_ERROR, QL_ERROR_USAGE,
+                        "cry.encrypt would make the lines longer, and this provider stores the "
+                        "very bytes that omfile would; use omquicklog");
+    return false;
+}
+
 bool ql_provider_read(QlProvider *provider, struct nvlst *list, GError **error)
 {
+    if (!check_no_cipher(list, error))
+        return false;
     for (size_t i = 0; i < G_N_ELEMENTS(conflicts); i++) {
         gint64 value;
         if (ql_param_number(list, conflicts[i].name, conflicts[i].type, &value) &&

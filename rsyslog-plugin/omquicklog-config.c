@@ -7,6 +7,8 @@
 
 static const QlParam params[] = {
     {"layout", eCmdHdlrString, QL_SET_LAYOUT},
+    {"encrypt", eCmdHdlrString, QL_SET_CIPHER},
+    {"chunklength", eCmdHdlrInt, QL_SET_CHUNK_LENGTH},
     {"createdirs", eCmdHdlrBinary, QL_SET_CREATE_DIRS},
     {"fileowner", eCmdHdlrUID, QL_SET_FILE_UID},
     {"fileownernum", eCmdHdlrInt, QL_SET_FILE_UID},

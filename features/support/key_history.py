@@ -3,6 +3,7 @@
 from reference.control import Control, read_controls
 from reference.keys import READING, SEALING, read_key
 from reference.primitives import CONTROL, DATA, HEAD
+from reference.suites import key_pair
 
 from . import state
 
@@ -43,6 +44,9 @@ class KeyHistory:
         is_open = ending.kind == "head"
         has_keys = tree is SEALING or opening["cipher"] != "none"
         for _ in range(ending.number("pos") - is_open if has_keys else 1):
+            if tree is SEALING and opening["suite"] != "xmac":
+                pair = key_pair(ratchet.key(DATA))
+                self.used |= dict.fromkeys(pair, f"a MAC key at {ratchet.position} of {name}")
             self._take(ratchet, name)
         if is_open and tree is SEALING:
             self.current[ratchet.state] = f"the key of {name}"

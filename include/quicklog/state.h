@@ -48,6 +48,7 @@ typedef struct {
     gint64 opened, closed; /* `closed` is QL_NO_TIME while it is open */
     const char *ending;    /* "open", "lost", or the reason in its close, such as "stop" */
     guint64 entries, bytes, pending;
+    const char *suite, *cipher; /* as its `open` record names them, such as "xmac" and "none" */
 } QlChainInfo;
 
 typedef struct {

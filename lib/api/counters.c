@@ -2,8 +2,6 @@
 #include "crypto/cthaifa.h"
 #include "format/text.h"
 
-#include <quicklog/counters.h>
-
 guint64 ql_counter_blocks(QlCounter counter, guint64 length)
 {
     return (unsigned)counter < QL_COUNTERS ? ql_encoding_blocks(counter, length) : 0;

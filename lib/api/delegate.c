@@ -18,7 +18,7 @@ static bool read_first_record(const char *dir, QlRecord *record, GError **error)
 QlKey *ql_key_bind(const QlKey *key, const char *evidence, GError **error)
 {
     if (ql_key_installation(key))
-        return ql_key_narrow(key, NULL, NULL, error);
+        return ql_key_narrow_reader(key, NULL, NULL, error);
     if (!evidence) {
         ql_fail(error, QL_ERROR_USAGE,
                 "with no evidence, this key needs --host and --installation");
@@ -27,10 +27,11 @@ QlKey *ql_key_bind(const QlKey *key, const char *evidence, GError **error)
     QlRecord record;
     if (!read_first_record(evidence, &record, error))
         return NULL;
-    return ql_key_narrow(key, record.host, ql_id_text(&record.installation).text, error);
+    return ql_key_narrow_reader(key, record.host, ql_id_text(&record.installation).text, error);
 }
 
-static QlKey *find_chain(const QlKey *key, const char *evidence, const QlId *id, GError **error)
+static QlKey *find_chain(const QlKey *key, const char *evidence, const QlId *id, bool reads,
+                         GError **error)
 {
     g_autoptr(QlAudit) audit = ql_audit_new(key);
     g_autoptr(QlCase) audit_case = ql_case_new(audit);
@@ -39,14 +40,16 @@ static QlKey *find_chain(const QlKey *key, const char *evidence, const QlId *id,
         return NULL;
     const QlListedChain *chain = g_hash_table_lookup(audit_case->chains_by_id, id);
     if (chain)
-        return ql_key_new_chain(key, id, &chain->seed);
+        return ql_key_new_chain(key, id, &chain->seed,
+                                reads && chain->is_readable ? &chain->reading_seed : NULL);
     ql_fail(error, QL_ERROR_USAGE,
             "the ledger in %s has no authentic chain %s; 'quicklog tree' lists the chains",
             evidence, ql_id_text(id).text);
     return NULL;
 }
 
-QlKey *ql_key_for_chain(const QlKey *key, const char *evidence, const char *chain, GError **error)
+static QlKey *for_chain(const QlKey *key, const char *evidence, const char *chain, bool reads,
+                        GError **error)
 {
     QlId id;
     if (!ql_backend_name(error) || !ql_id_parse(chain, "a chain", &id, error))
@@ -59,5 +62,16 @@ QlKey *ql_key_for_chain(const QlKey *key, const char *evidence, const char *chai
         return NULL;
     }
     g_autoptr(QlKey) bound = ql_key_bind(key, evidence, error);
-    return bound ? find_chain(bound, evidence, &id, error) : NULL;
+    return bound ? find_chain(bound, evidence, &id, reads, error) : NULL;
+}
+
+QlKey *ql_key_for_chain(const QlKey *key, const char *evidence, const char *chain, GError **error)
+{
+    return for_chain(key, evidence, chain, false, error);
+}
+
+QlKey *ql_key_for_chain_reader(const QlKey *key, const char *evidence, const char *chain,
+                               GError **error)
+{
+    return for_chain(key, evidence, chain, true, error);
 }

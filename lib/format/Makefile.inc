@@ -2,6 +2,8 @@ lib_libcore_la_SOURCES += \
 	lib/format/anchor.c \
 	lib/format/anchor.h \
 	lib/format/bounds.h \
+	lib/format/chunk.c \
+	lib/format/chunk.h \
 	lib/format/clock.c \
 	lib/format/clock.h \
 	lib/format/entry.c \

@@ -2,8 +2,8 @@
 
 #include "crypto/secret.h"
 
-const char *const ql_key_kinds[QL_KEY_KINDS] = {"audit", "fleet",  "seed",  "host",
-                                                "chain", "public", "stream"};
+const char *const ql_key_kinds[QL_KEY_KINDS] = {
+    "audit", "fleet", "seed", "host", "chain", "public", "stream", "host-reader", "chain-reader"};
 
 bool ql_host_name_is_valid(const char *host)
 {
@@ -124,7 +124,24 @@ static bool check_within(const char *what, const char *own, const char *wanted, 
            ql_fail(error, QL_ERROR_KEY, "wrong key: it is for %s %s, not %s", what, own, wanted);
 }
 
-QlKey *ql_key_narrow(const QlKey *key, const char *host, const char *installation, GError **error)
+static void pass_secret(const QlKey *key, bool reads, QlKey *narrow)
+{
+    if (key->kind == QL_KEY_CHAIN_READER && !reads) {
+        narrow->kind = QL_KEY_CHAIN;
+        narrow->chain = key->chain;
+        memcpy(narrow->secret, key->secret, sizeof(QlBlock));
+    } else if (ql_key_chain(key) || key->kind == QL_KEY_PUBLIC) {
+        *narrow = *key;
+    } else {
+        narrow->kind = reads ? QL_KEY_HOST_READER : QL_KEY_HOST;
+        for (QlTree tree = 0; tree <= (reads ? QL_TREE_READING : QL_TREE_SEALING); tree++)
+            ql_keytree_host_seed(key, tree, narrow->host, &narrow->secret[tree]);
+    }
+    ql_key_spell(narrow);
+}
+
+static QlKey *narrow_key(const QlKey *key, const char *host, const char *installation, bool reads,
+                         GError **error)
 {
     if (!ql_key_check_verifies(key, error))
         return NULL;
@@ -144,10 +161,7 @@ QlKey *ql_key_narrow(const QlKey *key, const char *host, const char *installatio
         !check_within("installation", ql_key_installation(key), narrow->installation_text.text,
                       error))
         return NULL;
-    if (key->kind == QL_KEY_CHAIN || key->kind == QL_KEY_PUBLIC)
-        *narrow = *key;
-    else
-        ql_keytree_host_seed(key, QL_TREE_SEALING, narrow->host, narrow->secret);
+    pass_secret(key, reads, narrow);
     ql_secret_scrub();
     return g_steal_pointer(&narrow);
 }
@@ -172,12 +186,32 @@ QlKey *ql_key_for_streams(const QlKey *key, GError **error)
     return stream;
 }
 
-QlKey *ql_key_new_chain(const QlKey *key, const QlId *chain, const QlBlock *seed)
+QlKey *ql_key_narrow(const QlKey *key, const char *host, const char *installation, GError **error)
 {
-    QlKey *delegate = new_key(QL_KEY_CHAIN, key->host, NULL);
+    return narrow_key(key, host, installation, false, error);
+}
+
+QlKey *ql_key_narrow_reader(const QlKey *key, const char *host, const char *installation,
+                            GError **error)
+{
+    return narrow_key(key, host, installation, ql_key_reads(key), error);
+}
+
+gboolean ql_key_reads(const QlKey *key)
+{
+    return key->kind == QL_KEY_AUDIT || key->kind == QL_KEY_FLEET ||
+           key->kind == QL_KEY_HOST_READER || key->kind == QL_KEY_CHAIN_READER;
+}
+
+QlKey *ql_key_new_chain(const QlKey *key, const QlId *chain, const QlBlock *seed,
+                        const QlBlock *reading_seed)
+{
+    QlKey *delegate = new_key(reading_seed ? QL_KEY_CHAIN_READER : QL_KEY_CHAIN, key->host, NULL);
     delegate->installation = key->installation;
     delegate->chain = *chain;
     memcpy(delegate->secret, seed, sizeof *seed);
+    if (reading_seed)
+        memcpy(delegate->secret->bytes + sizeof *seed, reading_seed, sizeof *reading_seed);
     ql_key_spell(delegate);
     return delegate;
 }
@@ -199,7 +233,8 @@ const char *ql_key_installation(const QlKey *key)
 
 const char *ql_key_chain(const QlKey *key)
 {
-    return key->kind == QL_KEY_CHAIN ? key->chain_text.text : NULL;
+    return key->kind == QL_KEY_CHAIN || key->kind == QL_KEY_CHAIN_READER ? key->chain_text.text
+                                                                         : NULL;
 }
 
 void ql_key_free(QlKey *key)

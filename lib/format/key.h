@@ -8,8 +8,9 @@ extern const char *const ql_key_kinds[QL_KEY_KINDS];
 
 /* A fresh audit key for a fresh installation. */
 QlKey *ql_key_generate(const char *host, GError **error);
-/* Of the same host and installation as `key`. */
-QlKey *ql_key_new_chain(const QlKey *key, const QlId *chain, const QlBlock *seed);
+/* Of the same host and installation as `key`. `reading_seed` may be NULL. */
+QlKey *ql_key_new_chain(const QlKey *key, const QlId *chain, const QlBlock *seed,
+                        const QlBlock *reading_seed);
 /* Spells its ids, once they are set. */
 void ql_key_spell(QlKey *key);
 /* Fails on a seed. */

@@ -21,6 +21,9 @@ static const struct {
     [QL_KEY_CHAIN] = {COMMON | 1 << HOST | 1 << INSTALLATION | 1 << CHAIN, 0, sizeof(QlBlock)},
     [QL_KEY_STREAM] = {COMMON | 1 << HOST | 1 << INSTALLATION, 0, sizeof(QlHash)},
     [QL_KEY_PUBLIC] = {COMMON | 1 << HOST | 1 << INSTALLATION, 0, 2 * sizeof(QlHash)},
+    [QL_KEY_HOST_READER] = {COMMON | 1 << HOST, 1 << INSTALLATION, QL_TREES * sizeof(QlHash)},
+    [QL_KEY_CHAIN_READER] = {COMMON | 1 << HOST | 1 << INSTALLATION | 1 << CHAIN, 0,
+                             QL_TREES * sizeof(QlBlock)},
 };
 
 /* Always in secret memory. */
@@ -38,7 +41,7 @@ static void checksum(const QlKey *key, QlHash *out)
     end = mempcpy(end, ql_key_kind(key), strlen(ql_key_kind(key)) + 1);
     end = mempcpy(end, key->host, strlen(key->host) + 1);
     end = mempcpy(end, &key->installation, sizeof key->installation);
-    end = mempcpy(end, &key->chain, key->kind == QL_KEY_CHAIN ? sizeof key->chain : 0);
+    end = mempcpy(end, &key->chain, ql_key_chain(key) ? sizeof key->chain : 0);
     end = mempcpy(end, key->secret, shapes[key->kind].secret_size);
     ql_sha256(input, (size_t)(end - input), out);
     ql_secret_wipe(input, sizeof input);

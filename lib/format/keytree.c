@@ -18,7 +18,7 @@ static void descend(QlHash *key, QlTree tree, const char *step, QlSpan context)
 
 void ql_keytree_host_seed(const QlKey *key, QlTree tree, const char *host, QlHash *seed)
 {
-    *seed = key->secret[key->kind == QL_KEY_SEED ? tree : 0];
+    *seed = key->secret[key->kind == QL_KEY_SEED || key->kind == QL_KEY_HOST_READER ? tree : 0];
     /* Anyone could make an HMAC under what descends from a public key, so none may ever match. */
     if (key->kind == QL_KEY_PUBLIC)
         ql_secret_random(seed, sizeof *seed);

@@ -17,20 +17,22 @@ typedef enum {
     QL_KEY_CHAIN,
     QL_KEY_PUBLIC,
     QL_KEY_STREAM,
+    QL_KEY_HOST_READER,
+    QL_KEY_CHAIN_READER,
     QL_KEY_KINDS
 } QlKeyKind;
 
 /* Always in secret memory. What it does not have is zero. */
 struct QlKey {
     QlKeyKind kind;
-    QlHash secret[QL_TREES]; /* a seed fills both, and so do the two halves of a public key */
+    QlHash secret[QL_TREES]; /* a seed, a host's reader and a public key fill both */
     QlId installation, chain;
     QlId origin; /* the id of the file's key that it is, or was narrowed from */
     QlIdText installation_text, chain_text;
     char host[QL_HOST_MAX + 1];
 };
 
-/* Only an audit key, a fleet key and a seed reach the reading tree.  */
+/* Only a seed, and a key that reads more than one chain, reach the reading tree. */
 void ql_keytree_host_seed(const QlKey *key, QlTree tree, const char *host, QlHash *seed);
 /* The outer key of volume 1. */
 void ql_keytree_first_outer(const QlKey *key, QlTree tree, QlBranch branch, QlHash *outer);

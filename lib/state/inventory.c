@@ -41,6 +41,8 @@ static void add_chain(Inventory *inventory, const QlRecord *record)
                            record->time,
                            QL_NO_TIME,
                            "open"};
+    chain->suite = keep(inventory, ql_scheme_suite(record->scheme).text);
+    chain->cipher = keep(inventory, ql_scheme_cipher(record->scheme).text);
     g_ptr_array_add(log->chains, chain);
     g_hash_table_insert(inventory->chains, (gpointer)chain->id, chain);
 }

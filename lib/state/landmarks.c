@@ -17,11 +17,12 @@ static bool read_lead(const QlEvidence *evidence, const QlManifestChain *chain, 
     QlMark mark = chain->end;
     if (mark.since > 1) {
         g_autoptr(QlReader) reader = ql_evidence_tags(evidence, &chain->id, NULL);
-        if (!reader)
+        QlRecord opening;
+        if (!reader || !ql_record_parse(ql_reader_line(reader, QL_CONTROL_MAX), &opening))
             return false;
-        ql_reader_line(reader, QL_CONTROL_MAX);
-        for (QlSpan tag; (tag = ql_reader_peek(reader, QL_TAG_RECORD_SIZE)).length > 0 &&
-                         tag.data[0] == QL_TAG_MARKER;)
+        size_t size = ql_tag_record_size(opening.scheme);
+        for (QlSpan tag;
+             (tag = ql_reader_peek(reader, size)).length > 0 && tag.data[0] == QL_TAG_MARKER;)
             ql_reader_consume(reader, tag.length);
         if (!ql_mark_parse(ql_reader_line(reader, QL_MARK_MAX), &mark))
             return false;

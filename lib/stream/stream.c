@@ -13,6 +13,11 @@ gboolean ql_stream_check(const char *name, const QlSettings *settings, GError **
                        "'%s' cannot name a stream; use 1 to %d letters, digits, dots, hyphens and "
                        "underscores",
                        name, QL_STREAM_NAME_MAX);
+    if (ql_settings_get(settings, QL_SET_MAC) != QL_MAC_XMAC ||
+        ql_settings_get(settings, QL_SET_CIPHER) != QL_CIPHER_NONE)
+        return ql_fail(error, QL_ERROR_USAGE,
+                       "a stream is always sealed with XMAC and not encrypted; remove that "
+                       "setting, and protect the connection with TLS");
     return ql_settings_get(settings, QL_SET_METRONOME) > 0 ||
            ql_fail(error, QL_ERROR_USAGE,
                    "a stream's metronome must be 1 or more, since only its beats show that the end "

@@ -8,6 +8,8 @@ lib_libcore_la_SOURCES += \
 	lib/verify/check.c \
 	lib/verify/check.h \
 	lib/verify/damage.c \
+	lib/verify/decipher.c \
+	lib/verify/decipher.h \
 	lib/verify/delegated.c \
 	lib/verify/delegated.h \
 	lib/verify/detached.c \
@@ -60,6 +62,8 @@ lib_libcore_la_SOURCES += \
 	lib/verify/route.h \
 	lib/verify/runs.c \
 	lib/verify/runs.h \
+	lib/verify/seeker.c \
+	lib/verify/seeker.h \
 	lib/verify/select.c \
 	lib/verify/select.h \
 	lib/verify/signed.c \

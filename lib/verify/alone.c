@@ -1,45 +1,16 @@
 #include "verify/alone.h"
 
-#include "crypto/secret.h"
 #include "format/entry.h"
-#include "format/keytree.h"
+#include "verify/decipher.h"
+#include "verify/seeker.h"
 #include "verify/source.h"
-
-#define VOLUME_COST 4096
-/* Centuries of daily volumes. */
-#define MOST_VOLUMES ((guint64)1 << 17)
 
 typedef struct {
     QlCase *audit_case;
-    QlHash *outer;
-    guint64 volume; /* the last that was opened */
-    QlKeys *keys;   /* of that volume */
+    QlSeeker *seeker;
     bool has_authentic, has_stranger;
     QlId stranger;
 } Reading;
-
-static bool find_ledger_state(Reading *reading, const QlRecord *record, QlBlock *state)
-{
-    QlCase *audit_case = reading->audit_case;
-    if (!reading->keys || record->volume != reading->volume) {
-        if (record->volume > MOST_VOLUMES ||
-            !ql_credit_spend(&audit_case->credit,
-                             (record->volume > reading->volume ? record->volume - reading->volume
-                                                               : record->volume) *
-                                 VOLUME_COST))
-            return false;
-        if (record->volume < reading->volume || !reading->keys) {
-            ql_keytree_first_outer(audit_case->audit->key, QL_TREE_SEALING, QL_BRANCH_FILES,
-                                   reading->outer);
-            reading->volume = 0;
-        }
-        while (reading->volume < record->volume)
-            ql_keytree_open_volume(reading->outer, QL_TREE_SEALING, ++reading->volume, state);
-        g_clear_pointer(&reading->keys, ql_keys_free);
-        reading->keys = ql_keys_new(state, &audit_case->credit);
-    }
-    return ql_keys_after(reading->keys, record->record - 1, state);
-}
 
 /* The chain that this line opens, if it is an authentic open entry. */
 static QlListedChain *chain_of(Reading *reading, QlSpan line, QlRecord *record)
@@ -53,7 +24,7 @@ static QlListedChain *chain_of(Reading *reading, QlSpan line, QlRecord *record)
         reading->stranger = record->installation;
         return NULL;
     }
-    if (!find_ledger_state(reading, record, &state))
+    if (!ql_seeker_find(reading->seeker, record, &state))
         return NULL;
     QlListedChain *chain = ql_listed_chain_new(record, &state);
     if (!ql_proof_is_authentic(&record->proof, record->text,
@@ -92,6 +63,7 @@ static void read_file(Reading *reading, QlListed *listed)
         if (!chain)
             continue;
         g_hash_table_add(seen, &chain->id);
+        ql_decipher_unlock(audit_case, chain, &record);
         chain->offset = ql_reader_offset(reader) - line.length;
         add_chain(reading, file, chain, record.log);
     }
@@ -131,12 +103,11 @@ bool ql_alone_read(QlCase *audit_case, GError **error)
     if (audit->paths->len == 0)
         return ql_fail(error, QL_ERROR_USAGE,
                        "there is nothing to verify; give evidence, or a file");
-    Reading reading = {audit_case, ql_secret_new(sizeof(QlHash))};
+    Reading reading = {audit_case, ql_seeker_new(audit->key, QL_TREE_SEALING, &audit_case->credit)};
     bool is_read = true;
     for (guint i = 0; is_read && i < audit->paths->len; i++)
         is_read = read_path(&reading, audit->paths->pdata[i], error);
-    ql_secret_free(reading.outer);
-    g_clear_pointer(&reading.keys, ql_keys_free);
+    ql_seeker_free(reading.seeker);
     if (is_read && audit_case->files->len == 0)
         return ql_fail(error, QL_ERROR_USAGE,
                        "there is no file in %s; if it is an export, give it as --evidence",

@@ -32,7 +32,7 @@ static unsigned find_conversion(QlCase *audit_case, const QlRun *run)
     return 0;
 }
 
-static void report_conversion(QlCase *audit_case, QlRun *run, unsigned undo)
+static void report_conversion(QlCase *audit_case, QlRun *run, unsigned undo, guint64 proven)
 {
     static const struct {
         QlUndo undo;
@@ -50,7 +50,7 @@ static void report_conversion(QlCase *audit_case, QlRun *run, unsigned undo)
     ql_findings_free(run->findings);
     run->findings = ql_findings_new(audit_case->report->installation);
     QlSighting sighting = {QL_KIND_CONVERTED, run->log->name, run->file->listed->path,
-                           .entries = run->entries - MIN(run->entries, run->verified)};
+                           .entries = run->entries - MIN(run->entries, proven)};
     ql_findings_add(run->findings, &sighting, "%s; with that undone, it is what was sealed",
                     message->str);
 }
@@ -60,13 +60,13 @@ static void check_run(QlCase *audit_case, QlRun *run)
     if (audit_case->audit->wants_detail)
         run->trace = ql_trace_new(audit_case, run);
     QlOutcome outcome = ql_walk(audit_case, run, run->file, QL_WALK_FULL, 0);
-    run->verified = outcome.entries;
+    run->verified = outcome.entries - outcome.further_chunks;
     ql_recall_run(audit_case, run, outcome.is_tampered);
     if (!run->file)
         return;
     unsigned undo = outcome.is_tampered ? find_conversion(audit_case, run) : 0;
     if (undo)
-        report_conversion(audit_case, run, undo);
+        report_conversion(audit_case, run, undo, outcome.entries);
     if (run->file->is_exact && ql_run_after(run) && audit_case->evidence &&
         !audit_case->is_delegated)
         ql_findings_add(run->findings,

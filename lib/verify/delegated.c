@@ -2,6 +2,7 @@
 #include "verify/delegated.h"
 
 #include "format/keytree.h"
+#include "verify/decipher.h"
 
 static QlListedChain *chain_of(const QlCase *audit_case)
 {
@@ -28,6 +29,7 @@ static void take_record(const QlRecord *record, gpointer data)
         ql_catalog_add(audit_case->catalog, record->log);
     if (record->kind == QL_RECORD_OPEN && is_ours && !chain && !record->extended) {
         chain = ql_listed_chain_from_seed(record, (const QlBlock *)(const void *)key->secret);
+        ql_decipher_unlock(audit_case, chain, record);
         g_ptr_array_add(ql_case_log(audit_case, record->log)->chains, chain);
         g_hash_table_insert(audit_case->chains_by_id, &chain->id, chain);
     } else if (record->kind == QL_RECORD_CLOSE) {

@@ -22,6 +22,7 @@ static guint64 prove_loose(Walk *walk, guint64 most_bytes, guint64 *entries)
     QlSpan tags = ql_span_of_bytes(walker->chain->scheme.signature ? NULL : walk->loose);
     QlBlock state = walker->state;
     guint64 bytes = 0;
+    guint64 position = walker->spot.position + 1;
     size_t size = ql_tag_record_size(walker->chain->scheme);
     for (*entries = 0; tags.length > 0; tags = ql_span_from(tags, size), ++*entries) {
         QlSpan line = peek_line(walker->reader);
@@ -29,7 +30,8 @@ static guint64 prove_loose(Walk *walk, guint64 most_bytes, guint64 *entries)
             !ql_line_check(walker->chain, line, 1, &state, tags.data + 1))
             break;
         ql_state_advance(&state, ql_line_positions(walker->chain, line));
-        ql_walker_accept(walker, line, 1);
+        ql_walker_accept(walker, line, 1, position);
+        position += ql_line_positions(walker->chain, line);
         bytes += line.length;
     }
     g_clear_pointer(&walk->loose, g_bytes_unref);

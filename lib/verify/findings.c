@@ -62,6 +62,8 @@ static const struct {
     [QL_KIND_UNNAMED] = {"unnamed", QL_INCOMPLETE,
                          "give the --host and --installation that 'quicklog init' printed on the "
                          "host that you mean"},
+    [QL_KIND_UNREADABLE] = {"unreadable", QL_INCOMPLETE,
+                            "no writer seals such a line, so find out who had the host's keys"},
     [QL_KIND_DELEGATED] = {"delegated", QL_INCOMPLETE,
                            "only the host's key can show that a log is whole"},
     [QL_KIND_CHALLENGE] = {"challenge", QL_INCOMPLETE,
@@ -97,6 +99,8 @@ static const struct {
     [QL_KIND_NOT_COVERED] = {"not-covered", QL_INTACT},
     [QL_KIND_CLOCK_STEP] = {"clock-step", QL_INTACT},
     [QL_KIND_PAUSE] = {"pause", QL_INTACT},
+    [QL_KIND_ENCRYPTED] = {"encrypted", QL_INTACT},
+    [QL_KIND_UNFINISHED] = {"unfinished", QL_INTACT},
     [QL_KIND_NARROWED] = {"narrowed", QL_INTACT},
     [QL_KIND_ANCHOR] = {"anchor", QL_INTACT},
     [QL_KIND_EDGE] = {"edge", QL_INTACT},

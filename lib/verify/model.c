@@ -40,6 +40,7 @@ QlListedChain *ql_listed_chain_from_seed(const QlRecord *record, const QlBlock *
 void ql_listed_chain_free(QlListedChain *chain)
 {
     ql_secret_wipe(&chain->seed, sizeof chain->seed);
+    ql_secret_wipe(&chain->reading_seed, sizeof chain->reading_seed);
     g_free(chain->opens);
     g_free(chain);
 }
@@ -193,6 +194,7 @@ void ql_case_free(QlCase *audit_case)
     g_ptr_array_unref(audit_case->logs);
     g_ptr_array_unref(audit_case->files);
     g_ptr_array_unref(audit_case->listed);
+    g_clear_pointer(&audit_case->reading_seeker, ql_seeker_free);
     ql_catalog_free(audit_case->catalog);
     ql_timeline_free(audit_case->timeline);
     ql_findings_free(audit_case->findings);

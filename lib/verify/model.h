@@ -9,13 +9,16 @@
 #include "io/evidence.h"
 #include "verify/findings.h"
 #include "verify/keys.h"
+#include "verify/seeker.h"
 
 typedef struct {
     QlId id;
     QlMode mode;
     QlLayout layout;
     QlScheme scheme;
-    QlBlock seed;           /* under a public key, random */
+    QlBlock seed; /* under a public key, random */
+    QlBlock reading_seed;
+    bool is_readable;       /* it is encrypted, and the audit's key gave that seed */
     QlKeyList *opens;       /* the first keys of a signed chain, or NULL */
     guint64 volume, record; /* of its `open` record */
     guint64 offset;
@@ -144,6 +147,7 @@ typedef struct {
     bool has_restarted;    /* the ledger's head declares doubt */
     bool is_state_damaged; /* the ledger has no head */
 
+    QlSeeker *reading_seeker; /* made for the first encrypted chain */
     QlCatalog *catalog;
     GPtrArray *listed, *files; /* of QlListed and QlFile, to be freed */
     GHashTable *runs_by_anchor;

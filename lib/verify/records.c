@@ -1,5 +1,6 @@
 /* What each authentic ledger record adds to a case. */
 #include "format/keytree.h"
+#include "verify/decipher.h"
 #include "verify/fresh.h"
 #include "verify/memory.h"
 #include "verify/window.h"
@@ -88,6 +89,7 @@ static void add_chain(QlCase *audit_case, const QlRecord *record, const QlBlock 
         return;
     QlListedChain *chain = ql_listed_chain_new(record, state);
     chain->opened_at = at;
+    ql_decipher_unlock(audit_case, chain, record);
     g_ptr_array_add(log->chains, chain);
     g_hash_table_insert(audit_case->chains_by_id, &chain->id, chain);
 }

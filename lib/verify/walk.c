@@ -1,5 +1,6 @@
 /* Takes a walk from one chain to the next. */
 #include "crypto/secret.h"
+#include "verify/decipher.h"
 #include "verify/prefix.h"
 #include "verify/source.h"
 
@@ -24,6 +25,7 @@ void ql_walker_move(QlWalker *walker, const QlSpot *spot)
 {
     while (walker->spot.chain < spot->chain) {
         ql_blame_end(walker);
+        ql_decipher_finish(walker);
         enter_chain(walker, walker->spot.chain + 1);
     }
     if (!walker->chain)
@@ -151,6 +153,7 @@ QlOutcome ql_walk(QlCase *audit_case, const QlRun *run, const QlFile *file, QlWa
     enter_chain(&walker, 0);
     ql_walk_prefix(&walker);
     walk_chains(&walker);
+    ql_decipher_finish(&walker);
     report_pending(&walker);
     report_later(&walker);
     check_tail(&walker);

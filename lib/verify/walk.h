@@ -7,6 +7,7 @@
 typedef struct {
     guint64 entries;         /* verified */
     guint64 entries_in_file; /* those of them that are not pending or carried */
+    guint64 further_chunks;  /* those of them that were read as chunks, and end no entry */
     guint64 lines;           /* that were read */
     guint64 faults;          /* findings, and not notes */
     bool is_tampered;

@@ -1,6 +1,7 @@
 /* The steps that every part of a walk takes. */
 #include "verify/walker.h"
 
+#include "verify/decipher.h"
 #include "verify/interval.h"
 #include "verify/observe.h"
 #include "verify/period.h"
@@ -33,13 +34,7 @@ static void restore_inline(const QlListedChain *chain, QlSpan text, GString *out
 static void deliver(QlWalker *walker, QlSpan text)
 {
     const QlAudit *audit = walker->audit_case->audit;
-    g_autoptr(GString) restored = NULL;
-    if (walker->chain->layout == QL_LAYOUT_INLINE) {
-        restored = g_string_sized_new(text.length);
-        restore_inline(walker->chain, text, restored);
-        text = ql_span(restored->str, restored->len);
-    }
-    if (walker->audit_case->is_stopped ||
+    if (text.length == 0 || walker->audit_case->is_stopped ||
         audit->entry_func((const char *)text.data, text.length, audit->entry_data))
         return;
     ql_case_fail(walker->audit_case,
@@ -47,12 +42,27 @@ static void deliver(QlWalker *walker, QlSpan text)
                              "the entries could not be delivered, so the audit stopped"));
 }
 
-void ql_walker_accept(QlWalker *walker, QlSpan text, guint64 lines)
+/* Chunks are read even if nobody takes the text, since only that counts the entries. */
+static void restore(QlWalker *walker, QlSpan text, guint64 lines, guint64 position)
+{
+    bool is_wanted = walker->audit_case->audit->entry_func && ql_period_admits(walker, lines);
+    g_autoptr(GString) restored = NULL;
+    if (walker->chain->scheme.cipher != QL_CIPHER_NONE) {
+        text = ql_decipher_lines(walker, text, lines, position);
+    } else if (walker->chain->layout == QL_LAYOUT_INLINE && is_wanted) {
+        restored = g_string_sized_new(text.length);
+        restore_inline(walker->chain, text, restored);
+        text = ql_span(restored->str, restored->len);
+    }
+    if (is_wanted)
+        deliver(walker, text);
+}
+
+void ql_walker_accept(QlWalker *walker, QlSpan text, guint64 lines, guint64 position)
 {
     ql_observe_entries(walker, text, lines);
-    if (lines > 0 && walker->style == QL_WALK_FULL && walker->audit_case->audit->entry_func &&
-        ql_period_admits(walker, lines))
-        deliver(walker, text);
+    if (lines > 0 && walker->style == QL_WALK_FULL)
+        restore(walker, text, lines, position);
     walker->outcome.entries += lines;
     if (ql_reader_offset(walker->reader) < ql_reader_file_end(walker->reader))
         walker->outcome.entries_in_file += lines;
@@ -152,7 +162,7 @@ bool ql_walker_prove(QlWalker *walker, const QlMark *mark, QlSpan tags, bool *ar
     }
     *are_tags_right = result == QL_INTERVAL_GOOD;
     ql_observe_interval(walker, mark);
-    ql_walker_accept(walker, text, mark->lines);
+    ql_walker_accept(walker, text, mark->lines, mark->since + 1);
     walker->spot = ql_spot_after(walker->spot.chain, mark);
     if (mark->kind != QL_MARK_CHECKPOINT)
         walker->end = QL_END_PROVEN;

@@ -34,6 +34,8 @@ typedef struct {
     QlSpot beyond; /* where it ends, if that is in a later chain; otherwise zero */
 } QlBreach;
 
+typedef struct QlDecipher QlDecipher;
+
 typedef struct {
     QlCase *audit_case;
     const QlRun *run;
@@ -44,6 +46,7 @@ typedef struct {
     guint64 unproven_bytes;
     QlOutcome outcome;
     bool is_over;
+    bool has_noted_locked; /* that the key cannot read its encrypted chains */
 
     QlPeriod sealed; /* when the entries that it accepts next were */
     QlSpot spot;
@@ -53,6 +56,7 @@ typedef struct {
     const QlListedChain *chain;
     guint64 verified_before, faults_before;
     QlKeys *keys;
+    QlDecipher *decipher; /* made for its first chunk */
     enum { QL_END_UNTRIED, QL_END_PROVEN, QL_END_NONE } end;
     bool is_excused; /* a finding stands for its doubt */
     bool are_tags_reported;
@@ -66,8 +70,8 @@ typedef struct {
 
 /* walker.c */
 
-/* Consumes verified entries, which have been peeked at. */
-void ql_walker_accept(QlWalker *walker, QlSpan text, guint64 lines);
+/* Consumes verified entries, which have been peeked at. The first is at `position`. */
+void ql_walker_accept(QlWalker *walker, QlSpan text, guint64 lines, guint64 position);
 /* Consumes proven text that is no entry. */
 void ql_walker_step_over(QlWalker *walker, QlSpan text);
 QlPassed ql_walker_start_passing(const QlWalker *walker);

@@ -1,6 +1,4 @@
 lib_libcore_la_SOURCES += \
-	lib/format/chunk.c \
-	lib/format/chunk.h \
 	lib/writer/backlog.c \
 	lib/writer/chain.c \
 	lib/writer/chain.h \

@@ -27,6 +27,14 @@ void ql_chain_free(QlChain *chain)
     g_free(chain);
 }
 
+void ql_chain_review(QlChain *chain)
+{
+    const QlSettings *settings = chain->settings;
+    chain->outdated = (gint64)chain->header->mode != settings->value[QL_SET_MODE] ||
+                      (gint64)chain->header->layout != settings->value[QL_SET_LAYOUT] ||
+                      !ql_scheme_equal(chain->scheme, settings->scheme);
+}
+
 void ql_chain_set_file(QlChain *chain, int fd)
 {
     chain->store->open_logs += (guint)((fd >= 0) - (chain->fd >= 0));

@@ -30,6 +30,7 @@ typedef struct {
     const char *closing; /* the reason, once nothing more may be sealed */
     bool inherited;      /* left open by another process, and not yet mended */
     bool followed;       /* the file was at its path when this batch began */
+    bool outdated;       /* the settings now ask for another kind of chain */
     bool unsure;         /* the file may not end where the slot says */
 } QlChain;
 
@@ -40,6 +41,8 @@ QlChain *ql_chain_new(QlStore *store, const char *log, const QlSettings *setting
 /* An open chain stays in its slot. */
 void ql_chain_free(QlChain *chain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlChain, ql_chain_free)
+/* Must follow any change of its settings. */
+void ql_chain_review(QlChain *chain);
 /* Takes the descriptor, or -1. */
 void ql_chain_set_file(QlChain *chain, int fd);
 /* Gives back its descriptors if the writer has too many. */

@@ -52,6 +52,8 @@ static void pass_to(QlLog *log, QlOutput *output)
     g_atomic_rc_box_release(log->owner);
     log->owner = g_atomic_rc_box_acquire(output);
     log->settings = output->settings;
+    if (log->chain)
+        ql_chain_review(log->chain);
 }
 
 /* What a destination wants encrypted is never written in the clear. */

@@ -40,6 +40,7 @@ static void describe(QlChain *chain, const QlRecord *record, const struct stat *
     header->layout = record->layout;
     header->signature = record->scheme.signature;
     chain->scheme = record->scheme;
+    chain->outdated = false;
     chain->signed_at = g_get_monotonic_time();
     header->opened = CLAMP(g_get_real_time(), 0, G_MAXINT64 / 1000) * 1000;
     header->offset = record->offset;

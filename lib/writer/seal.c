@@ -112,10 +112,7 @@ HOT const char *reason_to_close(const QlChain *chain, const Entry *entry)
             QL_CHAIN_MAX_POSITIONS ||
         (header->signature && ql_slot_serial(header) + SPARE_POSITIONS > QL_CHAIN_MAX_SERIALS))
         return "full";
-    bool is_as_set = (gint64)header->mode == chain->settings->value[QL_SET_MODE] &&
-                     (gint64)header->layout == chain->settings->value[QL_SET_LAYOUT] &&
-                     ql_scheme_equal(chain->scheme, chain->settings->scheme);
-    return is_as_set ? NULL : "changed";
+    return chain->outdated ? "changed" : NULL;
 }
 
 /* Does the first thing that stands between the chain and this entry. */

@@ -11,6 +11,8 @@ static CfgLexerKeyword keywords[] = {
     {"signature", KW_SIGNATURE},
     {"sign_delay", KW_SIGN_DELAY},
     {"counter", KW_COUNTER},
+    {"encrypt", KW_ENCRYPT},
+    {"chunk_length", KW_CHUNK_LENGTH},
     {"metronome", KW_METRONOME},
     {"checkpoint_every", KW_CHECKPOINT_EVERY},
     {"fsync_interval", KW_FSYNC_INTERVAL},

@@ -5,7 +5,6 @@
 #include "crypto/suite.h"
 #include "format/text.h"
 
-#include <quicklog/counters.h>
 #include <stdio.h>
 #include <stdlib.h>
 

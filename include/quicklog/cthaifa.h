@@ -1,6 +1,6 @@
 /* Counter-based encodings, and the hash that is built on them (Dutta, Jha, Nandi). */
-#ifndef QUICKLOG_COUNTERS_H
-#define QUICKLOG_COUNTERS_H
+#ifndef QUICKLOG_CTHAIFA_H
+#define QUICKLOG_CTHAIFA_H
 
 #include <quicklog/algorithms.h>
 #include <quicklog/base.h>
