@@ -8,4 +8,6 @@ lib_libcore_la_SOURCES += \
 	lib/wire/sdata.c \
 	lib/wire/sdata.h \
 	lib/wire/seal.c \
-	lib/wire/seal.h
+	lib/wire/seal.h \
+	lib/wire/stamp.c \
+	lib/wire/stamp.h

@@ -3,8 +3,8 @@
 #define QL_WIRE_LINE_H
 
 #include "wire/sdata.h"
+#include "wire/stamp.h"
 
-#define QL_MICROSECONDS INT64_C(1000000)
 #define QL_PRIORITY_MAX 191
 /* No sender makes a longer one. */
 #define QL_LINE_MAX ((size_t)65536)

@@ -2,7 +2,7 @@
 
 #define NAME_MAX_LENGTH 32
 
-static int compare_spans(QlSpan a, QlSpan b)
+static inline int compare_spans(QlSpan a, QlSpan b)
 {
     if (a.data == b.data && a.length == b.length)
         return 0;
@@ -13,13 +13,13 @@ static int compare_spans(QlSpan a, QlSpan b)
     return (a.length > b.length) - (a.length < b.length);
 }
 
-static int compare(const QlDatum *a, const QlDatum *b)
+static inline int compare(const QlDatum *a, const QlDatum *b)
 {
     int order = compare_spans(a->id, b->id);
     return order ? order : compare_spans(a->name, b->name);
 }
 
-bool ql_data_add(QlData *data, QlDatum datum)
+static inline bool add(QlData *data, QlDatum datum)
 {
     guint at = data->count;
     int order = 1;
@@ -33,7 +33,12 @@ bool ql_data_add(QlData *data, QlDatum datum)
     return true;
 }
 
-static bool take(QlSpan *rest, uint8_t byte)
+bool ql_data_add(QlData *data, QlDatum datum)
+{
+    return add(data, datum);
+}
+
+static inline bool take(QlSpan *rest, uint8_t byte)
 {
     if (rest->length == 0 || rest->data[0] != byte)
         return false;
@@ -41,32 +46,44 @@ static bool take(QlSpan *rest, uint8_t byte)
     return true;
 }
 
-static bool is_name_byte(uint8_t byte)
+static inline bool take_name(QlSpan *rest, QlSpan *name)
 {
-    return byte > '"' ? byte <= '~' && byte != '=' && byte != ']' : byte == '!';
-}
-
-static bool take_name(QlSpan *rest, QlSpan *name)
-{
+    static const bool is_allowed[256] = {
+        ['!'] = true, ['#' ... '<'] = true, ['>' ... '\\'] = true, ['^' ... '~'] = true};
     size_t length = 0;
-    while (length < rest->length && is_name_byte(rest->data[length]))
+    while (length < rest->length && is_allowed[rest->data[length]])
         length++;
     *name = ql_span(rest->data, length);
     *rest = ql_span_from(*rest, length);
     return length > 0 && length <= NAME_MAX_LENGTH;
 }
 
-/* Takes the closing quote too. */
-static bool take_value(QlSpan *rest, QlSpan *value)
+/* Passes over whole blocks that have no quote, backslash or closing bracket. */
+static inline size_t skip_plain(QlSpan text)
 {
-    const uint8_t *quote = memchr(rest->data, '"', rest->length);
-    size_t length = quote ? (size_t)(quote - rest->data) : rest->length;
-    if (memchr(rest->data, '\\', length) || memchr(rest->data, ']', length)) {
-        for (length = 0; length < rest->length && rest->data[length] != '"'; length++) {
-            if (rest->data[length] == ']')
-                return false;
-            length += rest->data[length] == '\\';
-        }
+    typedef uint8_t Bytes __attribute__((vector_size(16)));
+    size_t length = 0;
+    for (Bytes bytes; text.length - length >= sizeof bytes; length += sizeof bytes) {
+        memcpy(&bytes, text.data + length, sizeof bytes);
+        bytes = (Bytes)((bytes == '"') | (bytes == '\\') | (bytes == ']'));
+        guint64 halves[2];
+        memcpy(halves, &bytes, sizeof halves);
+        if (halves[0] | halves[1])
+            return length + (halves[0]
+                                 ? (size_t)__builtin_ctzll(GUINT64_FROM_LE(halves[0])) / 8
+                                 : 8 + (size_t)__builtin_ctzll(GUINT64_FROM_LE(halves[1])) / 8);
+    }
+    return length;
+}
+
+/* Takes the closing quote too. */
+static inline bool take_value(QlSpan *rest, QlSpan *value)
+{
+    size_t length = skip_plain(*rest);
+    for (; length < rest->length && rest->data[length] != '"'; length++) {
+        if (rest->data[length] == ']')
+            return false;
+        length += rest->data[length] == '\\';
     }
     if (length >= rest->length)
         return false;
@@ -75,14 +92,14 @@ static bool take_value(QlSpan *rest, QlSpan *value)
     return true;
 }
 
-static bool take_element(QlSpan *rest, QlData *data)
+static inline bool take_element(QlSpan *rest, QlData *data)
 {
     QlDatum datum = {.name = ql_span_of(""), .value = ql_span_of("")};
-    if (!take_name(rest, &datum.id) || !ql_data_add(data, datum))
+    if (!take_name(rest, &datum.id) || !add(data, datum))
         return false;
     while (take(rest, ' '))
         if (!take_name(rest, &datum.name) || !take(rest, '=') || !take(rest, '"') ||
-            !take_value(rest, &datum.value) || !ql_data_add(data, datum))
+            !take_value(rest, &datum.value) || !add(data, datum))
             return false;
     return take(rest, ']');
 }

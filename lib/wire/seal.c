@@ -36,25 +36,29 @@ void ql_seal_write(const QlSeal *seal, char out[static QL_SEAL_SIZE])
     *out = '\0';
 }
 
-/* Eight bytes. Random digits would defeat the branch predictor, so this has no branch on them. */
-static bool take_hex(QlSpan *rest, void *out)
+/* Eight bytes, all at once: random digits would defeat the branch predictor. */
+static inline bool take_hex(QlSpan *rest, void *out)
 {
-    static const uint8_t plus_one[256] = {['0'] = 1, 2,  3,          4,  5,  6,  7,  8,
-                                          9,         10, ['a'] = 11, 12, 13, 14, 15, 16};
-    if (rest->length < LABEL_DIGITS)
+    typedef uint8_t Bytes __attribute__((vector_size(LABEL_DIGITS)));
+    typedef guint16 Pairs __attribute__((vector_size(LABEL_DIGITS)));
+    typedef uint8_t Half __attribute__((vector_size(LABEL_DIGITS / 2)));
+    Bytes digits;
+    if (rest->length < sizeof digits)
         return false;
-    unsigned seen = 0;
-    for (size_t i = 0; i < LABEL_DIGITS / 2; i++) {
-        unsigned high = plus_one[rest->data[2 * i]] - 1U;
-        unsigned low = plus_one[rest->data[2 * i + 1]] - 1U;
-        seen |= high | low;
-        ((uint8_t *)out)[i] = (uint8_t)(high << 4 | low);
-    }
-    *rest = ql_span_from(*rest, LABEL_DIGITS);
-    return seen < 16;
+    memcpy(&digits, rest->data, sizeof digits);
+    Bytes is_letter = (Bytes)(digits - 'a' < 6);
+    Bytes is_valid = is_letter | (Bytes)(digits - '0' < 10);
+    Pairs pairs = (Pairs)((digits & 15) + (is_letter & 9));
+    pairs = G_BYTE_ORDER == G_LITTLE_ENDIAN ? pairs << 4 | pairs >> 8 : pairs >> 4 | pairs;
+    Half bytes = __builtin_convertvector(pairs, Half);
+    memcpy(out, &bytes, sizeof bytes);
+    *rest = ql_span_from(*rest, sizeof digits);
+    guint64 halves[2];
+    memcpy(halves, &is_valid, sizeof halves);
+    return (halves[0] & halves[1]) == G_MAXUINT64;
 }
 
-static bool take_colon(QlSpan *rest)
+static inline bool take_colon(QlSpan *rest)
 {
     bool found = ql_span_starts(*rest, ":");
     *rest = ql_span_from(*rest, found);
@@ -62,11 +66,13 @@ static bool take_colon(QlSpan *rest)
 }
 
 /* Returns how many digits it took. */
-static size_t take_number(QlSpan *rest, size_t most, guint32 *value)
+static inline size_t take_number(QlSpan *rest, size_t most, guint32 *number)
 {
     size_t digits = 0;
-    for (*value = 0; digits < MIN(most, rest->length) && (unsigned)(rest->data[digits] - '0') < 10;)
-        *value = *value * 10 + (guint32)(rest->data[digits++] - '0');
+    guint32 value = 0;
+    for (most = MIN(most, rest->length); digits < most && rest->data[digits] - (unsigned)'0' < 10;)
+        value = value * 10 + (guint32)(rest->data[digits++] - '0');
+    *number = value;
     *rest = ql_span_from(*rest, digits);
     return digits;
 }
@@ -114,7 +120,9 @@ static bool add_parameter(const QlData *data, guint item, QlSeals *seals)
         seals->is_unsealed |= ql_span_is(datum->name, "unsealed");
         return true;
     }
-    if (seals->count == QL_SEALS_MAX || !ql_span_is(datum->name, ql_seal_names[seals->count]))
+    if (seals->count == 0
+            ? datum->name.length != strlen("seal")
+            : seals->count == QL_SEALS_MAX || !ql_span_is(datum->name, ql_seal_names[seals->count]))
         return false;
     seals->items[seals->count] = item;
     return parse_seal(datum->value, &seals->seals[seals->count++]);
@@ -139,6 +147,18 @@ bool ql_seals_find(const QlData *data, QlSeals *seals)
     return true;
 }
 
+bool ql_seal_guess_label(QlSpan line, guint64 *label)
+{
+    static const char before[] = " seal=";
+    QlSpan rest = ql_span_from(line, MIN(line.length, strlen(before)));
+    for (const uint8_t *quote; (quote = memchr(rest.data, '"', rest.length));) {
+        rest = ql_span_from(rest, (size_t)(quote - rest.data) + 1);
+        if (memcmp(quote - strlen(before), before, strlen(before)) == 0)
+            return take_hex(&rest, label);
+    }
+    return false;
+}
+
 bool ql_seal_fits_time(const QlSeal *seal, gint64 time)
 {
     guint32 shown = (guint32)(time % QL_MICROSECONDS);
@@ -148,14 +168,28 @@ bool ql_seal_fits_time(const QlSeal *seal, gint64 time)
     return fits && time >= 0;
 }
 
-static uint8_t *put(uint8_t *out, QlSpan span, uint8_t end)
+/* Most fields are too short to be worth a call. */
+static inline uint8_t *put(uint8_t *out, QlSpan span, uint8_t end)
 {
-    out = mempcpy(out, span.data, span.length);
-    *out = end;
-    return out + 1;
+    size_t length = span.length;
+    if (length > 16) {
+        memcpy(out, span.data, length);
+    } else if (length >= 8) {
+        memcpy(out, span.data, 8);
+        memcpy(out + length - 8, span.data + length - 8, 8);
+    } else if (length >= 4) {
+        memcpy(out, span.data, 4);
+        memcpy(out + length - 4, span.data + length - 4, 4);
+    } else if (length > 0) {
+        out[0] = span.data[0];
+        out[length / 2] = span.data[length / 2];
+        out[length - 1] = span.data[length - 1];
+    }
+    out[length] = end;
+    return out + length + 1;
 }
 
-static uint8_t *put_field(uint8_t *out, QlText field, uint8_t end)
+static inline uint8_t *put_field(uint8_t *out, QlText field, uint8_t end)
 {
     return put(out, field.length ? ql_span_of_text(field) : ql_span_of("-"), end);
 }

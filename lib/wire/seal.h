@@ -39,6 +39,9 @@ void ql_seal_write(const QlSeal *seal, char out[static QL_SEAL_SIZE]);
 /* Fails if our element is there twice or has no number, or a seal is malformed or out of turn. */
 bool ql_seals_find(const QlData *data, QlSeals *seals);
 
+/* Guesses the label of a line's first seal, without reading the rest of it. */
+bool ql_seal_guess_label(QlSpan line, guint64 *label);
+
 /* Whether a time that a daemon has passed on is the sealed one, with perhaps fewer digits. */
 bool ql_seal_fits_time(const QlSeal *seal, gint64 time);
 /* Replaces `out` with the entry for the seal of that index, which need not be there yet. */

@@ -38,7 +38,8 @@ static void bind(QlId *checksum, const QlPart *part)
 /* How far from its place a position may have been when the sender or the file was cut off. */
 static guint32 reach(const Sweep *sweep)
 {
-    return 2 * sweep->chain->facts.displacement;
+    guint32 displacement = sweep->chain->facts.displacement;
+    return displacement > 0 ? 2 * displacement + 16 : 0;
 }
 
 static bool is_before_files(const Sweep *sweep, guint32 position)

@@ -7,7 +7,8 @@
 
 /* One to learn the keys, one to find the copies, and one to compare them. */
 #define MOST_READINGS 3
-#define PROGRESS_LINES 65536
+#define CHUNK (2 * QL_LINE_MAX)
+#define PROGRESS_CHUNKS 128
 
 static void free_sheet(gpointer data)
 {
@@ -84,6 +85,33 @@ static void show_progress(const QlHearing *hearing, guint index, guint64 offset)
         audit->progress_func(done, total, audit->progress_data);
 }
 
+static void hear_lines(QlHearing *hearing, const QlSpan *lines, size_t count, QlWhere *where)
+{
+    ql_census_prefetch(hearing->census, lines, count);
+    for (size_t i = 0; i < count; i++) {
+        bool has_end = ql_ends_line(lines[i]);
+        if (hearing->detail)
+            ql_detail_read(hearing, lines[i], *where);
+        ql_hear_line(hearing, ql_span(lines[i].data, lines[i].length - has_end), *where);
+        *where += has_end;
+    }
+}
+
+/* Hears its whole lines, or if it has none then all of it. Returns how much that was. */
+static size_t hear_chunk(QlHearing *hearing, QlSpan chunk, QlWhere *where)
+{
+    QlSpan lines[QL_LINES_AHEAD];
+    size_t heard = 0;
+    for (size_t count;
+         (count = ql_lines_split(ql_span_from(chunk, heard), lines, QL_LINES_AHEAD));) {
+        hear_lines(hearing, lines, count, where);
+        heard = (size_t)(lines[count - 1].data - chunk.data) + lines[count - 1].length;
+    }
+    if (heard == 0)
+        hear_lines(hearing, &chunk, 1, where);
+    return heard ? heard : chunk.length;
+}
+
 static bool read_file(QlHearing *hearing, guint index, GError **error)
 {
     const QlListed *file = hearing->files->pdata[index];
@@ -91,20 +119,13 @@ static bool read_file(QlHearing *hearing, guint index, GError **error)
     if (!reader)
         return false;
     QlWhere where = (QlWhere)index << QL_LINE_BITS | 1;
-    guint64 paid = 0;
-    for (QlSpan line; (line = ql_reader_line(reader, QL_LINE_MAX + 1)).length > 0;) {
-        bool has_end = ql_ends_line(line);
-        if (hearing->detail)
-            ql_detail_read(hearing, line, where);
-        ql_hear_line(hearing, ql_span(line.data, line.length - has_end), where);
-        where += has_end;
-        if (where % PROGRESS_LINES == 0) {
-            ql_credit_earn(&hearing->census->tracking.credit, ql_reader_offset(reader) - paid);
-            paid = ql_reader_offset(reader);
-            show_progress(hearing, index, paid);
-        }
+    guint64 chunks = 0;
+    for (QlSpan chunk; (chunk = ql_reader_peek(reader, CHUNK)).length > 0;) {
+        ql_credit_earn(&hearing->census->tracking.credit, chunk.length);
+        ql_reader_consume(reader, hear_chunk(hearing, chunk, &where));
+        if (++chunks % PROGRESS_CHUNKS == 0)
+            show_progress(hearing, index, ql_reader_offset(reader));
     }
-    ql_credit_earn(&hearing->census->tracking.credit, ql_reader_offset(reader) - paid);
     errno = ql_reader_error(reader);
     return errno == 0 || ql_fail_errno(error, "cannot read %s", file->path);
 }

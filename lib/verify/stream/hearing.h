@@ -72,6 +72,9 @@ void ql_hear_line(QlHearing *hearing, QlSpan line, QlWhere where);
 /* Whether the ledger ends a chain with that label, though it was never opened here. */
 bool ql_hearing_knows_end(const QlHearing *hearing, guint64 label);
 
+/* Whether lines that could not be checked claim to be that host's from before the window. */
+bool ql_hearing_has_early(const QlHearing *hearing, const QlHost *host);
+
 /* strays.c: lines that prove nothing, and that are reported together. */
 
 typedef enum {

@@ -3,7 +3,7 @@
 
 #define MOST_ASKED (1U << 18)
 
-typedef enum { ASKED_CHAIN, ASKED_HOST } AskedKind;
+typedef enum { ASKED_CHAIN, ASKED_HOST, ASKED_EARLY } AskedKind;
 
 typedef struct {
     guint64 kind, value;
@@ -61,6 +61,11 @@ bool ql_hearing_knows_end(const QlHearing *hearing, guint64 label)
 {
     const Asked *asked = find_asked(hearing, ASKED_CHAIN, label);
     return asked && asked->is_ended;
+}
+
+bool ql_hearing_has_early(const QlHearing *hearing, const QlHost *host)
+{
+    return find_asked(hearing, ASKED_EARLY, hash_name((QlText){host->name, host->length})) != NULL;
 }
 
 static void on_fault(gpointer data, const QlFault *fault)
@@ -192,6 +197,8 @@ static void hear_checks(QlHearing *hearing, const Line *line)
             mark_wrong(check, line->where, flaw && flaw->sign == QL_SIGN_WRONG);
         else if (check->sign == QL_SIGN_UNKNOWN)
             ask(hearing, ASKED_CHAIN, check->label, !line->is_expired);
+        if (check->sign == QL_SIGN_UNKNOWN && line->is_expired)
+            ask(hearing, ASKED_EARLY, hash_name(check->name), false);
     }
     if (judgement->source)
         hear_source(hearing, line, judgement->source);

@@ -165,7 +165,8 @@ static void report_front(QlHearing *hearing, const QlSender *sender, const QlFro
 {
     QlIdText identity = ql_id_text(&front->checksum);
     bool has_window = hearing->since != QL_NO_TIME;
-    bool is_in_window = has_window && sender->earliest > hearing->since;
+    bool is_in_window = has_window && sender->earliest > hearing->since &&
+                        !ql_hearing_has_early(hearing, sender->host);
     QlSighting sighting = {
         is_in_window ? QL_KIND_MISSING : QL_KIND_OLDEST_MISSING, .entries = front->positions,
         .before = sender->earliest < QL_TIME_MAX ? sender->earliest : 0, .identity = identity.text,
