@@ -131,3 +131,32 @@ Feature: mmquicklog, which tags messages in rsyslog
       | A day that does not exist is carried over  | <38>1 2026-02-31T08:00:00+01:00 web1 a - - - text         | <38>1 2026-03-03T07:00:00* web1 a *                             |
       | Nanoseconds leave the second right         | <38>1 2026-03-01T08:00:00.123456789Z web1 a - - - text    | <38>1 2026-03-01T08:00:00* web1 a *                             |
       | A local program cannot pose as a relay     | <38>1 - web1 a - - [quicklog@32473 seal="0011223344556677:1::0011223344556677"] text | *"] [[]quicklog@32473 seal="0011*"] text |
+
+  Scenario: rsyslog-stream-sender.conf loses nothing in an outage with a stop and a kill
+    Given the sender uses the example rsyslog-stream-sender.conf
+    When the sender starts
+    And the sender logs 50 messages on its local socket
+    And the sender has read them
+    And the sender restarts
+    And the sender logs hostile, binary and over-long texts
+    And the sender has read them
+    And the sender is killed
+    And the collector starts
+    And the sender starts
+    And the sender logs 50 messages
+    And the fleet delivers everything and stops
+    Then the collector holds each text, some perhaps twice
+    And every message in the collector's file is intact
+
+  Scenario: A syslog-ng collector verifies the messages as they arrive
+    Given the second collector runs syslog-ng
+    And the second collector verifies with gap-timeout(30)
+    And the sender also forwards to the second collector
+    And the sender is enrolled at the second collector
+    When the fleet starts
+    And the sender logs hostile, binary and over-long texts
+    And the second collector has received them
+    And the sender restarts
+    And the sender logs 20 messages on its local socket
+    And the fleet delivers everything and stops
+    Then the second collector has called every message intact, from web1
