@@ -34,4 +34,6 @@ def text_has_stream(context, name):
     (log,) = context.result.json["logs"]
     assert log["host"] == context.fleet["sender"].name and log["proven"], log
     line = f"  tampered    {log['host']}/{name} ({log['entries']} entries, up to {log['proven']})"
-    assert line in context.as_text.splitlines() and "snapshot" not in context.as_text, context.as_text
+    assert line in context.as_text.splitlines() and "snapshot" not in context.as_text, (
+        context.as_text
+    )
