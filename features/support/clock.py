@@ -18,8 +18,15 @@ class Clock:
     def shift(self, seconds):
         """Sets the clock to the real time plus `seconds`."""
         self._offset = seconds
+        self._write(f"{seconds:+d}")
+
+    def freeze(self, moment):
+        """Stops the clock at a datetime."""
+        self._write(f"{moment.astimezone():%Y-%m-%d %H:%M:%S}")
+
+    def _write(self, setting):
         draft = self._path.with_suffix(".new")
-        draft.write_text(f"{seconds:+d}\n")
+        draft.write_text(f"{setting}\n")
         draft.replace(self._path)
 
     def advance(self, seconds):

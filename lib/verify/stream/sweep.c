@@ -151,6 +151,9 @@ static void judge_absent(QlHearing *hearing, const QlFlow *flow)
         bool is_new =
             !chain->facts.close && i + 1 == flow->chains->len &&
             ql_clock_distance(hearing->until, chain->opening.time) <= ql_flow_patience(flow);
+        /* Its first beat may be yet to come, and nothing of it is proven until then. */
+        if (is_new)
+            ql_hearing_sheet(hearing, NULL, flow)->proven = chain->opening.time;
         if (ql_hearing_is_expired(hearing, chain) || chain->facts.close == 1 || is_new)
             continue;
         QlIdText identity = ql_id_text(&flow->sender->installation);

@@ -1,0 +1,277 @@
+@matrix @only.seal @only.detached @faketime
+Feature: Auditing a collector's files
+  `quicklog verify --stream` reads the files of a collector, and reports on each host's streams.
+  Here the hosts are scripts around the real library, with a checkpoint after every 10 messages.
+
+  Background:
+    Given hosts that tag their streams
+    And host web1 sends 15 messages
+    And host db2 sends 15 messages
+    And host web1 sends 15 messages
+    And the hosts' clocks move on by 60 seconds
+
+  Scenario: Reordering and resent copies are notes
+    When the lines of the file are shuffled, and a third are sent twice
+    And the streams are audited
+    Then the streams' verdicts are db2/uplink intact, web1/uplink intact
+    And 45 entries are verified
+    And there is a note of kind reordered
+    And there is a note of kind duplicate
+
+  Scenario: A changed message is a finding against its host alone
+    When in message 5, 'event' becomes 'Event'
+    And the streams are audited
+    Then the streams' verdicts are db2/uplink intact, web1/uplink tampered
+    And the only finding is of kind changed
+    And the finding is at that line, or in aggregate mode around it
+
+  Scenario: A daemon may change the zone, and drop the time's fraction
+    When in message 5, 'T12:(\d\d:\d\d)\.\d+Z' becomes 'T13:\1+01:00'
+    And the streams are audited
+    Then the verdict is intact
+
+  Scenario: A missing message
+    When messages 20 to 21 never reach the file
+    And the streams are audited
+    Then the streams' verdicts are db2/uplink tampered, web1/uplink intact
+    And the only finding is of kind missing
+
+  Scenario Outline: Forged lines
+    When 2 copies of message 5 follow it, in which '<old>' becomes '<new>'
+    And the streams are audited
+    Then the verdict is <verdict>
+    And there is a finding of kind <kind>
+
+    Examples:
+      | old          | new                   | verdict    | kind     |
+      | event        | forged                | tampered   | changed  |
+      | \[.*\]       | -                     | tampered   | inserted |
+      | ="\w+        | ="0123456789abcdef    | tampered   | inserted |
+      | ^.*\]        | Mar 1 12:00:00 web1:  | incomplete | unsealed |
+      | web1 .*\]    | printer lpd - - -     | incomplete | unsealed |
+
+  Scenario: A forged number from the future shows once later beats have passed it
+    When 1 copies of message 5 follow it, in which ':5:' becomes ':5000:'
+    And the hosts' clocks move on by 60 seconds
+    And the streams are audited
+    Then the verdict is tampered
+
+  Scenario: A host cannot speak for another
+    When host db2 sends 2 messages that name web1
+    And host db2 sends 2 messages that name printer
+    And the hosts' clocks move on by 60 seconds
+    And the streams are audited
+    Then the streams' verdicts are db2/uplink intact, web1/uplink incomplete
+    And the only finding is of kind impersonated
+    And there is a note of kind relayed
+
+  Scenario: A relay that tags again keeps the first tags
+    When host relay1 tags the whole file again
+    And host relay1 stops
+    And the streams are audited
+    Then the streams' verdicts are db2/uplink intact, relay1/uplink intact, web1/uplink intact
+    And 45 entries are verified
+
+  Scenario: A relay's seal does not cover its own edit
+    When in message 5, 'event' becomes 'Event'
+    And host relay1 tags the whole file again
+    And host relay1 stops
+    And the streams are audited
+    Then the streams' verdicts are db2/uplink intact, relay1/uplink intact, web1/uplink tampered
+
+  Scenario: The metronome bounds truncation
+    When the hosts' clocks move on by 3 minutes
+    And host web1 sends 5 messages
+    And the hosts' clocks move on by 3 minutes
+    And the file is cut after message 46
+    And the streams are audited
+    Then the verdict is intact
+    When the hosts' clocks move on by 1 minutes
+    And the file is cut after message 46
+    And the streams are audited
+    Then the verdict is incomplete
+    And there is a finding of kind silent
+    And the stream is proven up to the minute 2025-03-01T12:04
+    When the streams are audited with --until 2025-03-01T12:05:00Z
+    Then the verdict is intact
+
+  Scenario: A cut back to a clean stop shows too
+    When host web1 stops
+    And the streams are audited
+    Then the verdict is intact
+    And there is a note of kind stopped
+    When the hosts' clocks move on by 6 minutes
+    And the streams are audited
+    Then the streams' verdicts are db2/uplink intact, web1/uplink incomplete
+    When the auditor accepts the findings
+    And the streams are audited with --accept accepted
+    Then the verdict is intact
+
+  Scenario: A time in the future proves nothing
+    When the hosts' clocks move on by 2 hours
+    And host web1 is killed
+    And host db2 is killed
+    And the hosts' clocks are set to 2025-03-01T12:30:00Z
+    And the streams are audited
+    Then the verdict is incomplete
+
+  Scenario: Pauses are notes, unless they are bounded
+    When the hosts' clocks move on by 20 minutes
+    And the streams are audited
+    Then the verdict is intact
+    And there is a note of kind pause
+    When the streams are audited with --max-silence 10m
+    Then the verdict is incomplete
+
+  Scenario: Only a list shows that a host has vanished, or does not belong
+    When every line that matches \bdb2\b is taken out of the file
+    And the streams are audited
+    Then the verdict is intact
+    And there is a note of kind not-covered
+    When the list of hosts is web1, db2
+    And the streams are audited with --expect-hosts hosts
+    Then the streams' verdicts are db2 incomplete, web1/uplink intact
+    And the only finding is of kind missing-host
+    When the list of hosts is db2
+    And the streams are audited with --expect-hosts hosts
+    Then there is a finding of kind unexpected-host
+
+  Scenario: A key for one host checks that host in a shared file
+    When in message 20, 'event' becomes 'Event'
+    And the streams are audited with --host web1
+    Then the streams' verdicts are web1/uplink intact
+    And there is a note of kind not-covered
+    When host db2 sends 1 messages that name web1
+    And the streams are audited with --host web1
+    Then the verdict is incomplete
+
+  Scenario: A killed sender that lost nothing is intact
+    When host web1 sends 3 messages
+    And host web1 is killed
+    And host web1 sends 3 messages
+    And host web1 stops
+    And the streams are audited
+    Then the verdict is intact
+    And 51 entries are verified
+
+  Scenario: What died with a sender's queue is a declared loss, which does not grow once accepted
+    When host web1 sends 5 messages
+    And host web1 is killed
+    And messages 49 to 50 never reach the file
+    And host web1 sends 3 messages
+    And the streams are audited
+    Then the verdict is incomplete
+    And the only finding is of kind sender-killed
+    When the auditor accepts the findings
+    And the streams are audited with --accept accepted
+    Then the verdict is intact
+    When in message 46, 'event' becomes 'Event'
+    And the streams are audited with --accept accepted
+    Then the verdict is tampered or incomplete
+
+  Scenario: A kill does not excuse earlier messages
+    When host web1 is killed
+    And host web1 sends 3 messages
+    And messages 5 to 5 never reach the file
+    And the streams are audited
+    Then the verdict is tampered
+
+  Scenario: A power loss is declared
+    When host web1 loses power
+    And host web1 sends 3 messages
+    And the streams are audited
+    Then the verdict is incomplete
+    And the only finding is of kind power-loss
+
+  Scenario: A file that is cut off in mid-flight is proven up to the gap
+    When host web1 sends 8 messages
+    And message 47 overtakes 1 others
+    And message 53 overtakes 2 others
+    And the file is cut after message 53
+    And the streams are audited
+    Then the verdict is intact
+    And there is a note of kind later
+
+  Scenario Outline: An intruder on the host and the collector cannot replace a chain
+    When host web1 is killed
+    And host web1 sends 30 messages
+    And the hosts' clocks move on by 60 seconds
+    And every line that matches <lines> is taken out of the file
+    And the streams are audited
+    Then the verdict is <verdict>
+    And there is a finding of kind <kind>
+
+    Examples:
+      | lines                                             | verdict    | kind           |
+      | web1.* record=2                                   | tampered   | ledger         |
+      | web1.* record=2                                   | tampered   | truncated      |
+      | web1.* (event ([1-3]?\d\|4[0-5])$\|record=[12] )  | incomplete | oldest-missing |
+
+  Scenario: Nor can they go on under another stream's name
+    When host web1 is killed
+    And host web1/other sends 30 messages
+    And the hosts' clocks move on by 60 seconds
+    And every line that matches web1.* (event ([1-3]?\d|4[0-5])$|before=1740830400 c) is taken out of the file
+    And the streams are audited
+    Then the stream is proven up to the minute 2025-03-01T12:00
+    When the hosts' clocks move on by 2 minutes
+    And the streams are audited
+    Then the verdict is incomplete
+    And the only finding is of kind missing-stream
+
+  Scenario: A host that is put back to an old state forks its ledger
+    When the state of host web1 is copied
+    And host web1 stops
+    And host web1 is put back to that copy
+    And host web1 sends 3 messages
+    And the streams are audited
+    Then the verdict is tampered
+    And there is a finding of kind forked
+
+  Scenario: A stream that goes to another collector is accepted once
+    When host web1/elsewhere sends 5 messages
+    And host web1/elsewhere stops
+    And messages 46 to 50 never reach the file
+    And the hosts' clocks move on by 1 days
+    And the streams are audited
+    Then the only finding is of kind missing-stream
+    When the auditor accepts the findings
+    And the hosts' clocks move on by 1 days
+    And the streams are audited with --accept accepted
+    Then the verdict is intact
+
+  Scenario: Old files expire by the auditor's word, a day at a time
+    When host db2 is killed
+    And for 3 days, host web1 sends 5 messages every 6 hours
+    And the file starts at message 68
+    And the streams are audited
+    Then the verdict is incomplete
+    And there is a finding of kind oldest-missing
+    When the streams are audited with --since 2025-03-03
+    Then the verdict is intact
+    When the streams are audited with --since 2025-03-02T23:00:00Z
+    Then the verdict is incomplete
+    When the streams are audited with --since 2025-03-02
+    Then the verdict is tampered
+    When 1 copies of message 68 follow it, in which '03-02(.*)="\w+' becomes '03-03\1="0123456789abcdef'
+    And the streams are audited with --since 2025-03-03
+    Then the verdict is incomplete or tampered
+
+  Scenario: Days on which a host was off need no files
+    When host web1 stops
+    And host db2 stops
+    And the file is emptied
+    And the hosts' clocks move on by 5 days
+    And host web1 sends 5 messages
+    And the streams are audited with --since 2025-03-03
+    Then the verdict is intact
+
+  Scenario: An intruder cannot backdate a stream to before the window
+    When host db2 is killed
+    And for 3 days, host web1 sends 5 messages every 6 hours
+    And the file is emptied
+    And the hosts' clocks are set to 2025-03-02T12:00:00Z
+    And for 2 days, host web1 sends 5 messages every 6 hours
+    And the streams are audited with --since 2025-03-03
+    Then the verdict is incomplete
+    And there is a finding of kind oldest-missing

@@ -1,0 +1,58 @@
+@faketime
+Feature: Giving `verify --stream` its files and its list of hosts
+
+  Background:
+    Given hosts that tag their streams
+    And host web1 sends 25 messages
+    And host web1 stops
+    And the file is written
+
+  Scenario: Rotated and compressed files, in any order or as a directory
+    When `mkdir -p logs/web1 && split -n l/3 tagged.log logs/web1/part. && gzip logs/web1/part.aa` succeeds
+    And `quicklog verify --stream --json --key fleet.key --until 2025-03-01T12:01:00Z logs logs/web1/part.ab` is run
+    Then the verdict is intact
+    And 25 entries are verified
+
+  Scenario: The text report says how far each stream is proven
+    When `quicklog verify --stream --key fleet.key tagged.log` is run
+    Then it exits with 3
+    And its output has "web1/uplink"
+    And its output has "has proven nothing since 2025-03-01T12:00"
+
+  Scenario: A last line with no end is not passed over
+    When `printf '<38>1 2025-03-01T12:00:00Z web1 sshd - - - forged' >>tagged.log` succeeds
+    And `quicklog verify --stream --json --key fleet.key --until 2025-03-01T12:01:00Z tagged.log` is run
+    Then the verdict is tampered
+
+  Scenario: An empty file proves nothing
+    When `: >tagged.log; quicklog verify --stream --json --key fleet.key tagged.log` is run
+    Then the verdict is incomplete
+
+  Scenario Outline: A list of hosts as people save it
+    When `<command> >hosts` succeeds
+    And the streams are audited with --expect-hosts hosts
+    Then the verdict is intact
+
+    Examples:
+      | command                                          |
+      | printf '# ours\r\n\r\n  WEB1  # front\r\n'       |
+      | printf '"web1",""\n' \| iconv -t UTF-16          |
+
+  Scenario Outline: Mistakes
+    When `<command>` is run
+    Then it fails with one message, which has "<words>"
+
+    Examples:
+      | command                                                                                    | words               |
+      | quicklog verify --stream --key fleet.key                                                   | as PATH             |
+      | quicklog verify --stream --key fleet.key nothing.log                                       | No such file        |
+      | cat tagged.log \| quicklog verify --stream --key fleet.key /dev/stdin                      | save it to a file   |
+      | quicklog verify --stream --key fleet.key --evidence web1.state tagged.log                  | streams have none   |
+      | quicklog verify --stream --key fleet.key --anchor a tagged.log                             | streams have none   |
+      | quicklog verify --stream --key fleet.key --since 'web*=1d' tagged.log                      | give --host         |
+      | quicklog verify --key fleet.key --expect-hosts tagged.log tagged.log                       | give --stream too   |
+      | quicklog key new --out k &>o; quicklog verify --stream --key k tagged.log                  | wrong key           |
+      | : >h; quicklog verify --stream --key fleet.key --expect-hosts h tagged.log                 | names no host       |
+      | echo web1 db2 >h; quicklog verify --stream --key fleet.key --expect-hosts h tagged.log     | line 1: 'db2'       |
+      | quicklog key delegate --stream --key fleet.key --host web1 --out k                         | --installation      |
+      | quicklog key enrol --state web1.state --key fleet.key                                      | not be on a collector |
