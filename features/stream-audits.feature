@@ -169,6 +169,17 @@ Feature: Auditing a collector's files
     And the streams are audited with --accept accepted
     Then the verdict is tampered or incomplete
 
+  Scenario: An accepted loss does not cover the interval before it
+    When host web1 sends 5 messages
+    And host web1 is killed
+    And messages 46 to 50 never reach the file
+    And host web1 sends 3 messages
+    And the streams are audited
+    And the auditor accepts the findings
+    And every line that matches web1.* (event (3[6-9]|4[0-5])$|pos=33 ) is taken out of the file
+    And the streams are audited with --accept accepted
+    Then the verdict is incomplete
+
   Scenario: A kill does not excuse earlier messages
     When host web1 is killed
     And host web1 sends 3 messages
@@ -275,3 +286,15 @@ Feature: Auditing a collector's files
     And the streams are audited with --since 2025-03-03
     Then the verdict is incomplete
     And there is a finding of kind oldest-missing
+
+  Scenario: The key of a chain that was left open proves no later day
+    When host db2 is killed
+    And host web1 is killed
+    And the hosts' clocks move on by 2 days
+    And host web1/other sends 5 messages
+    And host web1/other stops
+    And every line that matches web1.* (event (4[6-9]|50)$|record=[2-9]|volume=3) is taken out of the file
+    And the intruder beats in the chain that host web1 left open
+    And the streams are audited with --host web1
+    Then the verdict is incomplete
+    And the only finding is of kind silent

@@ -4,8 +4,10 @@ import random
 import re
 import shlex
 import shutil
+import struct
 
 from behave import given, step, then, when
+from reference.primitives import commit, control_mac, f
 from support.clock import DAY, HOUR
 from support.scripted import Scene
 
@@ -76,6 +78,19 @@ def state_is_copied(context, who):
 def state_is_restored(context, who):
     shutil.rmtree(context.scene.state(who))
     shutil.copytree(context.dir / "copied", context.dir / f"{who}.state")
+
+
+@step("the intruder beats in the chain that host {who:S} left open")
+def intruder_beats(context, who):
+    slot = (context.scene.state(who) / "streams" / "uplink.slot").read_bytes()
+    chain, state, aggregate, taken, since, before = struct.unpack_from("16x16s16x16s16x16s3Q", slot)
+    now = context.scene.now
+    fields = f"pos={taken + 1} time={int(now.timestamp())} since={since} before={before}"
+    text = f"#ql1 stream-checkpoint host={who} chain={chain.hex()} {fields}"
+    commitment = commit(f(state, 2), aggregate)
+    mac = control_mac(f(state, 2), taken + 1, commitment, text.encode())
+    header = f"<46>1 {now.isoformat()} {who} quicklog - - -"
+    context.scene.lines.append(f"{header} {text} commit={commitment.hex()} mac={mac.hex()}\n")
 
 
 @step("messages {first:d} to {last:d} never reach the file")

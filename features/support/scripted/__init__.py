@@ -48,12 +48,12 @@ class Scene:
         cli.quicklog("key", "new", "--out", self.key).succeeded()
 
     def set_time(self, text):
-        self._now = datetime.fromisoformat(text)
-        self.clock.freeze(self._now)
+        self.now = datetime.fromisoformat(text)
+        self.clock.freeze(self.now)
 
     def advance(self, seconds):
-        self._now += timedelta(seconds=seconds)
-        self.clock.freeze(self._now)
+        self.now += timedelta(seconds=seconds)
+        self.clock.freeze(self.now)
 
     def state(self, host):
         state = self.dir / f"{host}.state"
@@ -75,7 +75,7 @@ class Scene:
         host = naming or who.partition("/")[0]
         for _ in range(count):
             self.sent += 1
-            now = int(self._now.timestamp()) * 10**6 + 250113
+            now = int(self.now.timestamp()) * 10**6 + 250113
             fields = host, "sshd", "812", "", "", f"event {self.sent}"
             self.lines += self.sender(who).ask("tag", 38, now, *fields)
 

@@ -26,13 +26,20 @@ static bool is_aggregate(const Sweep *sweep)
     return sweep->chain->opening.mode == QL_MODE_AGGREGATE;
 }
 
-static void bind(QlId *checksum, const QlPart *part)
+/* With the gap before it. What is done may grow at its end, as the file does. */
+static void bind(QlId *checksum, const QlPart *part, guint32 gap)
 {
-    guint32 range[] = {GUINT32_TO_LE(part->first), GUINT32_TO_LE(part->last)};
-    ql_checksum_add(checksum,
-                    ql_span(range, part->kind == QL_PART_DONE ? sizeof *range : sizeof range));
+    guint32 range[] = {GUINT32_TO_LE(gap), GUINT32_TO_LE(part->first),
+                       part->kind == QL_PART_DONE ? 0 : GUINT32_TO_LE(part->last)};
+    ql_checksum_add(checksum, ql_span(range, sizeof range));
     if (part->kind == QL_PART_DATA)
         ql_checksum_add(checksum, ql_span(&part->sum, sizeof part->sum));
+}
+
+/* A chain that was never closed still has its key, with which an intruder could claim any time. */
+static gint64 day_end(const QlFlowChain *chain)
+{
+    return (gint64)(chain->flow->sender->epoch + (chain->opening.rank >> 32)) * QL_DAY_SECONDS;
 }
 
 /* How far from its place a position may have been when the sender or the file was cut off. */
@@ -118,7 +125,7 @@ static bool judge_gap(Sweep *sweep, guint index, guint32 count)
 static void report_part(Sweep *sweep, const QlPart *part, QlKind kind, const char *message)
 {
     QlId checksum = sweep->chain->opening.id;
-    bind(&checksum, part);
+    bind(&checksum, part, 0);
     QlIdText identity = ql_id_text(&checksum);
     ql_hearing_report(sweep->hearing, sweep->sheet, part->from, part->to,
                       (QlSighting){kind, .entries = part->kind == QL_PART_DATA ? part->count : 0,
@@ -242,9 +249,9 @@ gint64 ql_sweep_chain(QlHearing *hearing, const QlFlowChain *chain, bool *is_at_
             is_proving = judge_gap(&sweep, i, gap);
         judge_part(&sweep, part, is_proving);
         if (track->parts->len > 1)
-            bind(&sweep.checksum, part);
+            bind(&sweep.checksum, part, gap);
         if (front->positions > front_positions && is_before_files(&sweep, part->first - gap))
-            bind(&front->checksum, part);
+            bind(&front->checksum, part, gap);
     }
     if (chain->facts.ending == QL_ENDING_LOST || sweep.is_last)
         ql_checksum_add(&sweep.checksum,
@@ -253,5 +260,5 @@ gint64 ql_sweep_chain(QlHearing *hearing, const QlFlowChain *chain, bool *is_at_
         report_end(&sweep);
     *is_at_front = sweep.is_at_front && chain->facts.first_right == 0;
     *tail = sweep.checksum;
-    return sweep.proven;
+    return MIN(sweep.proven, day_end(chain));
 }
