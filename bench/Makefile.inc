@@ -9,6 +9,7 @@ EXTRA_DIST += \
 	bench/programs.py \
 	bench/rounds.py \
 	bench/sender.py \
+	bench/signatures.py \
 	bench/suites.py \
 	bench/verifier.py
 

@@ -11,11 +11,12 @@ import destination
 import fleet
 import programs
 import sender
+import signatures
 import suites
 import verifier
 from host import VARIANTS, output_of
 
-PARTS = ("destination", "omquicklog", "lmcry", "parser", "verify", "fleet", "suites")
+PARTS = ("destination", "omquicklog", "lmcry", "parser", "verify", "fleet", "suites", "signatures")
 RULESETS = ("queued", "direct")
 
 
@@ -95,6 +96,9 @@ def main() -> int:
             met &= fleet.run(scratch, modes, arguments.log_mb, size, rounds)
         if arguments.only in (None, "suites"):
             suites.run(scratch, arguments.messages // 4 + 1, size, rounds)
+        if arguments.only in (None, "signatures"):
+            daemon = programs.SyslogNg(arguments.fetch_limit)
+            met &= signatures.run(scratch, daemon, arguments.messages // 2 + 1, size, rounds)
     return 0 if met else 1
 
 

@@ -40,7 +40,7 @@ class Contest:
 
     def run_sealed(self, variant: Variant) -> Usage:
         with tempfile.TemporaryDirectory(dir=self._scratch) as name:
-            host = Host(Path(name))
+            host = Host(Path(name), is_public=bool(variant.signature))
             usage = self._run(host.log, self.program.sealed(host, variant))
             require_intact(output_of(*host.audit_command("verify", "--json")), self.count)
             printed = digest_of_output(*host.audit_command("cat"))

@@ -13,6 +13,7 @@ Word = str | Path
 class Variant(NamedTuple):
     mode: str
     layout: str
+    signature: str = ""  # If set, the installation is public.
 
     def __str__(self) -> str:
         return f"{self.mode}, {self.layout}"
@@ -49,12 +50,13 @@ def require_intact(report: str, entries: int) -> None:
 
 
 class Host:
-    def __init__(self, directory: Path) -> None:
+    def __init__(self, directory: Path, is_public: bool = False) -> None:
         self.state = directory / "state"
         self.key = directory / "audit.key"
         self.log = directory / "bench.log"
         self.evidence = self.state
-        output_of("quicklog", "init", "--state", self.state, "--key-out", self.key, "--host", "b")
+        options = ["--host", "b", *(["--public"] if is_public else [])]
+        output_of("quicklog", "init", "--state", self.state, "--key-out", self.key, *options)
 
     def seal(self, variant: Variant, blocks: Iterable[bytes]) -> None:
         settings = f"--mode={variant.mode}", f"--layout={variant.layout}"

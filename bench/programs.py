@@ -58,6 +58,7 @@ class SyslogNg(Program):
 
     def sealed(self, host: Host, variant: Variant) -> str:
         settings = f'state-dir("{host.state}") mode({variant.mode}) layout({variant.layout})'
+        settings += f" signature({variant.signature})" if variant.signature else ""
         return f'quicklog("{host.log}" {settings})'
 
     def command(self, directory: Path, port: int, output: str) -> list[Word]:

@@ -10,10 +10,17 @@ cli_quicklog_SOURCES = \
 	cli/cat.c \
 	cli/child.c \
 	cli/child.h \
+	cli/choice.c \
+	cli/choice.h \
 	cli/command.h \
+	cli/entries.c \
+	cli/entries.h \
 	cli/evidence.c \
 	cli/evidence.h \
 	cli/export.c \
+	cli/extract-check.c \
+	cli/extract.c \
+	cli/extract.h \
 	cli/fail.h \
 	cli/help.c \
 	cli/help.h \

@@ -119,11 +119,15 @@ QlAudit *audit_new(const Args *args, const QlKey *key, gint64 earliest, GError *
     return configure(audit, args, earliest, error) ? g_steal_pointer(&audit) : NULL;
 }
 
+/* Of the key that was last loaded, which may have come through a pipe. */
+static bool is_key_public;
+
 QlKey *audit_key(const Args *args, GError **error)
 {
     if (!args_require(args, "key", "the audit key that 'quicklog init' wrote", error))
         return NULL;
     g_autoptr(QlKey) key = ql_key_load(args_value(args, "key", NULL), error);
+    is_key_public = key && g_str_equal(ql_key_kind(key), "public");
     if (!key || !(args_has(args, "host") || args_has(args, "installation")))
         return g_steal_pointer(&key);
     return ql_key_narrow_reader(key, args_value(args, "host", NULL),
@@ -140,7 +144,8 @@ static bool set_period(QlAudit *audit, const Args *args, GError **error)
     return true;
 }
 
-QlReport *audit_run(const Args *args, QlEntryFunc on_entries, GError **error)
+QlReport *audit_run_with(const Args *args, void (*prepare)(QlAudit *, gpointer), gpointer data,
+                         GError **error)
 {
     g_autoptr(Scratch) scratch = NULL;
     g_autoptr(QlKey) key = evidence_prepare(args, &scratch, error) ? audit_key(args, error) : NULL;
@@ -150,14 +155,24 @@ QlReport *audit_run(const Args *args, QlEntryFunc on_entries, GError **error)
     if (!audit || !set_period(audit, args, error) ||
         !audit_set_evidence(audit, args, scratch, error))
         return NULL;
-    if (on_entries)
-        ql_audit_set_entry_func(audit, on_entries, NULL);
-    else
-        terminal_follow(audit);
+    prepare(audit, data);
     ql_audit_set_detail(audit, args_has(args, "html"));
     QlReport *report = ql_audit_run(audit, error);
     terminal_clear();
     return report;
+}
+
+static void deliver_or_follow(QlAudit *audit, gpointer on_entries)
+{
+    if (*(QlEntryFunc *)on_entries)
+        ql_audit_set_entry_func(audit, *(QlEntryFunc *)on_entries, NULL);
+    else
+        terminal_follow(audit);
+}
+
+QlReport *audit_run(const Args *args, QlEntryFunc on_entries, GError **error)
+{
+    return audit_run_with(args, deliver_or_follow, &on_entries, error);
 }
 
 char *audit_warning(const Args *args)
@@ -165,8 +180,10 @@ char *audit_warning(const Args *args)
     const char *dir = evidence_dir(args);
     if (!dir || !ql_state_is_live(dir))
         return NULL;
-    return g_strdup_printf("%s is a live state directory, and an intruder who finds the audit key "
-                           "on this host can forge its logs; run 'quicklog export' here and verify "
-                           "on another machine",
-                           dir);
+    return g_strdup_printf(
+        "%s is a live state directory, and an intruder %s; run 'quicklog export' "
+        "here and verify on another machine",
+        dir,
+        is_key_public ? "on this host could have replaced the key or this program"
+                      : "who finds the audit key on this host can forge its logs");
 }

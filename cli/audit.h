@@ -36,6 +36,9 @@ QL_CHECKED bool audit_set_evidence(QlAudit *audit, const Args *args, const Scrat
 
 /* `on_entries` may be NULL. */
 QlReport *audit_run(const Args *args, QlEntryFunc on_entries, GError **error);
+/* `prepare` has the last word on the audit before it runs. */
+QlReport *audit_run_with(const Args *args, void (*prepare)(QlAudit *, gpointer), gpointer data,
+                         GError **error);
 /* What the auditor should hear about the way in which they ran it, or NULL. */
 char *audit_warning(const Args *args);
 

@@ -17,7 +17,7 @@ typedef struct {
 } Command;
 
 extern const Command init_command, seal_command, verify_command, cat_command, watch_command,
-    export_command, status_command, tree_command, prune_command, key_command;
+    export_command, extract_command, status_command, tree_command, prune_command, key_command;
 
 /* Rows that several commands share. */
 #define STATE_OPTION "state", "DIR", "the state directory [" QL_DEFAULT_STATE_DIR "]"

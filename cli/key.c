@@ -94,7 +94,7 @@ static QlKey *delegate(const Args *args, GError **error)
     g_autoptr(Scratch) scratch = NULL;
     g_autoptr(QlKey) key = evidence_prepare(args, &scratch, error) ? audit_key(args, error) : NULL;
     bool reads = args_has(args, "read");
-    if (!key || (reads && !check_reads(key, error)))
+    if (!key || !ql_key_check_delegates(key, error) || (reads && !check_reads(key, error)))
         return NULL;
     if (!is_for_chain)
         return (reads ? ql_key_narrow_reader : ql_key_narrow)(key, NULL, NULL, error);

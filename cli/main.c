@@ -11,8 +11,9 @@
 #include <unistd.h>
 
 static const Command *const commands[] = {
-    &init_command,   &seal_command, &verify_command, &cat_command, &watch_command, &export_command,
-    &status_command, &tree_command, &prune_command,  &key_command, NULL,
+    &init_command,  &seal_command,   &verify_command,  &cat_command,
+    &watch_command, &export_command, &extract_command, &status_command,
+    &tree_command,  &prune_command,  &key_command,     NULL,
 };
 
 /* Otherwise a key file or a log could get the number of a closed stderr, and our messages with it.

@@ -19,6 +19,7 @@ Feature: Help
       | status  |
       | tree    |
       | prune   |
+      | extract |
       | key     |
 
   Scenario: The overview has a man page too

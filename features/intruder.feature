@@ -1,4 +1,4 @@
-@matrix @encrypted
+@matrix @encrypted @signed
 Feature: An intruder who holds the live state cannot change the past
   The intruder is a program of these tests. It copies the state directory from under a running
   writer, and so has every current key and aggregate. With them it signs whatever it likes, and
@@ -243,7 +243,7 @@ Feature: An intruder who holds the live state cannot change the past
     And the intruder hands over the export
     Then the verdict is tampered
 
-  @only.seal @only.tags @only.detached
+  @only.seal @only.tags @only.detached @only.xmac
   Scenario: It opens thousands of chains in one file, each after a gap
     When the intruder opens 5000 more chains, each after an unsealed line
     And the auditor verifies, in at most 64 MB

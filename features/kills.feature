@@ -1,4 +1,4 @@
-@matrix @encrypted @every-writer
+@matrix @encrypted @every-writer @signed
 Feature: A killed writer loses nothing
   After `kill -9` the logs are intact, both before the restart and after it. What the writer had
   sealed but not yet written is kept in the state, and the next start writes it.

@@ -1,4 +1,4 @@
-@matrix @encrypted @daemon
+@matrix @encrypted @daemon @signed
 Feature: Power loss
   After a power loss each file may be anywhere between its last sync and its last write, so the log
   and the state can each be ahead of the other. The daemon starts by itself and keeps every byte.

@@ -34,6 +34,11 @@ Feature: The quicklog() parser in syslog-ng
       | checkpoint-every(0)  | from 1             |
       | layout(inline)       | syntax error       |
 
+  Scenario: On a public installation it does not start, since nobody could check its tags
+    Given the sender's installation is public
+    When the sender tries to start
+    Then it is refused with "is a public installation"
+
   Scenario: Without its state it does not start, and says what to run
     Given the sender's state directory is gone
     When the sender checks its syntax

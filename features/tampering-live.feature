@@ -1,4 +1,4 @@
-@matrix
+@matrix @signed
 Feature: Tampering under a running writer
   The open chain has no close yet. Its head, made with the one key that the host still has, proves
   where it ends. The intervals below are events 1-10, 11-20 and 21-25.

@@ -1,4 +1,4 @@
-@matrix @encrypted @suites
+@matrix @encrypted @suites @signed
 Feature: Tampering is caught and located
   In tags mode a finding names the line. In aggregate mode it names the interval between two
   checkpoints. Either way the rest still verifies, and `quicklog cat` prints it.
@@ -15,6 +15,7 @@ Feature: Tampering is caught and located
       """
       Given a host with the logs auth.log and kern.log
       And the setting checkpoint-every is 10
+      And no signature ends an interval early
       When 12 lines are logged to kern.log
       And 15 lines are logged
       And the log is rotated to auth.log.2

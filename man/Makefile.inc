@@ -1,6 +1,7 @@
 dist_man_MANS += \
 	man/quicklog-cat.1 \
 	man/quicklog-export.1 \
+	man/quicklog-extract.1 \
 	man/quicklog-init.1 \
 	man/quicklog-key.1 \
 	man/quicklog-prune.1 \

@@ -31,6 +31,12 @@ def state_is_gone(context, role):
     shutil.rmtree(context.fleet[role].state)
 
 
+@given("the {role:Role}'s installation is public")
+def is_public(context, role):
+    options = "--state", context.fleet[role].state, "--key-out", context.dir / "public.key"
+    context.host.quicklog("init", "--public", "--replace", *options).succeeded()
+
+
 @when("the {role:Role} checks its syntax")
 def checks_syntax(context, role):
     node = context.fleet[role]

@@ -41,6 +41,8 @@ QL_API QlKey *ql_key_narrow_reader(const QlKey *key, const char *host, const cha
 QL_API QlKey *ql_key_for_chain_reader(const QlKey *key, const char *evidence, const char *chain,
                                       GError **error);
 
+/* Fails, with the reason, on a public key, of which no part can be handed out. */
+QL_API QL_CHECKED gboolean ql_key_check_delegates(const QlKey *key, GError **error);
 QL_API void ql_key_free(QlKey *key);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlKey, ql_key_free)

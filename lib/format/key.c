@@ -110,7 +110,7 @@ bool ql_key_check_streams(const QlKey *key, GError **error)
                    ql_key_kind(key));
 }
 
-bool ql_key_check_delegates(const QlKey *key, GError **error)
+gboolean ql_key_check_delegates(const QlKey *key, GError **error)
 {
     return key->kind != QL_KEY_PUBLIC ||
            ql_fail(error, QL_ERROR_KEY,

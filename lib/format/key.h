@@ -18,8 +18,6 @@ bool ql_key_check_verifies(const QlKey *key, GError **error);
 
 /* Fails on any other kind. */
 bool ql_key_check_public(const QlKey *key, GError **error);
-/* Fails on a public key. */
-bool ql_key_check_delegates(const QlKey *key, GError **error);
 
 /* Fails on a key that cannot reach the streams' ledger. */
 bool ql_key_check_streams(const QlKey *key, GError **error);

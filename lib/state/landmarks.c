@@ -20,7 +20,8 @@ static bool read_lead(const QlEvidence *evidence, const QlManifestChain *chain, 
         QlRecord opening;
         if (!reader || !ql_record_parse(ql_reader_line(reader, QL_CONTROL_MAX), &opening))
             return false;
-        size_t size = ql_tag_record_size(opening.scheme);
+        ql_reader_line(reader, QL_CONTROL_MAX);
+        size_t size = ql_tag_record_size(chain->scheme);
         for (QlSpan tag;
              (tag = ql_reader_peek(reader, size)).length > 0 && tag.data[0] == QL_TAG_MARKER;)
             ql_reader_consume(reader, tag.length);

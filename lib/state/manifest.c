@@ -60,7 +60,8 @@ static void take_record(const QlRecord *record, gpointer data)
     QlManifestLog *log = record->kind == QL_RECORD_OPEN ? log_named(survey, record->log) : NULL;
     if (log) {
         QlManifestChain *chain = g_new(QlManifestChain, 1);
-        *chain = (QlManifestChain){record->chain, record->layout, record->offset, at};
+        *chain =
+            (QlManifestChain){record->chain, record->layout, record->scheme, record->offset, at};
         g_ptr_array_add(log->chains, chain);
         g_hash_table_insert(survey->chains, &chain->id, chain);
     }

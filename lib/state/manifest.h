@@ -10,6 +10,7 @@
 typedef struct {
     QlId id;
     QlLayout layout;
+    QlScheme scheme;
     guint64 offset;
     QlStamp opened, ended;
     bool is_ended, has_end; /* in the ledger; and `end` is its close or head */

@@ -7,6 +7,7 @@
 
 #define RECORD_SIZE (1 + sizeof(QlBlock))
 #define SIGNATURE_COST 8192
+#define FORGERY_COST 65536
 
 struct QlSignedKeys {
     QlCase *audit_case;
@@ -14,6 +15,7 @@ struct QlSignedKeys {
     QlCredit *credit;
     QlRing *ring;
     bool is_searched; /* the tag file has nothing more to announce */
+    bool is_spent;    /* forgeries have used up the credit */
 };
 
 QlSignedKeys *ql_signed_keys_new(QlCase *audit_case, const QlListedChain *chain, QlCredit *credit)
@@ -33,8 +35,13 @@ void ql_signed_keys_free(QlSignedKeys *keys)
 static bool admit(QlSignedKeys *keys, const QlMark *mark)
 {
     QlStatement statement;
-    return ql_id_equal(&mark->chain, &keys->chain->id) && ql_statement_of_mark(mark, &statement) &&
-           ql_ring_admit(keys->ring, &statement);
+    if (keys->is_spent || !ql_ring_knows(keys->ring, ql_mark_serial(mark)) ||
+        !ql_id_equal(&mark->chain, &keys->chain->id) || !ql_statement_of_mark(mark, &statement))
+        return false;
+    if (ql_ring_admit(keys->ring, &statement))
+        return true;
+    keys->is_spent = !ql_credit_spend(keys->credit, FORGERY_COST);
+    return false;
 }
 
 /* An intact chain is walked in order, and never needs this. */

@@ -127,8 +127,10 @@ HOT Step step_towards(QlChain *chain, const Entry *entry, GError **error)
     if (why)
         return step_if(ql_chain_close(chain, why, error));
     if (ql_clock_distance(entry->time, ql_ledger_last_time(chain->store->ledger)) >=
-        QL_BEAT_SECONDS)
+        QL_BEAT_SECONDS) {
+        ql_signing_before_sync(chain);
         return step_if(ql_store_beat(chain->store, error));
+    }
     if (is_checkpoint_due(chain, entry))
         return step_to_checkpoint(chain, error);
     /* With room kept for it, a signature needs no disk and cannot fail. */

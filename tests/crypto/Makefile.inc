@@ -2,6 +2,7 @@ crypto_tests = \
 	tests/crypto/test-backends \
 	tests/crypto/test-hash \
 	tests/crypto/test-secret \
+	tests/crypto/test-signatures \
 	tests/crypto/test-vectors
 
 check_PROGRAMS += $(crypto_tests)
@@ -22,6 +23,7 @@ crypto_test_libs = tests/crypto/libchecks.la lib/crypto/libcrypto-ql.la $(GLIB_L
 tests_crypto_test_backends_LDADD = $(crypto_test_libs)
 tests_crypto_test_hash_LDADD = $(crypto_test_libs)
 tests_crypto_test_secret_LDADD = $(crypto_test_libs)
+tests_crypto_test_signatures_LDADD = $(crypto_test_libs) $(SODIUM_LIBS)
 tests_crypto_test_vectors_LDADD = $(crypto_test_libs) $(JSONC_LIBS)
 tests_crypto_test_vectors_CPPFLAGS = $(AM_CPPFLAGS) \
 	-DDEFAULT_SHARED_DIR='"$(abs_top_srcdir)/../shared"'

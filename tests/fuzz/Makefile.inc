@@ -10,6 +10,7 @@ fuzz_sources = \
 	tests/fuzz/fuzz-anchor.c \
 	tests/fuzz/fuzz-entry.c \
 	tests/fuzz/fuzz-export.c \
+	tests/fuzz/fuzz-extract.c \
 	tests/fuzz/fuzz-fields.c \
 	tests/fuzz/fuzz-keyfile.c \
 	tests/fuzz/fuzz-ledgerkey.c \

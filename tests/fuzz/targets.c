@@ -5,6 +5,7 @@ const Target fuzz_targets[] = {
     {"anchor", fuzz_anchor},
     {"entry", fuzz_entry},
     {"export", fuzz_export},
+    {"extract", fuzz_extract},
     {"fields", fuzz_fields},
     {"keyfile", fuzz_keyfile},
     {"ledgerkey", fuzz_ledgerkey, .little_endian = true},

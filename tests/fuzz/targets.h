@@ -18,6 +18,7 @@ bool fuzz_accept(QlSpan input);
 bool fuzz_anchor(QlSpan input);
 bool fuzz_entry(QlSpan input);
 bool fuzz_export(QlSpan input);
+bool fuzz_extract(QlSpan input);
 bool fuzz_fields(QlSpan input);
 bool fuzz_keyfile(QlSpan input);
 bool fuzz_ledgerkey(QlSpan input);
