@@ -17,8 +17,7 @@ static bool read_lead(const QlEvidence *evidence, const QlManifestChain *chain, 
     QlMark mark = chain->end;
     if (mark.since > 1) {
         g_autoptr(QlReader) reader = ql_evidence_tags(evidence, &chain->id, NULL);
-        QlRecord opening;
-        if (!reader || !ql_record_parse(ql_reader_line(reader, QL_CONTROL_MAX), &opening))
+        if (!reader)
             return false;
         ql_reader_line(reader, QL_CONTROL_MAX);
         size_t size = ql_tag_record_size(chain->scheme);
