@@ -8,6 +8,7 @@ EXTRA_DIST += \
 	bench/load.py \
 	bench/programs.py \
 	bench/rounds.py \
+	bench/rsyslog_sender.py \
 	bench/sender.py \
 	bench/signatures.py \
 	bench/suites.py \

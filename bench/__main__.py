@@ -10,13 +10,24 @@ from pathlib import Path
 import destination
 import fleet
 import programs
+import rsyslog_sender
 import sender
 import signatures
 import suites
 import verifier
 from host import VARIANTS, output_of
 
-PARTS = ("destination", "omquicklog", "lmcry", "parser", "verify", "fleet", "suites", "signatures")
+PARTS = (
+    "destination",
+    "omquicklog",
+    "lmcry",
+    "parser",
+    "mmquicklog",
+    "verify",
+    "fleet",
+    "suites",
+    "signatures",
+)
 RULESETS = ("queued", "direct")
 
 
@@ -70,7 +81,10 @@ def chosen_programs(arguments: argparse.Namespace) -> list[programs.Program]:
 
 
 def chosen_senders(arguments: argparse.Namespace) -> list[sender.Sender]:
-    known: dict[str, sender.Sender] = {"parser": sender.SyslogNgSender(arguments.fetch_limit)}
+    known: dict[str, sender.Sender] = {
+        "parser": sender.SyslogNgSender(arguments.fetch_limit),
+        "mmquicklog": rsyslog_sender.RsyslogSender(),
+    }
     return [each for part, each in known.items() if arguments.only in (None, part)]
 
 
