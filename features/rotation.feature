@@ -1,4 +1,4 @@
-@matrix @encrypted @daemon @faketime
+@matrix @daemon @faketime
 Feature: logrotate needs no change
   Rotated files are found by their content, however they were renamed, moved or compressed.
   These scenarios run the real logrotate, whose script has the daemon reopen its files.
@@ -26,7 +26,7 @@ Feature: logrotate needs no change
       | compress, compresscmd /usr/bin/zstd, compressext .zst | .?.zst  |
       | compress, compresscmd /bin/bzip2, dateext         | -2*.bz2 |
 
-  @every-variant
+  @every-variant @encrypted
   Scenario: An olddir is given as a PATH
     Given logrotate has "olddir HOST/old, createolddir, compress, delaycompress"
     And a daemon under load
@@ -47,7 +47,7 @@ Feature: logrotate needs no change
       | nocreate                        |
       | create, compress, delaycompress |
 
-  @every-writer
+  @every-writer @encrypted
   Scenario: A log is audited while it grows and rotates
     Given logrotate has "create, compress, delaycompress"
     And a daemon under load

@@ -5,6 +5,7 @@ from support import accounts, events, state
 from support.load import numbers_in
 from support.logfile import size_of
 from support.outage import FATES, PARTS, Outage, begin_to_watch
+from support.plaintext import GLASSES
 from support.rounds import dice, rounds
 
 PAUSE = 0.03  # A light load, since each outcome reads the whole log twice.
@@ -22,7 +23,7 @@ def cut_power(context, safe_text):
     host = context.host
     host.writer.kill()
     host.load.finish()
-    context.outage, context.safe = Outage(host), numbers_in(safe_text)
+    context.outage, context.safe = Outage(host), numbers_in(GLASSES.read(safe_text))
     context.random = dice(context)
     assert context.safe, "nothing was logged before the doubt"
 

@@ -43,7 +43,10 @@ class KeyHistory:
         ending = self._endings[opening["chain"]]
         is_open = ending.kind == "head"
         has_keys = tree is SEALING or opening["cipher"] != "none"
-        for _ in range(ending.number("pos") - is_open if has_keys else 1):
+        taken = ending.number("pos") - is_open if has_keys else 1
+        if tree is READING and has_keys and is_open and not ending.number("entries"):
+            taken = 0  # A reading key moves on only for an entry.
+        for _ in range(taken):
             if tree is SEALING and opening["suite"] != "xmac":
                 pair = key_pair(ratchet.key(DATA))
                 self.used |= dict.fromkeys(pair, f"a MAC key at {ratchet.position} of {name}")
