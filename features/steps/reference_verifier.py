@@ -3,8 +3,11 @@
 import json
 import sys
 
-from behave import then, when
+from behave import given, then, when
+from reference.errors import TamperedError
+from reference.keys import read_fleet_key
 from reference.primitives import DATA, Ratchet, xmac
+from reference.streams import Streams
 from support import cli
 from support.paths import ROOT, VECTORS
 
@@ -29,3 +32,30 @@ def reference_matches_vectors(context):
             while ratchet.position < step["i"]:
                 ratchet.advance()
             assert ratchet.key(DATA).hex() == step["key"], step
+
+
+@given("host {who:S} sends a message with structured data and one with no program")
+def host_sends_unusual_messages(context, who):
+    scene = context.scene
+    data = r'[z@1 b="a \"quote\" \\ é" a=""][origin ip="192.0.2.1"]'
+    for fields in (("app", "7", "ID1", data, "two\nlines "), ("", "", "", "", "bare")):
+        scene.lines += scene.sender(who).ask("tag", 13, 1740830400 * 10**6, who, *fields)
+
+
+def check_streams(scene):
+    lines = [line.encode().removesuffix(b"\n") for line in scene.lines]
+    return Streams(read_fleet_key(scene.key), lines).check()
+
+
+@then("the reference too finds {count:d} messages intact")
+def reference_finds_intact(context, count):
+    assert check_streams(context.scene) == count == context.result.json["entries"], context.result
+
+
+@then("the reference finds the streams tampered")
+def reference_finds_tampered(context):
+    try:
+        check_streams(context.scene)
+    except TamperedError:
+        return
+    raise AssertionError("the reference finds them intact")

@@ -3,5 +3,7 @@
 It shares no code with libquicklog, and is meant to be read: it holds files in memory, stops at a
 log's first damage, and knows neither --since nor zstd.
 
+`streams` does the same for a collector's file.
+
 From tests/, run `python3 -m reference KEY EXPORT`.
 """

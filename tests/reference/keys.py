@@ -28,6 +28,13 @@ def read_key(path):
     return key._replace(is_public=fields["kind"] == "public")
 
 
+def read_fleet_key(path):
+    fields = _fields(path.read_text(encoding="utf-8-sig"))
+    if fields.get("kind") != "fleet":
+        raise UnusableError(f"{path} is not a fleet key")
+    return _unhex(fields["key"])
+
+
 def _fields(text):
     unfolded = re.sub(r"\n +(?=[0-9a-f]{8} )", " ", text.lower())
     lines = (line.strip() for line in unfolded.splitlines())
