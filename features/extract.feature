@@ -62,6 +62,16 @@ Feature: Extracts
     When the auditor extracts with --lines auth.log.1:37 --lines auth.log:100
     Then nothing in the extract confirms a right guess at another line, though the evidence does
 
+  Scenario: A log whose opening is on the way to another's is not named
+    When `quicklog init --public --state s --key-out k; for log in one two three; do echo $log line | quicklog seal --metronome 0 --state s $log.log; done` succeeds
+    And `quicklog extract --key k --evidence s --match three | grep -a -e signed-open -e named | cut -d' ' -f2 | xargs` succeeds
+    Then its output has "signed-open signed-open named"
+    When `quicklog extract --key k --evidence s --match three | grep -c -e one.log -e two.log` is run
+    Then its output is
+      """
+      0
+      """
+
   Scenario: No change to an extract shows what was not logged
     When the auditor extracts with --lines auth.log.1:3,37
     Then of 100 random changes to the extract, none shows another line or divides the verifiers

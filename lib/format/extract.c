@@ -2,11 +2,14 @@
 
 static void piece_fields(QlFields *fields, QlPiece *piece)
 {
-    static const char *const kinds[QL_PIECE_KINDS] = {"hidden", "shown"};
+    static const char *const kinds[QL_PIECE_KINDS] = {"hidden", "shown", "named"};
     ql_field_kind(fields, kinds, QL_PIECE_KINDS, &piece->kind);
     if (piece->kind == QL_PIECE_SHOWN) {
         ql_field_hex(fields, "key", &piece->key, sizeof piece->key);
         piece->count = 1;
+    } else if (piece->kind == QL_PIECE_NAMED) {
+        ql_field_hex(fields, "key", &piece->key, sizeof piece->key);
+        ql_field_text(fields, "log", piece->log, sizeof piece->log);
     } else {
         piece->count = ql_field_items(fields, "tags", piece->tags, sizeof(QlBlock), piece->count,
                                       QL_HIDDEN_MAX);
@@ -27,5 +30,5 @@ bool ql_piece_parse(QlSpan line, QlPiece *piece)
     QlFields fields = ql_fields_parsing(line);
     piece_fields(&fields, piece);
     return !fields.failed && fields.rest.length == 0 && piece->kind != QL_PIECE_KINDS &&
-           piece->count > 0;
+           (piece->count > 0 || piece->kind == QL_PIECE_NAMED);
 }

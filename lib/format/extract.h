@@ -1,4 +1,4 @@
-/* The lines of an extract that stand for entries. Its other lines are statements. */
+/* The lines of an extract that stand for entries, or name a log. Its other lines are statements. */
 #ifndef QL_FORMAT_EXTRACT_H
 #define QL_FORMAT_EXTRACT_H
 
@@ -7,13 +7,14 @@
 #define QL_EXTRACT_START QL_CONTROL_PREFIX "extract\n"
 #define QL_HIDDEN_MAX 256
 
-typedef enum { QL_PIECE_HIDDEN, QL_PIECE_SHOWN, QL_PIECE_KINDS } QlPieceKind;
+typedef enum { QL_PIECE_HIDDEN, QL_PIECE_SHOWN, QL_PIECE_NAMED, QL_PIECE_KINDS } QlPieceKind;
 
 typedef struct {
     unsigned kind;
-    QlBlock key; /* of the shown entry, which is the next line */
-    size_t count;
+    QlBlock key;  /* of the shown entry, which is the next line, or of the name */
+    size_t count; /* of the entries that it stands for */
     QlBlock tags[QL_HIDDEN_MAX];
+    char log[QL_PATH_SIZE];
 } QlPiece;
 
 /* Appends it with an LF. */

@@ -10,12 +10,12 @@ static void own_fields(QlFields *fields, QlStatement *statement)
     if (statement->kind != QL_STATEMENT_RECORD)
         ql_field_time(fields, "time", &statement->time);
     if (statement->kind == QL_STATEMENT_VOLUME) {
-        ql_field_text(fields, "host", statement->name, QL_HOST_MAX + 1);
+        ql_field_text(fields, "host", statement->host, sizeof statement->host);
         ql_field_hex(fields, "installation", &statement->id, sizeof statement->id);
         ql_field_keys(fields, "opens", &statement->opens);
     } else if (statement->kind == QL_STATEMENT_OPEN) {
         ql_field_hex(fields, "chain", &statement->id, sizeof statement->id);
-        ql_field_text(fields, "log", statement->name, sizeof statement->name);
+        ql_field_hex(fields, "name", &statement->name, sizeof statement->name);
         ql_field_text(fields, "proof", statement->proof, sizeof statement->proof);
         ql_field_keys(fields, "opens", &statement->opens);
     } else if (statement->kind == QL_STATEMENT_INTERVAL) {
@@ -77,6 +77,11 @@ static bool announces_rightly(const QlStatement *statement, QlSignature signatur
            (is_ending ? 0 : ql_series_targets(signature, statement->serial).count);
 }
 
+void ql_statement_name_key(const QlRecord *record, QlBlock *key)
+{
+    ql_state_derive(&record->proof.salt, QL_USE_DATA, key);
+}
+
 bool ql_statement_of_record(const QlRecord *record, QlStatement *statement)
 {
     bool is_volume = record->kind == QL_RECORD_VOLUME;
@@ -87,7 +92,10 @@ bool ql_statement_of_record(const QlRecord *record, QlStatement *statement)
         statement->time = record->time;
         statement->id = is_volume ? record->installation : record->chain;
         statement->opens = record->opens;
-        g_strlcpy(statement->name, is_volume ? record->host : record->log, sizeof statement->name);
+        g_strlcpy(statement->host, record->host, sizeof statement->host);
+        QlBlock key;
+        ql_statement_name_key(record, &key);
+        ql_salted_tag(&key, ql_span_of(record->log), &statement->name);
         g_strlcpy(statement->proof, record->proof_word, sizeof statement->proof);
     }
     return is_volume == (record->record == 1) &&

@@ -25,13 +25,17 @@ typedef struct {
     QlKeyList keys, opens;
     QlSig sig;
     char proof[QL_WORD_SIZE];
-    char name[QL_PATH_SIZE]; /* of the host or the log */
+    char host[QL_HOST_MAX + 1];
+    QlBlock name; /* the salted tag of the log's name */
 } QlStatement;
 
 /* These take all but the signature from a line that is about to be signed, too. They say whether
  * it has the shape of a signed line. */
 bool ql_statement_of_record(const QlRecord *record, QlStatement *statement);
 bool ql_statement_of_mark(const QlMark *mark, QlStatement *statement);
+
+/* What shows the log's name behind the statement of an `open` record. */
+void ql_statement_name_key(const QlRecord *record, QlBlock *key);
 
 /* Appends the text that is signed. */
 void ql_statement_write(const QlStatement *statement, GString *out);

@@ -66,7 +66,8 @@ static bool take_entries(Check *check)
         QlPiece piece;
         if (!take_line(check, &line))
             return false;
-        if (!ql_piece_parse(line, &piece) || number + piece.count > interval->entries)
+        if (!ql_piece_parse(line, &piece) || piece.count == 0 ||
+            number + piece.count > interval->entries)
             return refuse(check, "this line does not stand for entries of its interval");
         if (piece.kind == QL_PIECE_SHOWN && !take_shown(check, &piece, number + 1))
             return false;
@@ -92,17 +93,29 @@ static bool take_interval(Check *check)
            take_entries(check);
 }
 
-static void open_chain(Check *check)
+/* An opening that is only on the way to another does not name its log. */
+static bool open_chain(Check *check)
 {
     const QlStatement *opening = &check->statement;
+    g_clear_pointer(&check->chain, ql_ring_free);
+    if (!ql_span_starts(check->rest, QL_CONTROL_PREFIX "named "))
+        return true;
+    QlSpan line;
+    QlPiece named;
+    QlBlock tag;
+    if (!take_line(check, &line) || !ql_piece_parse(line, &named))
+        return refuse(check, "this line does not name a log");
+    ql_salted_tag(&named.key, ql_span_of(named.log), &tag);
+    if (memcmp(&tag, &opening->name, sizeof tag) != 0)
+        return refuse(check, "this is not the name that was signed");
     GStringChunk *names = check->extract->names;
     QlSignature signature = QL_SIGNATURE_NONE;
-    g_clear_pointer(&check->chain, ql_ring_free);
     if (ql_signature_parse(opening->proof, &signature) && signature != QL_SIGNATURE_NONE)
         check->chain = ql_ring_new(signature, &opening->opens);
     check->chain_id = opening->id;
-    check->place = (QlExtractedEntry){g_string_chunk_insert(names, opening->name),
+    check->place = (QlExtractedEntry){g_string_chunk_insert(names, named.log),
                                       g_string_chunk_insert(names, ql_id_text(&opening->id).text)};
+    return true;
 }
 
 static bool take_record(Check *check)
@@ -110,7 +123,7 @@ static bool take_record(Check *check)
     const QlStatement *record = &check->statement;
     bool is_volume = record->kind == QL_STATEMENT_VOLUME;
     bool is_foreign = is_volume && !(ql_id_equal(&record->id, &check->key->installation) &&
-                                     g_str_equal(record->name, check->key->host));
+                                     g_str_equal(record->host, check->key->host));
     check->is_foreign = is_foreign && check->ledger.volume == 0;
     if (is_foreign || (!is_volume && record->serial <= check->record) ||
         !ql_ledger_rings_admit(&check->ledger, record))
@@ -118,9 +131,7 @@ static bool take_record(Check *check)
     check->record = is_volume ? 0 : record->serial;
     if (is_volume)
         g_clear_pointer(&check->chain, ql_ring_free);
-    else if (record->kind == QL_STATEMENT_OPEN)
-        open_chain(check);
-    return true;
+    return record->kind != QL_STATEMENT_OPEN || open_chain(check);
 }
 
 static bool take_all(Check *check)
@@ -167,7 +178,7 @@ QlExtract *ql_extract_check(const QlKey *key, GBytes *bytes, GError **error)
     ql_fail(error, QL_ERROR_KEY,
             "wrong key: it is for host %s, installation %s, but the extract says that it is from "
             "host %s, installation %s; give the key that 'quicklog init' wrote there",
-            key->host, key->installation_text.text, check.statement.name,
+            key->host, key->installation_text.text, check.statement.host,
             ql_id_text(&check.statement.id).text);
     return NULL;
 }

@@ -9,6 +9,7 @@ typedef struct {
     const QlPick *next, *end; /* the picks that are left, in the ledger's order */
     QlLedgerRings rings;
     QlRoute *volumes;
+    GHashTable *names; /* by serial, the line that names each log that the volume opens */
 } Writing;
 
 static gint in_ledger_order(gconstpointer a, gconstpointer b)
@@ -44,6 +45,17 @@ static bool write_chain(Writing *writing, GString *out)
     return true;
 }
 
+static void keep_name(Writing *writing, const QlRecord *record)
+{
+    QlPiece named = {QL_PIECE_NAMED};
+    GString *line = g_string_new(NULL);
+    ql_statement_name_key(record, &named.key);
+    g_strlcpy(named.log, record->log, sizeof named.log);
+    ql_piece_write(&named, line);
+    g_hash_table_insert(writing->names, GSIZE_TO_POINTER(ql_record_serial(record)),
+                        g_string_free(line, FALSE));
+}
+
 /* With NULL `records`, reads no further than the volume's opening. */
 static bool read_volume(Writing *writing, guint64 volume, QlRoute *records, GError **error)
 {
@@ -54,8 +66,11 @@ static bool read_volume(Writing *writing, guint64 volume, QlRoute *records, GErr
                       (line = ql_reader_line(reader, QL_CONTROL_MAX)).length > 0;) {
         if (ql_ends_line(line) && ql_record_parse(line, &record) && record.volume == volume &&
             record.kind != QL_RECORD_HEAD &&
-            ql_ledger_rings_admit_record(&writing->rings, &record, &statement))
+            ql_ledger_rings_admit_record(&writing->rings, &record, &statement)) {
             ql_route_add(record.kind == QL_RECORD_VOLUME ? writing->volumes : records, &statement);
+            if (record.kind == QL_RECORD_OPEN)
+                keep_name(writing, &record);
+        }
     }
     return reader != NULL;
 }
@@ -65,7 +80,9 @@ static bool write_volume(Writing *writing, guint64 volume, QlRoute *records)
     g_autoptr(GString) text = g_string_new(NULL);
     while (has_pick_in(writing, volume)) {
         guint64 serial = writing->next->chain->record - 1;
-        if (!write_chain(writing, text) || !ql_route_choose(records, serial, text))
+        const char *named = g_hash_table_lookup(writing->names, GSIZE_TO_POINTER(serial));
+        if (!named || !write_chain(writing, g_string_assign(text, named)) ||
+            !ql_route_choose(records, serial, text))
             return false;
         g_string_truncate(text, 0);
     }
@@ -119,7 +136,9 @@ void ql_extraction_finish(QlCase *audit_case)
     const QlKey *key = audit_case->audit->key;
     const QlPick *first = &g_array_index(picks, QlPick, 0);
     g_autoptr(QlRoute) volumes = ql_route_new(QL_SIGNATURE_ED25519, G_N_ELEMENTS(key->secret));
-    Writing writing = {audit_case, first, first + picks->len, {ql_ring_of_key(key)}, volumes};
+    g_autoptr(GHashTable) names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    Writing writing = {audit_case, first, first + picks->len, {ql_ring_of_key(key)},
+                       volumes,    names};
     GString *out = g_string_new(QL_EXTRACT_START);
     GError *error = NULL;
     bool is_written = write_all(&writing, out, &error);

@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from urllib.parse import unquote_to_bytes
 
 from .control import Control, split_lines
 from .errors import require
@@ -9,6 +10,7 @@ from .series import STATEMENT_FIELDS, Series, commitment, salted_tag, unhex
 from .signatures import ED25519, SPANS
 
 _STATEMENT = re.compile(rb"(#ql1 signed-[a-z]+(?: [!-~]+)+) sig=((?:[0-9a-f]{64}){2,3})\n")
+_NAMED = re.compile(rb"#ql1 named key=([0-9a-f]{32}) log=([!-~]+)\n")
 _PIECE = re.compile(rb"#ql1 (?:hidden tags=((?:[0-9a-f]{32}){1,256})|shown key=([0-9a-f]{32}))\n")
 
 
@@ -28,7 +30,7 @@ class _Reading:
         self.key, self.lines, self.shown = key, lines, []
         # The volumes, a volume and a chain, as far as they are open. Each has its last serial.
         self.levels = [[Series(ED25519, key.secret.hex()), 0]]
-        self.opening = None
+        self.opening = self.log = None
 
     def take_statement(self):
         match = _STATEMENT.fullmatch(self.lines.popleft())
@@ -50,11 +52,18 @@ class _Reading:
             require(names == (self.key.host, self.key.installation.hex()), "another host's")
             self.levels[1:] = [[Series(ED25519, statement["opens"]), 0]]
         elif statement.kind == "signed-open":
-            require(statement["proof"] in SPANS, "an unknown signature")
-            self.levels[2:] = [[Series(statement["proof"], statement["opens"]), 0]]
-            self.opening = statement
+            del self.levels[2:]
+            if self.lines and _NAMED.match(self.lines[0]):
+                self._open_chain(statement)
         elif statement.kind == "signed-interval" and self.lines and _PIECE.match(self.lines[0]):
             self._take_entries(statement)
+
+    def _open_chain(self, opening):
+        key, log = _NAMED.match(self.lines.popleft()).groups()
+        self.opening, self.log = opening, unquote_to_bytes(log)
+        require(salted_tag(unhex(key.decode()), self.log).hex() == opening["name"], "another log")
+        require(opening["proof"] in SPANS, "an unknown signature")
+        self.levels.append([Series(opening["proof"], opening["opens"]), 0])
 
     def _take_entries(self, interval):
         tags, count = [], interval.number("lines")
@@ -64,7 +73,7 @@ class _Reading:
             if match[1]:
                 tags += [unhex(tag) for tag in re.findall(".{32}", match[1].decode())]
             else:
-                self.shown.append((self.opening["log"], self.lines.popleft()))
+                self.shown.append((self.log, self.lines.popleft()))
                 tags.append(salted_tag(unhex(match[2].decode()), self.shown[-1][1]))
         commit = commitment(unhex(self.opening["chain"]), interval.number("entries") - count, tags)
         require(len(tags) == count and commit == unhex(interval["commit"]), "entries are forged")

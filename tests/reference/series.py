@@ -1,5 +1,7 @@
 """Series, statements and salted tags, from docs/format-public.md."""
 
+from urllib.parse import unquote_to_bytes
+
 from .errors import require
 from .primitives import DATA, NEXT, f, sha256
 from .signatures import SPANS, is_valid
@@ -7,7 +9,7 @@ from .signatures import SPANS, is_valid
 STRIDES = (1, 4, 16, 64, 256, 1024)
 STATEMENT_FIELDS = {
     "signed-volume": "serial time host installation opens digest keys",
-    "signed-open": "serial time chain log proof opens digest keys",
+    "signed-open": "serial time chain name proof opens digest keys",
     "signed-record": "serial digest keys",
     "signed-interval": "serial time entries lines commit digest keys",
 }
@@ -53,6 +55,9 @@ def statement_of(control, proof):
         kind = f"signed-{control.kind}"
     digest = sha256(b"\x02" + unhex(proof["salt"], bytes(16)) + control.text).hex()
     values = control.fields | proof | {"serial": serial_of(control), "digest": digest}
+    if kind == "signed-open":
+        key = next(line_keys(unhex(proof["salt"], bytes(16))))
+        values["name"] = salted_tag(key, unquote_to_bytes(control["log"])).hex()
     names = STATEMENT_FIELDS[kind].split()
     require(set(names) <= set(values), f"a {control.kind} entry lacks a field")
     return " ".join(["#ql1", kind, *(f"{name}={values[name]}" for name in names)]).encode()
