@@ -13,6 +13,9 @@ static glbl_if_t globals = {.ifVersion = glblCURR_IF_VERSION};
 static ruleset_if_t rulesets = {.ifVersion = rulesetCURR_IF_VERSION};
 /* It does not change while the thread runs. */
 static GList *uplinks;
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+
+typedef guint (*Call)(QlStream *stream, QlOutbox *outbox);
 
 rsRetVal ql_uplinks_init(void)
 {
@@ -61,47 +64,62 @@ void ql_sender_free(QlSender *sender)
     g_free(sender);
 }
 
-/* The ruleset may wait for its collector, so rsyslog must be free to cancel the thread here. */
-static void submit(QlSender *sender, guint count, const QlIncoming *cause)
-{
-    for (guint i = 0; i < count; i++)
-        ql_outgoing_submit(ql_outbox_get(sender->outbox, i), cause, sender->uplink->ruleset,
-                           sender->scratch);
-}
-
-static guint tag(QlSender *sender, const QlIncoming *incoming)
-{
-    QL_UNCANCELLABLE_SCOPE;
-    return ql_stream_tag(sender->uplink->stream, &incoming->message, incoming->is_local,
-                         sender->outbox);
-}
-
-void ql_sender_tag(QlSender *sender, const QlIncoming *incoming)
-{
-    submit(sender, tag(sender, incoming), incoming);
-}
-
-static guint collect(QlSender *sender, guint (*call)(QlStream *, QlOutbox *))
+/* With no message, gives what `call` has. */
+static guint collect(QlSender *sender, const QlIncoming *incoming, Call call)
 {
     QL_UNCANCELLABLE_SCOPE;
     QlStream *stream = sender->uplink->stream;
+    if (incoming)
+        return ql_stream_tag(stream, &incoming->message, incoming->is_local, sender->outbox);
     guint count = stream ? call(stream, sender->outbox) : 0;
     for (char *problem; stream && (problem = ql_stream_take_problem(stream)); g_free(problem))
         ql_module_report(problem);
     return count;
 }
 
+static void take_turn(void)
+{
+    for (int busy = pthread_mutex_trylock(&turn); busy;) {
+        pthread_testcancel();
+        struct timespec limit = {.tv_sec = time(NULL) + 2};
+        busy = pthread_mutex_timedlock(&turn, &limit);
+    }
+}
+
+static void end_turn(void *unused G_GNUC_UNUSED)
+{
+    pthread_mutex_unlock(&turn);
+}
+
+/* Threads take turns, or messages could overtake the record that opens their chain. The ruleset may
+ * wait for its collector, so rsyslog must be free to cancel a thread in its turn or before it. */
+static void send_in_turn(QlSender *sender, const QlIncoming *incoming, Call call)
+{
+    take_turn();
+    pthread_cleanup_push(end_turn, NULL);
+    guint count = collect(sender, incoming, call);
+    for (guint i = 0; i < count; i++)
+        ql_outgoing_submit(ql_outbox_get(sender->outbox, i), incoming, sender->uplink->ruleset,
+                           sender->scratch);
+    pthread_cleanup_pop(1);
+}
+
+void ql_sender_tag(QlSender *sender, const QlIncoming *incoming)
+{
+    send_in_turn(sender, incoming, NULL);
+}
+
 void ql_sender_close_at_stop(QlSender *sender)
 {
     if (globals.GetGlobalInputTermState())
-        submit(sender, collect(sender, ql_stream_stop), NULL);
+        send_in_turn(sender, NULL, ql_stream_stop);
 }
 
 static void tick_all(void)
 {
     for (GList *link = uplinks; link; link = link->next) {
         g_autoptr(QlSender) sender = ql_sender_new(link->data);
-        submit(sender, collect(sender, ql_stream_tick), NULL);
+        send_in_turn(sender, NULL, ql_stream_tick);
         ql_sender_close_at_stop(sender);
     }
 }
