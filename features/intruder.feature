@@ -1,4 +1,4 @@
-@matrix @encrypted @signed
+@matrix @aes-gcm @signed
 Feature: An intruder who holds the live state cannot change the past
   The intruder is a program of these tests. It copies the state directory from under a running
   writer, and so has every current key and aggregate. With them it signs whatever it likes, and

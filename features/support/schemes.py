@@ -41,4 +41,4 @@ SCHEMES = {
 
 def is_sampled(variant, tags):
     scheme = SCHEMES[variant.scheme]
-    return scheme.tag in tags and " ".join(variant[:3]) in scheme.samples
+    return bool(tags & {scheme.tag, variant.scheme}) and " ".join(variant[:3]) in scheme.samples
