@@ -132,3 +132,20 @@ Feature: An export as a tar stream
       | cat --key audit.key | event 0040 |
       | tree                | kern.log   |
       | status              | web1.tar   |
+
+  Scenario: A link among the logs brings no key into an export
+    When `for f in state/* state/logs/*; do test -f $f && ln -s $PWD/$f log/auth.log.2$((++n)); done` succeeds
+    And 3 lines are logged
+    And `quicklog export --state state > web1.tar` succeeds
+    Then web1.tar holds no key and no bare aggregate
+    When `quicklog verify --key audit.key --evidence web1.tar` succeeds
+    Then its output has "auth.log.21: note (not-covered)"
+
+  @root
+  Scenario: A link is followed only if it is root's, or its file's owner made it
+    When `mkdir far; mv log/auth.log.1 far/december; ln -s ../far/december log/auth.log.1` succeeds
+    And `echo classified > far/private; ln -s ../far/private log/auth.log.2; chown -h 65534 log/auth.log.2` succeeds
+    And `quicklog export --state state > web1.tar; ! grep -a classified web1.tar` succeeds
+    And `quicklog verify --json --key audit.key --evidence web1.tar` is run
+    Then the verdict is intact
+    And 52 entries are verified

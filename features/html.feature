@@ -150,3 +150,17 @@ Feature: verify --html
     When `quicklog verify --key audit.key --evidence gone --html report.html` is run
     Then it exits with 2
     And report.html says "Error" and "nothing is verified"
+
+  Scenario Outline: A link in an export does not get the auditor's own files quoted: <what>
+    Given a host
+    When 3 lines are logged
+    And the host exports its evidence
+    And `mkdir mine; cp audit.key mine/auth.log; at=export-1/logs/$PWD/log; <link>` succeeds
+    And `quicklog verify --key audit.key --evidence export-1 --html report.html` is run
+    Then it exits with 1
+    When `grep -q 'lines are not shown' report.html && ! grep quicklog-key report.html` succeeds
+
+    Examples:
+      | what        | link                                   |
+      | a file      | ln -sf $PWD/mine/auth.log $at/auth.log |
+      | a directory | rm -r $at; ln -s $PWD/mine $at         |

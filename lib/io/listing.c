@@ -77,10 +77,16 @@ const GPtrArray *ql_catalog_logs_like(const QlCatalog *catalog, const char *file
 QlListed *ql_listed_new(const char *path)
 {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (lstat(path, &status) != 0)
+        return NULL;
+    uid_t namer = status.st_uid;
+    g_autofree char *target = S_ISLNK(status.st_mode) ? ql_file_canonical(path) : NULL;
+    if ((target && lstat(target, &status) != 0) || !S_ISREG(status.st_mode))
         return NULL;
     QlListed *file = g_new0(QlListed, 1);
     file->path = g_strdup(path);
+    file->target = g_steal_pointer(&target);
+    file->is_planted = namer != 0 && namer != status.st_uid;
     file->device = status.st_dev;
     file->inode = status.st_ino;
     file->size = file->reach = (guint64)status.st_size;
@@ -93,6 +99,7 @@ void ql_listed_free(QlListed *file)
 {
     ql_fd_clear(&file->held);
     g_free(file->path);
+    g_free(file->target);
     g_free(file);
 }
 

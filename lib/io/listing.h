@@ -27,6 +27,10 @@ typedef struct {
     guint64 device, inode, size;
     gint64 mtime; /* in nanoseconds */
 
+    /* If `path` is a symbolic link. */
+    char *target;    /* canonical */
+    bool is_planted; /* the link belongs to neither root nor the file's owner */
+
     /* Set by a snapshot. */
     guint64 reach; /* its size, or where its head says that it ends if that is further */
     guint32 lead;  /* the checksum of its first bytes */

@@ -68,8 +68,27 @@ static char *name_in_export(Copying *copying, const QlListed *file)
     return g_strdup_printf(QL_DIR_FOUND "/%u/%s", index + 1, ql_name_base(file->path));
 }
 
+/* Whoever may write beside a log could otherwise have root export the keys, or any other file. */
+static bool is_withheld(const Copying *copying, const QlListed *file)
+{
+    g_autofree char *state = file->target ? ql_file_canonical(copying->evidence->path) : NULL;
+    return file->target && (file->is_planted || ql_path_is_within(file->target, state));
+}
+
+/* The name stays, so that the auditor learns that it holds no sealed text. */
+static bool copy_stand_in(Copying *copying, const QlListed *file, GError **error)
+{
+    static const char text[] = "quicklog export: this is a link that was not safe to follow\n";
+    QlSink *sink = copying->sink;
+    g_autofree char *name = name_in_export(copying, file);
+    return sink->begin(sink, name, strlen(text), file->mtime, error) &&
+           sink->write(sink, ql_span_of(text), error);
+}
+
 static bool copy_file(Copying *copying, const QlListed *file, GError **error)
 {
+    if (is_withheld(copying, file))
+        return copy_stand_in(copying, file, error);
     struct stat status;
     int fd = ql_listed_open(file, &status);
     if (fd < 0)

@@ -110,9 +110,18 @@ static void free_excerpt(gpointer excerpt)
     g_free(excerpt);
 }
 
-static bool enlist(GHashTable *by_path, QlFinding *finding)
+/* An intruder's link can lead to any of the auditor's files, such as the key. */
+static bool is_linked(const char *path, const char *export)
 {
-    if (!finding->file || finding->line == 0)
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        return true;
+    g_autofree char *real = ql_file_canonical(path);
+    return export && ql_path_is_within(path, export) && !g_str_equal(path, real);
+}
+
+static bool enlist(GHashTable *by_path, QlFinding *finding, const char *export)
+{
+    if (!finding->file || finding->line == 0 || is_linked(finding->file, export))
         return false;
     QlExcerpt *excerpt = g_hash_table_lookup(by_path, finding->file);
     if (!excerpt) {
@@ -129,17 +138,20 @@ static bool enlist(GHashTable *by_path, QlFinding *finding)
     return true;
 }
 
-GHashTable *ql_excerpts_new(const QlReport *report)
+GHashTable *ql_excerpts_new(const QlReport *report, const char *export)
 {
     GHashTable *by_path = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_excerpt);
     for (guint i = 0, count = 0; i < report->findings->len && count < MOST_IN_REPORT; i++)
-        count += enlist(by_path, report->findings->pdata[i]);
+        count += enlist(by_path, report->findings->pdata[i], export);
     return by_path;
 }
 
 void ql_excerpts_publish(QlCase *audit_case)
 {
-    g_autoptr(GHashTable) by_path = ql_excerpts_new(audit_case->report);
+    const QlEvidence *evidence = audit_case->evidence;
+    g_autofree char *export =
+        evidence && !evidence->heads ? ql_file_canonical(evidence->path) : NULL;
+    g_autoptr(GHashTable) by_path = ql_excerpts_new(audit_case->report, export);
     /* The verdict is settled, and this reading gets an allowance of its own. */
     audit_case->credit = MAX(audit_case->credit, QL_CREDIT_START);
     for (guint i = 0; i < audit_case->files->len; i++) {

@@ -5,8 +5,9 @@
 
 #include "verify/model.h"
 
-/* From the path of each file that has findings with lines, to its QlExcerpt. */
-GHashTable *ql_excerpts_new(const QlReport *report);
+/* From the path of each file that has findings with lines, to its QlExcerpt. `export` is the
+ * canonical path of the evidence if that is an export, or NULL. */
+GHashTable *ql_excerpts_new(const QlReport *report, const char *export);
 /* Takes the file's next bytes, which start in the line with that number. Says if it kept any. */
 bool ql_excerpt_add(QlExcerpt *excerpt, guint64 number, QlSpan text, QlLineStatus status);
 /* For a line that is proven only later, unless it is longer than the `length` that was judged. */

@@ -122,7 +122,7 @@ void ql_detail_publish(const QlHearing *hearing, const QlFlow *flow, QlLogResult
 
 bool ql_detail_want_lines(QlStreamDetail *detail, const QlReport *report)
 {
-    detail->excerpts = ql_excerpts_new(report);
+    detail->excerpts = ql_excerpts_new(report, NULL);
     return g_hash_table_size(detail->excerpts) > 0;
 }
 
