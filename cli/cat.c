@@ -20,6 +20,8 @@ static void show_notes(const QlReport *report)
             print_problem("note: %s", note->message);
         else if (tells_of_a_gap(note) && place)
             print_problem("note: left out of %s: %s", place, note->message);
+        else if (tells_of_a_gap(note))
+            print_problem("note: %s", note->message);
     }
 }
 

@@ -81,14 +81,48 @@ Feature: quicklog cat for a period
     Then it exits with 1
     And its output is events 41 to 45
 
-  Scenario: Text that was never sealed is left out, with a note
+  Scenario: Text from before sealing is left out, which counts only if it may lie in a period
     When `echo before > log/old.log; echo after | quicklog seal --state state log/old.log` succeeds
-    And `quicklog export --state state | quicklog cat --key audit.key --evidence - --since 1h --log old.log` succeeds
-    Then its output is
+    And `quicklog export --state state | quicklog cat --key audit.key --evidence - --since 1h --log old.log` is run
+    Then it exits with 3
+    And its output is
       """
       after
       """
-    And its standard error has "left out"
+    And its standard error has "incomplete (left-out)"
+    When `quicklog cat --key audit.key --evidence state --log old.log` succeeds
+    Then its standard error has "note: left out"
+    When `quicklog verify --key audit.key --evidence state --since 1h` succeeds
+
+  Scenario: So does a rotated file that was never sealed
+    When `echo unsealed > log/auth.log.7; touch -d '5 hours ago' log/auth.log.7` succeeds
+    And `quicklog export --state state | quicklog cat --key audit.key --evidence - --since 4h` succeeds
+    Then its standard error has "note: left out"
+    When `quicklog export --state state | quicklog cat --key audit.key --evidence - --since 10h` is run
+    Then it exits with 3
+    And its output is events 31 to 45
+    And its standard error has "auth.log.7: incomplete (left-out)"
+
+  Scenario: A period that reaches past the snapshot is not whole
+    When `quicklog cat --key audit.key --evidence export-1 --since 4h --until 2100-01-01` is run
+    Then it exits with 3
+    And its output is events 41 to 45
+    And its standard error has "the period ends after the snapshot"
+
+  Scenario: Nor is one that takes in what a file has gained since the export
+    When 2 lines are logged
+    And `quicklog export --state state --out early` succeeds
+    And 2 lines are logged
+    And the writer stops
+    And `quicklog cat --key audit.key --evidence early --since 4h log/auth.log` is run
+    Then it exits with 3
+    And its standard error has "the text past the snapshot is left out"
+    When `quicklog cat --key audit.key --evidence early --since 4h --until 1h log/auth.log` succeeds
+
+  Scenario: An accepted finding about the whole host is told too
+    When `quicklog verify --key audit.key --evidence export-1 --max-silence 1h | grep 'id for' > accepted` succeeds
+    And `quicklog cat --key audit.key --evidence export-1 --since 10h --max-silence 1h --accept accepted` succeeds
+    Then its standard error has "note: accepted: the host's ledger is silent"
 
   Scenario Outline: An intruder cannot take the open interval out of the period with the time <time>
     When the intruder claims that began is <time>

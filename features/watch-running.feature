@@ -29,3 +29,19 @@ Feature: Watching running daemons
     Then it comes to make a recent look that is tampered, with 19 entries
     And it comes to make a recent look that is tampered, with 19 entries
     And it has told unsealed, changed
+
+  @faketime @matrix @only.seal
+  Scenario: A finding in an idle log stays accepted in a recent look, and a further one is told
+    Given the host's clock is 2 hours behind
+    And a host
+    When 3 lines are logged
+    And the writer stops
+    And the host's clock is right
+    And `echo test >> log/auth.log; quicklog verify --key audit.key --evidence state | grep 'id for' > accepted` succeeds
+    And a watch pulls from the host, with --accept accepted
+    Then its next look is full and intact, with 3 entries
+    And its next look is recent and intact, with 0 entries
+    When `echo more >> log/auth.log` succeeds
+    Then its next look is recent and incomplete, with 0 entries
+    And its next look is full and incomplete, with 3 entries
+    And it has told unsealed

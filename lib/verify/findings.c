@@ -73,6 +73,8 @@ static const struct {
                          "find out why no writer ran, or why the clock jumped; " ACCEPT},
     [QL_KIND_UNCONFIRMED] = {"unconfirmed", QL_INCOMPLETE,
                              "compare the log with the last good export; " ACCEPT},
+    [QL_KIND_LEFT_OUT] = {"left-out", QL_INCOMPLETE,
+                          "read that text yourself, as unproven, or give a later --since"},
     [QL_KIND_SILENT] = {"silent", QL_INCOMPLETE,
                         "look for later files, and check the host and its route; for an archive, "
                         "give --until; if the host is gone for good, " ACCEPT},
@@ -247,7 +249,7 @@ static void reword(QlFinding *finding, char *message)
 static bool is_open_ended(QlKind kind)
 {
     return kind == QL_KIND_NO_EVIDENCE || kind == QL_KIND_LIMIT || kind == QL_KIND_DELEGATED ||
-           kind == QL_KIND_CHALLENGE || kind == QL_KIND_TOO_OLD;
+           kind == QL_KIND_CHALLENGE || kind == QL_KIND_TOO_OLD || kind == QL_KIND_LEFT_OUT;
 }
 
 /* Accepting a step of the clock has had its effect already, on ledger time. */

@@ -3,6 +3,7 @@
 #include "format/entry.h"
 #include "format/names.h"
 #include "verify/kin.h"
+#include "verify/period.h"
 #include "verify/source.h"
 #include "verify/walk.h"
 
@@ -69,14 +70,16 @@ static bool judge_emptied(const Judging *judging, QlFile *file)
     if (!file->is_exact || !last || !last->has_end || last->end.kind != QL_MARK_HEAD ||
         last->end.cut == QL_NONE)
         return false;
-    if (!is_carried_so_far(judging, file, &last->end))
+    if (!is_carried_so_far(judging, file, &last->end)) {
         report(
             judging, file, QL_KIND_INSERTED,
             "the host declares that this file was emptied, but it holds text that was not sealed",
             "");
-    else if (file->is_loose && file->listed->size > last->end.pending)
+    } else if (file->is_loose && file->listed->size > last->end.pending) {
         report(judging, file, QL_KIND_LATER, "its text lies past the snapshot, and was not read",
                "");
+        ql_period_report_later(judging->audit_case, judging->log, file);
+    }
     return true;
 }
 
@@ -152,6 +155,29 @@ static void report_unsealed(const Judging *judging, QlFile *file)
                     "none of this file's text was sealed to the log within the window");
 }
 
+/* Text after the close of an idle log is the same finding once the chain has expired, so that it
+ * stays accepted in a narrower window. */
+static bool judge_as_idle(const Judging *judging, QlFile *file)
+{
+    const GPtrArray *runs = judging->log->runs;
+    const QlRun *last = runs->len > 0 ? runs->pdata[runs->len - 1] : NULL;
+    file->is_judged = file->is_exact && last && last->is_expired &&
+                      ql_file_has_anchor(judging->audit_case, file, last) &&
+                      !ql_walk(judging->audit_case, last, file, QL_WALK_QUIET, 0).is_tampered &&
+                      ql_walk(judging->audit_case, last, file, QL_WALK_COPY, 0).faults > 0;
+    return file->is_judged;
+}
+
+/* Only the file's own time dates such text. That proves nothing, but nor does the text. */
+static void report_not_covered(const Judging *judging, QlFile *file)
+{
+    report(judging, file, QL_KIND_NOT_COVERED,
+           "it holds no entry that was sealed within the window", "");
+    if (file->listed->reach > 0)
+        ql_period_report_gap(judging->audit_case, judging->log, file,
+                             file->listed->mtime / 1000000000, "this file's text was not sealed");
+}
+
 /* Whether the auditor would take it for the log: by its name, in a directory that they gave. */
 static bool stands_for_log(const Judging *judging, const QlFile *file)
 {
@@ -171,13 +197,12 @@ static void judge(Judging *judging, QlFile *file)
 {
     if (file->listed->reach == 0 && !(file->is_given && !file->is_exact))
         return;
-    if (judge_emptied(judging, file) || judge_as_kin(judging, file))
+    if (judge_emptied(judging, file) || judge_as_kin(judging, file) || judge_as_idle(judging, file))
         return;
     if (file->listed->reach > 0 && is_last_chance(judging, file) && stands_for_log(judging, file))
         report_unsealed(judging, file);
     else if (is_last_chance(judging, file))
-        report(judging, file, QL_KIND_NOT_COVERED,
-               "it holds no entry that was sealed within the window", "");
+        report_not_covered(judging, file);
 }
 
 void ql_leftovers_judge(QlCase *audit_case, QlAuditedLog *log)

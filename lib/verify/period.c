@@ -2,6 +2,8 @@
 
 #include "format/clock.h"
 
+#define NEWER "take a new export, or give an --until that is no later than the snapshot"
+
 static void widen(QlPeriod *period, gint64 time)
 {
     period->from = MIN(period->from, time);
@@ -61,4 +63,39 @@ void ql_period_note_edges(QlCase *audit_case)
                     "%s at the edges of the period may lie outside it, as early as %s or as late "
                     "as %s: times are proven for each checkpoint interval, not for each line",
                     ql_counted(audit_case->edge_entries, "entry", "entries").text, from, to);
+}
+
+static bool is_asked(const QlAudit *audit, gint64 since)
+{
+    return audit->entry_func && audit->has_period &&
+           (since != QL_NO_TIME || audit->period_end != G_MAXINT64);
+}
+
+void ql_period_report_gap(QlCase *audit_case, QlAuditedLog *log, const QlFile *file, gint64 latest,
+                          const char *cause)
+{
+    if (is_asked(audit_case->audit, log->since) && latest >= log->since)
+        ql_findings_add(log->findings,
+                        &(QlSighting){QL_KIND_LEFT_OUT, log->name, file->listed->path},
+                        "%s, and is left out though it may lie in the period", cause);
+}
+
+/* With an end, the period either stops short of that text, or has a finding of its own. */
+void ql_period_report_later(QlCase *audit_case, QlAuditedLog *log, const QlFile *file)
+{
+    if (is_asked(audit_case->audit, log->since) && audit_case->audit->period_end == G_MAXINT64)
+        ql_findings_add(log->findings,
+                        &(QlSighting){QL_KIND_LEFT_OUT, log->name, file->listed->path,
+                                      .after = audit_case->report->time, .hint = NEWER},
+                        "the text past the snapshot is left out, though it lies in the period");
+}
+
+void ql_period_report_end(QlCase *audit_case)
+{
+    const QlAudit *audit = audit_case->audit;
+    gint64 time = audit_case->report->time;
+    if (is_asked(audit, QL_NO_TIME) && time != QL_NO_TIME && audit->period_end > time)
+        ql_findings_add(audit_case->findings,
+                        &(QlSighting){QL_KIND_LEFT_OUT, .after = time, .hint = NEWER},
+                        "the period ends after the snapshot, so its last part is left out");
 }

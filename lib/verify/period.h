@@ -13,4 +13,12 @@ bool ql_period_admits(const QlWalker *walker, guint64 lines);
 /* Notes the entries that were delivered though they may lie outside. */
 void ql_period_note_edges(QlCase *audit_case);
 
+/* What is only a note in an audit is a finding if entries are asked for by period, and it may lie
+ * in that: unsealed text from no later than `latest`, text past the snapshot, and the part of the
+ * period that the snapshot does not reach. */
+void ql_period_report_gap(QlCase *audit_case, QlAuditedLog *log, const QlFile *file, gint64 latest,
+                          const char *cause);
+void ql_period_report_later(QlCase *audit_case, QlAuditedLog *log, const QlFile *file);
+void ql_period_report_end(QlCase *audit_case);
+
 #endif

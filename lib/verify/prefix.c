@@ -1,5 +1,6 @@
 #include "verify/prefix.h"
 
+#include "verify/period.h"
 #include "verify/source.h"
 
 #define CHUNK ((size_t)256 << 10)
@@ -72,6 +73,9 @@ static void pass_adopted(QlWalker *walker)
     else
         ql_walker_report(walker, lines_from(walker, QL_KIND_CHANGED, 1),
                          "the text that was in the file before sealing began has changed since");
+    if (walker->style == QL_WALK_FULL)
+        ql_period_report_gap(walker->audit_case, walker->run->log, walker->file,
+                             walker->chain->opened, "the text at its start is from before sealing");
 }
 
 static void pass_expired(QlWalker *walker)

@@ -123,6 +123,7 @@ bool ql_verify(QlCase *audit_case, GError **error)
     ql_fresh_judge_snapshot(audit_case);
     ql_recall_ledger(audit_case);
     ql_period_note_edges(audit_case);
+    ql_period_report_end(audit_case);
     if (audit_case->credit < 0)
         ql_findings_add(audit_case->findings, &(QlSighting){QL_KIND_LIMIT},
                         "the input took far more work than honest logs of its size, so not all of "

@@ -1,6 +1,7 @@
 /* Takes a walk from one chain to the next. */
 #include "crypto/secret.h"
 #include "verify/decipher.h"
+#include "verify/period.h"
 #include "verify/prefix.h"
 #include "verify/source.h"
 
@@ -92,10 +93,13 @@ static void report_pending(QlWalker *walker)
 static void report_later(QlWalker *walker)
 {
     const QlFile *file = walker->file;
-    if (file && file->is_loose && !ql_file_is_packed(file) && !walker->audit_case->is_delegated &&
-        !walker->chain && file->listed->size > ql_reader_offset(walker->reader))
-        ql_walker_report(walker, (QlSighting){QL_KIND_LATER, .line = walker->line},
-                         "the text from here on lies past the snapshot, and was not read");
+    if (!file || !file->is_loose || ql_file_is_packed(file) || walker->audit_case->is_delegated ||
+        walker->chain || file->listed->size <= ql_reader_offset(walker->reader))
+        return;
+    ql_walker_report(walker, (QlSighting){QL_KIND_LATER, .line = walker->line},
+                     "the text from here on lies past the snapshot, and was not read");
+    if (walker->style == QL_WALK_FULL)
+        ql_period_report_later(walker->audit_case, walker->run->log, file);
 }
 
 /* A declared loss in the same chain may explain it. But that finding may have been accepted before
