@@ -63,7 +63,7 @@ static void add_totals(Page *page, const Watch *watch)
 }
 
 /* Two names can look alike once they are printable, and a series that came twice would spoil the
- * whole file. Such logs share one, with the higher value. */
+ * whole file. Such logs share one, with the higher count or the worse status. */
 static void add_logs(const Page *page, const Watch *watch, bool are_entries)
 {
     g_autoptr(GHashTable) series = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -73,7 +73,9 @@ static void add_logs(const Page *page, const Watch *watch, bool are_entries)
         char *labels = label("log", name);
         gsize value = are_entries ? (gsize) * (guint64 *)entries : (gsize)watch_status(watch, name);
         gsize other = GPOINTER_TO_SIZE(g_hash_table_lookup(series, labels));
-        g_hash_table_insert(series, labels, GSIZE_TO_POINTER(MAX(value, other)));
+        bool is_tampered = !are_entries && (value == QL_TAMPERED || other == QL_TAMPERED);
+        g_hash_table_insert(series, labels,
+                            GSIZE_TO_POINTER(is_tampered ? QL_TAMPERED : MAX(value, other)));
     }
     g_hash_table_iter_init(&each, series);
     for (gpointer labels, value; g_hash_table_iter_next(&each, &labels, &value);)

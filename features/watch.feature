@@ -106,6 +106,12 @@ Feature: quicklog watch
     And the example's rules use only these metrics
     And nothing exists at pwned
 
+  Scenario: A log whose name looks the same does not hide a tampered one in the metrics
+    When `for name in $'log/a\x01' 'log/a\x01'; do seq 3 | quicklog seal --state state "$name"; done` succeeds
+    And `sed -i s/2/9/ $'log/a\x01'; echo test >> 'log/a\x01'` succeeds
+    And `quicklog watch --key audit.key --evidence state --count 1 --metrics web1.prom` is run
+    And `grep '^quicklog_log_status.*x01"} 1$' web1.prom` succeeds
+
   Scenario: An alert that the command did not take is offered again
     When `sed -i 1d log/auth.log` succeeds
     And `quicklog watch --key audit.key --evidence state --count 3 --interval 1s --exec "sh -c 'echo >> runs; mkdir once && exit 1; true'"` is run
