@@ -27,7 +27,7 @@ static void remove_tree(const char *path)
 }
 
 /* Outlasts the signals that end a whole job or service, and holds no pipe of the caller's open. */
-G_GNUC_NORETURN static void be_janitor(const char *path, const int leash[static 2])
+G_GNUC_NORETURN static void be_janitor(Scratch *scratch, const int leash[static 2])
 {
     sigset_t all;
     sigfillset(&all);
@@ -39,7 +39,9 @@ G_GNUC_NORETURN static void be_janitor(const char *path, const int leash[static 
     char byte;
     while (read(leash[0], &byte, 1) < 0 && errno == EINTR)
         continue;
-    remove_tree(path);
+    remove_tree(scratch->path);
+    g_free(scratch->path);
+    g_free(scratch);
     _exit(EXIT_SUCCESS);
 }
 
@@ -50,21 +52,24 @@ static gboolean hire_janitor(Scratch *scratch)
         return FALSE;
     scratch->janitor = fork();
     if (scratch->janitor == 0)
-        be_janitor(scratch->path, leash);
+        be_janitor(scratch, leash);
     close(leash[0]);
     scratch->leash = leash[1];
     return scratch->janitor > 0;
 }
 
+/* Reports give canonical paths, in which this one must be found again. */
+static char *make_directory(void)
+{
+    g_autofree char *parent = realpath(g_get_tmp_dir(), NULL);
+    g_autofree char *path = parent ? g_build_filename(parent, "quicklog.XXXXXX", NULL) : NULL;
+    return path && g_mkdtemp(path) ? g_steal_pointer(&path) : NULL;
+}
+
 Scratch *scratch_new(GError **error)
 {
     g_autoptr(Scratch) scratch = g_new(Scratch, 1);
-    *scratch = (Scratch){.janitor = -1, .leash = -1};
-    /* Reports give canonical paths, in which this one must be found again. */
-    g_autofree char *parent = realpath(g_get_tmp_dir(), NULL);
-    g_autofree char *path = parent ? g_build_filename(parent, "quicklog.XXXXXX", NULL) : NULL;
-    if (path && g_mkdtemp(path))
-        scratch->path = g_steal_pointer(&path);
+    *scratch = (Scratch){make_directory(), .janitor = -1, .leash = -1};
     if (scratch->path && hire_janitor(scratch))
         return g_steal_pointer(&scratch);
     g_set_error(error, QL_ERROR, QL_ERROR_IO,
