@@ -3,7 +3,8 @@ TESTS += tests/fuzz/test-corpus
 EXTRA_DIST += tests/fuzz/README.md tests/fuzz/corpus
 
 fuzz_sources = \
-	cli/accept.c cli/typed.c \
+	cli/accept.c \
+	cli/typed.c \
 	tests/fuzz/bundle.c \
 	tests/fuzz/bundle.h \
 	tests/fuzz/fuzz-accept.c \
@@ -20,6 +21,7 @@ fuzz_sources = \
 	tests/fuzz/fuzz-reader.c \
 	tests/fuzz/fuzz-record.c \
 	tests/fuzz/fuzz-slot.c \
+	tests/fuzz/fuzz-stream.c \
 	tests/fuzz/fuzz-tar.c \
 	tests/fuzz/fuzz-time.c \
 	tests/fuzz/fuzz-unpack.c \

@@ -15,6 +15,7 @@ const Target fuzz_targets[] = {
     {"reader", fuzz_reader},
     {"record", fuzz_record},
     {"slot", fuzz_slot, .little_endian = true},
+    {"stream", fuzz_stream},
     {"tar", fuzz_tar},
     {"time", fuzz_time},
     {"unpack", fuzz_unpack},

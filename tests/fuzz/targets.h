@@ -28,6 +28,7 @@ bool fuzz_printable(QlSpan input);
 bool fuzz_reader(QlSpan input);
 bool fuzz_record(QlSpan input);
 bool fuzz_slot(QlSpan input);
+bool fuzz_stream(QlSpan input);
 bool fuzz_tar(QlSpan input);
 bool fuzz_time(QlSpan input);
 bool fuzz_unpack(QlSpan input);

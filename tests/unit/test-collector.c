@@ -11,10 +11,10 @@ static char *installation_of(const Fleet *fleet, const char *host)
     return g_strdup(inventory->installation);
 }
 
-static QlKey *stream_key(const Fleet *fleet)
+static QlKey *stream_key(const Fleet *fleet, const char *name)
 {
-    g_autofree char *installation = installation_of(fleet, "web1");
-    g_autoptr(QlKey) host = ql_key_narrow(fleet->key, "web1", installation, NULL);
+    g_autofree char *installation = installation_of(fleet, name);
+    g_autoptr(QlKey) host = ql_key_narrow(fleet->key, name, installation, NULL);
     return ql_key_for_streams(host, NULL);
 }
 
@@ -27,16 +27,21 @@ static QlCollector *open_collector(const Fleet *fleet, guint gap_timeout)
     return collector;
 }
 
+static void enrol(const Fleet *fleet, const char *name)
+{
+    g_autofree char *state = fleet_state(fleet, "vault");
+    g_autofree char *path = g_build_filename(fleet->dir, "stream.key", NULL);
+    g_autoptr(QlKey) key = stream_key(fleet, name);
+    g_assert_true(ql_key_save(key, path, NULL));
+    g_autofree char *host = ql_collector_enrol(state, path, NULL);
+    g_assert_cmpstr(host, ==, name);
+    g_assert_false(g_file_test(path, G_FILE_TEST_EXISTS));
+}
+
 static Fleet *enrolled_fleet(QlMode mode)
 {
     Fleet *fleet = fleet_new();
-    g_autofree char *state = fleet_state(fleet, "vault");
-    g_autofree char *path = g_build_filename(fleet->dir, "web1.stream", NULL);
-    g_autoptr(QlKey) key = stream_key(fleet);
-    g_assert_true(ql_key_save(key, path, NULL));
-    g_autofree char *host = ql_collector_enrol(state, path, NULL);
-    g_assert_cmpstr(host, ==, "web1");
-    g_assert_false(g_file_test(path, G_FILE_TEST_EXISTS));
+    enrol(fleet, "web1");
     QlStream *stream = fleet_open(fleet, "web1", mode, 8);
     fleet_send(fleet, stream, "web1", 100);
     ql_stream_close(stream);
@@ -120,6 +125,69 @@ static void a_change_is_told(gconstpointer mode)
     ql_collector_close(collector);
 }
 
+static void one_host_cannot_name_another(gconstpointer mode)
+{
+    g_autoptr(Fleet) fleet = enrolled_fleet(GPOINTER_TO_UINT(mode));
+    enrol(fleet, "db2");
+    g_ptr_array_set_size(fleet->lines, 0);
+    QlStream *stream = fleet_open(fleet, "db2", GPOINTER_TO_UINT(mode), 8);
+    fleet_send(fleet, stream, "web1", 1);
+    fleet_send(fleet, stream, "printer", 1);
+    ql_stream_close(stream);
+    QlCollector *collector = open_collector(fleet, 0);
+    g_assert_cmpint(check(collector, fleet->lines->pdata[0]), ==, QL_ARRIVAL_CONTROL);
+    g_assert_cmpint(check(collector, fleet->lines->pdata[1]), ==, QL_ARRIVAL_FOREIGN);
+    g_assert_cmpint(check(collector, fleet->lines->pdata[2]), <=, QL_ARRIVAL_PENDING);
+    ql_collector_close(collector);
+}
+
+static char *senders_file(const Fleet *fleet)
+{
+    g_autofree char *installation = installation_of(fleet, "web1");
+    return g_strdup_printf("%s/vault/senders/web1.%s", fleet->dir, installation);
+}
+
+/* A kill leaves the files as they were at the last tick. */
+static void what_a_kill_forgot_is_no_gap(gconstpointer mode)
+{
+    g_autoptr(Fleet) fleet = enrolled_fleet(GPOINTER_TO_UINT(mode));
+    g_autofree char *path = senders_file(fleet);
+    g_autofree char *lock = g_build_filename(fleet->dir, "vault", "senders", ".lock", NULL);
+    g_autofree char *saved = NULL;
+    gsize length = 0;
+    QlCollector *collector = open_collector(fleet, 0);
+    for (guint i = 0; i < fleet->lines->len; i++) {
+        check(collector, fleet->lines->pdata[i]);
+        if (i == 30) {
+            assert_events(collector, "");
+            g_assert_true(g_file_get_contents(path, &saved, &length, NULL));
+        } else if (i == 60) {
+            ql_collector_close(collector);
+            file_write(path, saved, length);
+            file_write(lock, "", 1);
+            collector = open_collector(fleet, 0);
+        }
+    }
+    assert_events(collector, "unchecked ");
+    ql_collector_close(collector);
+}
+
+static void a_damaged_file_is_told(gconstpointer mode)
+{
+    g_autoptr(Fleet) fleet = enrolled_fleet(GPOINTER_TO_UINT(mode));
+    g_autofree char *path = senders_file(fleet);
+    g_autofree char *saved = NULL;
+    gsize length = 0;
+    g_assert_true(g_file_get_contents(path, &saved, &length, NULL));
+    saved[length / 2] ^= 1;
+    file_write(path, saved, length);
+    QlCollector *collector = open_collector(fleet, 0);
+    assert_events(collector, "error ");
+    assert_events(collector, "");
+    g_assert_cmpint(check(collector, fleet->lines->pdata[1]), ==, QL_ARRIVAL_UNKNOWN);
+    ql_collector_close(collector);
+}
+
 static bool state_holds(const Fleet *fleet, const char *host, const void *secret, size_t size)
 {
     g_autofree char *state = fleet_state(fleet, host);
@@ -152,7 +220,7 @@ static void only_the_next_key_is_kept(gconstpointer mode)
     const char *line = strstr(fleet->lines->pdata[0], "#ql1");
     QlControl open;
     g_assert_true(ql_control_parse(ql_span_of(line), &open));
-    g_autoptr(QlKey) key = stream_key(fleet);
+    g_autoptr(QlKey) key = stream_key(fleet, "web1");
     assert_gone(fleet, key->secret, sizeof(QlHash));
     ql_keytree_begin_epoch(key->secret, QL_TREE_SEALING, open.epoch);
     assert_gone(fleet, key->secret, sizeof(QlHash));
@@ -175,6 +243,9 @@ int main(int argc, char **argv)
     } tests[] = {{"order", order_and_restarts_raise_nothing},
                  {"gap", a_gap_is_told_once},
                  {"change", a_change_is_told},
+                 {"foreign", one_host_cannot_name_another},
+                 {"kill", what_a_kill_forgot_is_no_gap},
+                 {"damage", a_damaged_file_is_told},
                  {"keys", only_the_next_key_is_kept}};
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(tests) * 2; i++) {

@@ -1,5 +1,6 @@
 /* An audit of streams, against every small change to a file and many orders of its lines. */
 #include "fleet.h"
+#include "host.h"
 
 #include <string.h>
 
@@ -89,9 +90,28 @@ static void any_changed_byte_shows(gconstpointer mode)
     }
 }
 
+static void a_failing_state_loses_no_message(void)
+{
+    g_autoptr(Fleet) fleet = fleet_new();
+    QlStream *stream = fleet_open(fleet, "web1", QL_MODE_TAGS, 4);
+    fleet_send(fleet, stream, "web1", 2);
+    fleet_collect(fleet, ql_stream_stop(stream, fleet->outbox));
+    g_autofree char *ledger = g_build_filename(fleet->dir, "web1", "streams", "ledger", NULL);
+    file_write(ledger, "", 0);
+    fleet_send(fleet, stream, "web1", 3);
+    g_autofree char *problem = ql_stream_take_problem(stream);
+    g_assert_nonnull(strstr(problem, "sent unsealed"));
+    g_assert_null(ql_stream_take_problem(stream));
+    ql_stream_close(stream);
+    g_assert_cmpuint(fleet->lines->len, ==, 7);
+    g_assert_nonnull(strstr(fleet->lines->pdata[6], " unsealed=\"1\"] event 6\n"));
+    assert_verdict(fleet, fleet->lines, QL_INCOMPLETE, "unsealed messages");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/streams/failing-state", a_failing_state_loses_no_message);
     for (QlMode mode = QL_MODE_TAGS; mode <= QL_MODE_AGGREGATE; mode++) {
         g_autofree char *order = g_strconcat("/streams/order/", ql_mode_name(mode), NULL);
         g_autofree char *missing = g_strconcat("/streams/missing/", ql_mode_name(mode), NULL);

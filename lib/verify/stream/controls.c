@@ -216,7 +216,7 @@ static QlCheck check_record(QlCensus *census, const QlControl *record, const QlA
     check.host = sender ? sender->host : NULL;
     census->right_records += check.sign == QL_SIGN_RIGHT;
     census->wrong_records += check.sign == QL_SIGN_WRONG;
-    if (check.sign == QL_SIGN_RIGHT) {
+    if (check.sign == QL_SIGN_RIGHT && sender) {
         sender->is_changed = true;
         take_record(sender, volume, record, &before, arriving, is_again);
     } else if (check.sign == QL_SIGN_ERASED && is_known_open(census, record, arriving)) {

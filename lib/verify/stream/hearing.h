@@ -68,7 +68,7 @@ QlReader *ql_input_open(const QlListed *file, GError **error);
 
 extern const QlCensusCalls ql_hearing_calls;
 /* The line has no LF. */
-void ql_hear_line(QlHearing *hearing, QlSpan line, QlWhere where);
+void ql_hear_line(QlHearing *hearing, QlSpan text, QlWhere where);
 /* Whether the ledger ends a chain with that label, though it was never opened here. */
 bool ql_hearing_knows_end(const QlHearing *hearing, guint64 label);
 
