@@ -16,11 +16,9 @@ static void show_notes(const QlReport *report)
     for (guint i = 0; i < report->notes->len; i++) {
         const QlFinding *note = report->notes->pdata[i];
         const char *place = note->file ? note->file : note->log;
-        if (g_str_equal(note->kind, "edge"))
-            print_problem("note: %s", note->message);
-        else if (tells_of_a_gap(note) && place)
+        if (tells_of_a_gap(note) && place)
             print_problem("note: left out of %s: %s", place, note->message);
-        else if (tells_of_a_gap(note))
+        else if (tells_of_a_gap(note) || g_str_equal(note->kind, "edge"))
             print_problem("note: %s", note->message);
     }
 }
