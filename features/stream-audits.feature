@@ -52,7 +52,9 @@ Feature: Auditing a collector's files
 
   Scenario: A forged number from the future shows once later beats have passed it
     When 1 copies of message 5 follow it, in which ':5:' becomes ':5000:'
-    And the hosts' clocks move on by 60 seconds
+    And the streams are audited
+    Then the verdict is tampered or incomplete
+    When the hosts' clocks move on by 60 seconds
     And the streams are audited
     Then the verdict is tampered
 
@@ -222,7 +224,7 @@ Feature: Auditing a collector's files
     When host web1 is killed
     And host web1/other sends 30 messages
     And the hosts' clocks move on by 60 seconds
-    And every line that matches web1.* (event ([1-3]?\d|4[0-5])$|before=1740830400 c) is taken out of the file
+    And every line that matches web1.* (event ([1-3]?\d|4[0-5])$|before=1740830400 v) is taken out of the file
     And the streams are audited
     Then the stream is proven up to the minute 2025-03-01T12:00
     When the hosts' clocks move on by 2 minutes
@@ -238,6 +240,52 @@ Feature: Auditing a collector's files
     And the streams are audited
     Then the verdict is tampered
     And there is a finding of kind forked
+
+  Scenario: A stream cannot vanish with the ledger's last record
+    When host web1/auth sends 5 messages
+    And the hosts' clocks move on by 10 minutes
+    And every line that matches web1.* (event (4[6-9]|50)$|name=auth|pos=6 ) is taken out of the file
+    And the streams are audited
+    Then the verdict is tampered
+    And the only finding is of kind ledger
+
+  Scenario: An accepted silence does not stand for a host that is expected
+    When host web1 stops
+    And host web1 gets a new installation
+    And the hosts' clocks move on by 1 hours
+    And the list of hosts is web1, db2
+    And the streams are audited with --expect-hosts hosts
+    And the auditor accepts the findings
+    And the streams are audited with --expect-hosts hosts --accept accepted
+    Then the only finding is of kind missing-host
+    When host web1 sends 5 messages
+    And the streams are audited with --expect-hosts hosts --accept accepted
+    Then the verdict is intact
+    And `ls -R web1.state.replaced-* | grep -E 'stream.key|slot'` is run
+    And its output is empty
+
+  Scenario: A sender owns up to messages that it could not seal
+    When the streams' ledger of host web1 loses its name
+    And the hosts' clocks move on by 13 hours
+    And host web1 sends 2 messages
+    And host web1 is killed
+    And the streams' ledger of host web1 regains its name
+    And host web1 sends 2 messages
+    And messages 46 to 47 never reach the file
+    And the streams are audited
+    Then the verdict is incomplete
+    And the only finding is of kind unsealed
+
+  Scenario: A beat may overtake the last messages of a live file
+    When host web1 sends 2 messages
+    And the hosts' clocks move on by 60 seconds
+    And messages 47 to 47 never reach the file
+    And the streams are audited
+    Then the verdict is intact
+    And the stream is proven up to the minute 2025-03-01T12:01
+    When the hosts' clocks move on by 60 seconds
+    And the streams are audited
+    Then the verdict is tampered
 
   Scenario: A stream that goes to another collector is accepted once
     When host web1/elsewhere sends 5 messages
@@ -276,6 +324,8 @@ Feature: Auditing a collector's files
     And host web1 sends 5 messages
     And the streams are audited with --since 2025-03-03
     Then the verdict is intact
+    When the streams are audited with --since 2025-03-03 --max-silence 1d
+    Then the verdict is incomplete
 
   Scenario: An intruder cannot backdate a stream to before the window
     When host db2 is killed

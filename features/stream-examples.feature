@@ -33,8 +33,8 @@ Feature: The files in conf-examples/ for streams
     And the collector comes to hold 1 more checkpoints of the sender
     And the sender is killed
     And the collector logs 1 messages
-    Then the collector's log remote/suspect.log comes to hold "unsealed 127.0.0.1 vault sshd[812]: vault event 1"
-    And the collector's log remote/events.log comes to hold " silent "
+    Then the collector's log alerts/suspect.log comes to hold "unsealed 127.0.0.1 vault sshd[812]: vault event 1"
+    And the collector's log alerts/events.log comes to hold " silent "
     And the collector's file holds no event
 
   Scenario: An rsyslog collector

@@ -24,6 +24,18 @@ Feature: Giving `verify --stream` its files and its list of hosts
     And `quicklog verify --stream --json --key fleet.key --until 2025-03-01T12:01:00Z tagged.log` is run
     Then the verdict is tampered
 
+  Scenario Outline: Nor is text that follows an archive
+    When `<packer> <tagged.log >a.z && sed -n 's/event 5$/forged/p' tagged.log >>a.z` succeeds
+    And `quicklog verify --stream --json --key fleet.key --until 2025-03-01T12:01:00Z a.z` is run
+    Then the verdict is tampered or incomplete
+
+    Examples:
+      | packer |
+      | gzip   |
+      | bzip2  |
+      | xz     |
+      | zstd   |
+
   Scenario: An empty file proves nothing
     When `: >tagged.log; quicklog verify --stream --json --key fleet.key tagged.log` is run
     Then the verdict is incomplete

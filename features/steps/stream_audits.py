@@ -8,6 +8,7 @@ import struct
 
 from behave import given, step, then, when
 from reference.primitives import commit, control_mac, f
+from support import cli
 from support.clock import DAY, HOUR
 from support.scripted import Scene
 
@@ -43,6 +44,21 @@ def host_loses_power(context, who):
     with (context.scene.state(who) / "streams" / "uplink.slot").open("r+b") as slot:
         slot.seek(BOOT_ID_OFFSET)
         slot.write(b"an earlier boot.")
+
+
+@step("host {who:S} gets a new installation")
+def host_is_replaced(context, who):
+    state, seed = context.scene.state(who), context.dir / "seed"
+    cli.quicklog("key", "derive", "--key", context.scene.key, "--host", who, "--out", seed)
+    cli.quicklog("init", "--replace", "--state", state, "--seed", seed).succeeded()
+    context.scene.installations.pop(who)
+
+
+@step("the streams' ledger of host {who:S} {change:w} its name")
+def ledger_is_moved(context, who, change):
+    paths = [context.scene.state(who) / name for name in ("stream.key", "away")]
+    source, target = paths if change == "loses" else reversed(paths)
+    source.rename(target)
 
 
 @step("host {who:S} tags the whole file again")
@@ -86,7 +102,7 @@ def intruder_beats(context, who):
     chain, state, aggregate, taken, since, before = struct.unpack_from("16x16s16x16s16x16s3Q", slot)
     now = context.scene.now
     fields = f"pos={taken + 1} time={int(now.timestamp())} since={since} before={before}"
-    text = f"#ql1 stream-checkpoint host={who} chain={chain.hex()} {fields}"
+    text = f"#ql1 stream-checkpoint host={who} chain={chain.hex()} {fields} volume=1 record=1"
     commitment = commit(f(state, 2), aggregate)
     mac = control_mac(f(state, 2), taken + 1, commitment, text.encode())
     header = f"<46>1 {now.isoformat()} {who} quicklog - - -"

@@ -4,8 +4,6 @@
 #include "state/dir.h"
 #include "verify/stream/judge.h"
 
-#define QL_DIR_SENDERS "senders"
-
 struct QlCollector {
     guint references; /* under the registry's lock */
     QlDir *dir;

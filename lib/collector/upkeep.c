@@ -1,4 +1,5 @@
 #include "collector/collector.h"
+#include "crypto/secret.h"
 
 /* An open record is sent again within minutes, and without it a day's messages go unchecked. */
 #define LEDGER_SECONDS 3600
@@ -59,8 +60,15 @@ static bool keep_chain(QlCollector *collector, QlFlowChain *chain, bool is_prese
         ql_track_give_up(&chain->track, index);
         sender->is_changed = true;
     }
+    QlPart *done = ql_track_part(&chain->track, 0);
+    bool is_over = chain->facts.close && done->last >= chain->facts.close;
+    /* With the close left out of the files, the key after it could carry the chain on. */
+    if (is_over && !ql_is_zero(&done->after, sizeof done->after)) {
+        ql_secret_wipe(&done->after, sizeof done->after);
+        sender->is_changed = true;
+    }
     if (is_last || chain->facts.close)
-        return !is_last && ql_track_part(&chain->track, 0)->last >= chain->facts.close;
+        return !is_last && is_over;
     if (!has_lingered(collector, &chain->superseded, timeout))
         return false;
     if (is_present)

@@ -52,14 +52,21 @@ bool ql_keystore_open_to_erase(const char *path, QlFd *fd, GError **error)
                                path, g_strerror(errno));
 }
 
+bool ql_keystore_blank(int fd)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return false;
+    g_autofree uint8_t *zeros = g_malloc0((size_t)status.st_size + 1);
+    return ql_file_write(fd, ql_span(zeros, (size_t)status.st_size)) && fsync(fd) == 0;
+}
+
 bool ql_keystore_erase(int fd, const char *path, GError **error)
 {
     if (fd < 0)
         return true;
-    struct stat status;
     g_autofree char *real = ql_file_canonical(path);
-    g_autofree uint8_t *zeros = fstat(fd, &status) == 0 ? g_malloc0((size_t)status.st_size) : NULL;
-    if (!zeros || !ql_file_write(fd, ql_span(zeros, (size_t)status.st_size)) || fsync(fd) != 0)
+    if (!ql_keystore_blank(fd))
         return ql_fail_errno(error, "the key is taken in, but you must erase %s yourself", path);
     unlink(real);
     return true;

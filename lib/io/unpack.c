@@ -6,7 +6,7 @@ struct QlUnpack {
     struct archive *archive;
     int fd;
     int error;
-    bool ended;
+    bool ended, has_trailer;
     guint64 offset;
     QlSpan block; /* unpacked, and not yet read */
     uint8_t input[65536];
@@ -67,8 +67,22 @@ static void next_block(QlUnpack *unpack)
     const void *data = NULL;
     size_t length = 0;
     la_int64_t offset;
-    unpack->ended = archive_read_data_block(unpack->archive, &data, &length, &offset) != ARCHIVE_OK;
+    int result = archive_read_data_block(unpack->archive, &data, &length, &offset);
+    unpack->ended = result != ARCHIVE_OK;
     unpack->block = ql_span(data, unpack->ended ? 0 : length);
+    la_int64_t used = archive_filter_bytes(unpack->archive, -1);
+    unpack->has_trailer = result == ARCHIVE_EOF && used >= 0 && (guint64)used < unpack->offset;
+    if (unpack->has_trailer)
+        unpack->offset = (guint64)used;
+}
+
+/* zgrep shows what follows an archive as more text, so it must be judged as that. */
+static void next_trailer(QlUnpack *unpack)
+{
+    const void *bytes;
+    la_ssize_t count = supply(NULL, unpack, &bytes);
+    unpack->has_trailer = count > 0;
+    unpack->block = ql_span(bytes, (size_t)MAX(count, 0));
 }
 
 ssize_t ql_unpack_read(QlUnpack *unpack, uint8_t *out, size_t size)
@@ -76,6 +90,8 @@ ssize_t ql_unpack_read(QlUnpack *unpack, uint8_t *out, size_t size)
     /* archive_read_data() would discard the good text of a call that ends at a break. */
     while (unpack->block.length == 0 && !unpack->ended)
         next_block(unpack);
+    if (unpack->block.length == 0 && unpack->has_trailer)
+        next_trailer(unpack);
     if (unpack->block.length == 0) {
         errno = unpack->error;
         return unpack->error ? -1 : 0;

@@ -7,6 +7,8 @@
 
 #define QL_FILE_LEDGER_KEY "ledger.key"
 #define QL_FILE_STREAM_KEY "stream.key"
+#define QL_DIR_STREAMS "streams"
+#define QL_DIR_SENDERS "senders"
 #define QL_FILE_LOCK "lock"
 #define QL_FILE_WRITERS "writers"
 

@@ -105,6 +105,23 @@ static bool make_state(const char *path, Keys keys, Owner owner, GError **error)
     return false;
 }
 
+/* The old installation's logs still need their heads, but its streams' keys could only forge. */
+static void erase_stream_keys(const QlDir *dir)
+{
+    static const char *const folders_with_keys[] = {".", QL_DIR_STREAMS, QL_DIR_SENDERS};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders_with_keys); i++) {
+        g_autoptr(GPtrArray) names = ql_file_list(dir->fd, folders_with_keys[i]);
+        for (guint k = 0; names && k < names->len; k++) {
+            const char *name = names->pdata[k];
+            if (i == 0 && !g_str_equal(name, QL_FILE_STREAM_KEY))
+                continue;
+            g_auto(QlFd) fd = ql_dir_file(dir, folders_with_keys[i], name, O_WRONLY);
+            if (fd >= 0 && ql_keystore_blank(fd))
+                ql_dir_remove(dir, folders_with_keys[i], name);
+        }
+    }
+}
+
 static bool move_aside(const char *path, char **moved_to, GError **error)
 {
     g_autoptr(QlDir) dir = ql_dir_open_bare(path, error);
@@ -125,6 +142,7 @@ static bool move_aside(const char *path, char **moved_to, GError **error)
     if (rename(dir->path, target) != 0)
         return ql_fail_errno(
             error, "cannot move %s aside (if it is a mount point, move its files by hand)", path);
+    erase_stream_keys(dir);
     *moved_to = g_steal_pointer(&target);
     return true;
 }

@@ -28,9 +28,12 @@ static void send_records(QlStream *stream, const QlJournal *journal, QlOutbox *o
     QlControl record;
     for (QlSpan line; at < all.length; at += line.length) {
         line = ql_first_line(ql_span_from(all, at));
-        if (ql_control_parse(line, &record))
-            ql_outbox_add_control(outbox, ql_span(line.data, line.length - 1), stream->host,
-                                  record.time, at < sent);
+        if (!ql_control_parse(line, &record))
+            continue;
+        ql_outbox_add_control(outbox, ql_span(line.data, line.length - 1), stream->host,
+                              record.time, at < sent);
+        stream->sent_volume = record.volume;
+        stream->sent_record = record.position;
     }
     stream->cursor.slot->sent = all.length;
     stream->has_sent = true;
@@ -74,7 +77,7 @@ static bool open_chain(QlStream *stream, QlJournal *journal, const QlId *previou
 {
     QlStreamSlot *slot = stream->cursor.slot;
     QlControl record = {QL_CONTROL_OPEN, .prev = *previous, .mode = stream->wanted_mode,
-                        .metronome = (guint64)stream->wanted_metronome};
+                        .metronome = (guint64)stream->wanted_metronome, .unsealed = slot->unsealed};
     g_strlcpy(record.name, stream->name, sizeof record.name);
     ql_secret_random(&record.chain, sizeof record.chain);
     if (!ql_journal_add(journal, &record, &slot->key, error))
@@ -83,6 +86,7 @@ static bool open_chain(QlStream *stream, QlJournal *journal, const QlId *previou
     slot->chain = record.chain;
     if (!ql_journal_commit(journal, error))
         return false;
+    slot->unsealed = 0;
     take_up(stream, journal, &record);
     return true;
 }
@@ -106,6 +110,7 @@ static bool try_change(QlStream *stream, bool reopens, QlOutbox *outbox)
 {
     g_autoptr(GError) error = NULL;
     g_string_truncate(stream->open_record, 0);
+    guint64 unsealed = stream->cursor.slot->unsealed;
     bool worked = change_chain(stream, reopens, outbox, &error);
     if (!worked && !stream->failed_at)
         tell(stream, g_strdup_printf("%s; until that is mended, messages of the stream '%s' are "
@@ -114,10 +119,8 @@ static bool try_change(QlStream *stream, bool reopens, QlOutbox *outbox)
     if (worked && stream->failed_at)
         tell(stream,
              g_strdup_printf("the stream '%s' works again, after %" G_GUINT64_FORMAT " unsealed %s",
-                             stream->name, stream->unsealed,
-                             ql_plural(stream->unsealed, "message", "messages")));
+                             stream->name, unsealed, ql_plural(unsealed, "message", "messages")));
     stream->failed_at = worked ? 0 : g_get_monotonic_time();
-    stream->unsealed = worked ? 0 : stream->unsealed;
     return worked;
 }
 
@@ -148,9 +151,19 @@ bool ql_stream_make_ready(QlStream *stream, guint64 messages, QlOutbox *outbox)
            stream->cursor.slot->at.taken + messages + 2 < QL_CHAIN_MAX_POSITIONS;
 }
 
+void ql_stream_catch_up(QlStream *stream, QlOutbox *outbox)
+{
+    g_autoptr(QlJournal) journal = ql_journal_has_grown(stream->dir, stream->cursor.slot->sent)
+                                       ? ql_journal_open(stream->dir, NULL)
+                                       : NULL;
+    if (journal)
+        send_records(stream, journal, outbox);
+}
+
 void ql_stream_checkpoint(QlStream *stream, QlOutbox *outbox)
 {
-    QlControl control = {QL_CONTROL_CHECKPOINT, .time = ql_clock_now()};
+    QlControl control = {QL_CONTROL_CHECKPOINT, .time = ql_clock_now(),
+                         .volume = stream->sent_volume, .record = stream->sent_record};
     g_autoptr(GString) line = g_string_new(NULL);
     g_strlcpy(control.host, stream->host, sizeof control.host);
     ql_cursor_write_control(&stream->cursor, &control, line);

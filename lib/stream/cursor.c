@@ -24,6 +24,7 @@ static void settle(QlStreamCursor *cursor, const QlId *boot)
         slot->at.since > slot->at.taken || (guint64)slot->at.before > QL_TIME_MAX)
         ql_cursor_clear(cursor);
     slot->boot = *boot;
+    slot->unsealed = MIN(slot->unsealed, QL_NUMBER_MAX / 2);
     ql_secret_scrub();
 }
 
@@ -67,7 +68,7 @@ void ql_cursor_clear(QlStreamCursor *cursor)
     QlStreamSlot *slot = cursor->slot;
     slot->chain = (QlId){0};
     ql_slot_order();
-    ql_secret_wipe(&slot->key, sizeof *slot - offsetof(QlStreamSlot, key));
+    ql_secret_wipe(&slot->key, offsetof(QlStreamSlot, unsealed) - offsetof(QlStreamSlot, key));
 }
 
 void ql_cursor_write_back(const QlStreamCursor *cursor)

@@ -17,6 +17,7 @@ typedef struct {
     QlId chain, boot;
     QlBlock key, staged_key;
     QlStreamProgress at, staged;
+    guint64 unsealed; /* messages that no open record has owned up to yet */
 } QlStreamSlot;
 
 typedef struct {

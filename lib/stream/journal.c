@@ -126,6 +126,12 @@ void ql_journal_free(QlJournal *journal)
     g_free(journal);
 }
 
+bool ql_journal_has_grown(const QlDir *dir, guint64 length)
+{
+    g_auto(QlFd) fd = ql_dir_file(dir, QL_DIR_STREAMS, FILE_NAME, O_RDONLY);
+    return fd >= 0 && lseek(fd, 0, SEEK_END) > (off_t)length;
+}
+
 bool ql_journal_last_chain(const QlJournal *journal, const char *name, QlId *chain)
 {
     bool is_open = false;

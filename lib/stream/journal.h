@@ -6,8 +6,6 @@
 #include "state/ledgerkey.h"
 #include "wire/control.h"
 
-#define QL_DIR_STREAMS "streams"
-
 typedef struct {
     const QlDir *dir;
     QlFd file, key_file;
@@ -20,6 +18,9 @@ typedef struct {
 QlJournal *ql_journal_open(const QlDir *dir, GError **error);
 void ql_journal_free(QlJournal *journal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlJournal, ql_journal_free)
+
+/* Whether it has grown past that many bytes. Takes no lock. */
+bool ql_journal_has_grown(const QlDir *dir, guint64 length);
 
 /* Finds a stream's last chain, or zeros, and returns whether that has yet to be ended. */
 bool ql_journal_last_chain(const QlJournal *journal, const char *name, QlId *chain);

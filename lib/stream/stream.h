@@ -17,10 +17,10 @@ struct QlStream {
     QlStreamCursor cursor;
     GQueue problems;
     bool is_stopped;
-    bool has_sent;      /* any record, since this process opened it */
-    gint64 failed_at;   /* on the monotonic clock, or 0 if the last try worked */
-    guint64 unsealed;   /* messages since then */
-    guint64 written_at; /* the positions taken at the last write-back */
+    bool has_sent;                    /* any record, since this process opened it */
+    gint64 failed_at;                 /* on the monotonic clock, or 0 if the last try worked */
+    guint64 sent_volume, sent_record; /* the last */
+    guint64 written_at;               /* the positions taken at the last write-back */
 
     /* Of the chain that takes messages, if `open_record` is not empty. */
     GString *open_record;
@@ -34,6 +34,8 @@ struct QlStream {
 
 /* Makes a chain ready for that many messages, if it can. */
 bool ql_stream_make_ready(QlStream *stream, guint64 messages, QlOutbox *outbox);
+/* Sends the records that other streams have added, so that none of those can vanish unseen. */
+void ql_stream_catch_up(QlStream *stream, QlOutbox *outbox);
 void ql_stream_checkpoint(QlStream *stream, QlOutbox *outbox);
 /* With no outbox, the record waits for the next start. */
 void ql_stream_end_chain(QlStream *stream, QlOutbox *outbox);

@@ -42,7 +42,7 @@ static void seal_part(QlStream *stream, QlParcel *parcel, QlOutbox *outbox)
 /* A relayed message is left as it is, since a further parameter would break its seals. */
 static void leave_unsealed(QlStream *stream, QlOutbox *outbox)
 {
-    stream->unsealed++;
+    stream->cursor.slot->unsealed += outbox->part_count;
     for (guint i = 0; i < outbox->part_count; i++) {
         QlOutgoing *outgoing = &((QlParcel *)outbox->parts->pdata[i])->outgoing;
         if (outbox->seals.count == 0 && !ql_control_is_claimed(&outgoing->message)) {
@@ -82,6 +82,7 @@ guint ql_stream_tick(QlStream *stream, QlOutbox *outbox)
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stream->mutex);
     if (stream->is_stopped || !ql_stream_make_ready(stream, 0, outbox))
         return 0;
+    ql_stream_catch_up(stream, outbox);
     const QlStreamProgress *at = &stream->cursor.slot->at;
     if (ql_clock_distance(ql_clock_now(), at->before) >= stream->metronome ||
         at->taken - at->since >= (guint64)stream->checkpoint_every)

@@ -82,7 +82,8 @@ static const struct {
         {"sender-killed", QL_INCOMPLETE,
          "check that the daemon really died then; a disk queue prevents the loss; " ACCEPT},
     [QL_KIND_MISSING_HOST] = {"missing-host", QL_INCOMPLETE,
-                              "check the host and its route, or take it off the list"},
+                              "check the host and its route; if it is gone for good, take it off "
+                              "the list, or give --until"},
     [QL_KIND_MISSING_STREAM] = {"missing-stream", QL_INCOMPLETE,
                                 "give its files too; if it goes to another collector, " ACCEPT},
     [QL_KIND_UNEXPECTED_HOST] = {"unexpected-host", QL_INCOMPLETE,
@@ -249,7 +250,8 @@ static void reword(QlFinding *finding, char *message)
 static bool is_open_ended(QlKind kind)
 {
     return kind == QL_KIND_NO_EVIDENCE || kind == QL_KIND_LIMIT || kind == QL_KIND_DELEGATED ||
-           kind == QL_KIND_CHALLENGE || kind == QL_KIND_TOO_OLD || kind == QL_KIND_LEFT_OUT;
+           kind == QL_KIND_CHALLENGE || kind == QL_KIND_TOO_OLD || kind == QL_KIND_LEFT_OUT ||
+           kind == QL_KIND_MISSING_HOST;
 }
 
 /* Accepting a step of the clock has had its effect already, on ledger time. */

@@ -32,6 +32,7 @@ static void open_fields(QlFields *fields, QlControl *control)
     control->extended |= !word_field(fields, "suite", "xmac");
     control->extended |= !word_field(fields, "tag", control->mode == QL_MODE_TAGS ? "64" : "0");
     ql_field_number(fields, "metronome", &control->metronome, QL_DAY_SECONDS);
+    ql_field_number(fields, "unsealed", &control->unsealed, QL_NUMBER_MAX);
 }
 
 static void record_fields(QlFields *fields, QlControl *control)
@@ -60,8 +61,12 @@ static void chain_fields(QlFields *fields, QlControl *control)
     ql_field_time(fields, "time", &control->time);
     ql_field_number(fields, "since", &control->since, control->position - 1);
     ql_field_time(fields, "before", &control->before);
-    if (control->kind == QL_CONTROL_LAST)
+    if (control->kind == QL_CONTROL_LAST) {
         ql_field_text(fields, "why", control->why, sizeof control->why);
+    } else {
+        ql_field_number(fields, "volume", &control->volume, QL_STREAM_MAX_VOLUME);
+        ql_field_number(fields, "record", &control->record, QL_STREAM_MAX_RECORDS);
+    }
 }
 
 static void control_fields(QlFields *fields, QlControl *control)

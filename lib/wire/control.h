@@ -26,7 +26,8 @@ typedef struct {
     QlId installation, chain, prev;
     guint64 epoch, volume;
     guint64 position; /* `record` or `pos` */
-    guint64 since, next, metronome;
+    guint64 record;   /* with `volume`, the last that a checkpoint's stream had sent */
+    guint64 since, next, metronome, unsealed;
     gint64 time, before;
     QlMode mode;
     QlSpan enclosed;

@@ -44,6 +44,7 @@ struct QlSender {
     QlOuter *outer;             /* after the highest volume so far */
     GPtrArray *volumes, *flows; /* by number; in no order */
     guint64 first_original;     /* the lowest ql_record_rank() that did not come as a copy */
+    guint64 last_sent;          /* the highest that a checkpoint says was sent */
     gint64 earliest;            /* the first time that its messages reach back to */
     /* For a collector. */
     gint64 known_since; /* on the tracking's clock */
@@ -81,6 +82,7 @@ struct QlFlowChain {
         guint64 mode, rank, metronome, is_extended;
         gint64 time;
         QlId id, digest;
+        guint64 unsealed, has_previous; /* a collector does not keep these */
     } opening;
     struct QlChainFacts {
         guint32 furthest, highest;       /* of the positions that came, and of the authentic ones */

@@ -48,8 +48,11 @@ static void note_time(QlFlowChain *chain, const QlControl *control, QlWhere wher
         facts->newer = where;
         facts->newer_time = control->time;
     }
-    if (control->kind == QL_CONTROL_CHECKPOINT)
+    if (control->kind == QL_CONTROL_CHECKPOINT) {
         sender->earliest = MIN(sender->earliest, control->before);
+        sender->last_sent =
+            MAX(sender->last_sent, ql_record_rank(control->volume, control->record));
+    }
     hear(chain->flow);
     census->calls->fault(census->data,
                          &(QlFault){QL_KIND_PAUSE, sender, chain->flow, where, where,
@@ -67,6 +70,8 @@ static QlSign take_entry(QlFlowChain *chain, const QlControl *control, QlWhere w
 {
     guint32 position = (guint32)control->position;
     QlBlock before;
+    if (chain->facts.close && position > chain->facts.close && chain->track.tracking->is_forward)
+        return QL_SIGN_WRONG;
     QlLook look = ql_track_look(&chain->track, position, &before);
     if (look >= QL_LOOK_ERASED)
         return look == QL_LOOK_ERASED ? QL_SIGN_ERASED : QL_SIGN_UNTRIED;
@@ -136,8 +141,14 @@ static void take_open(QlSender *sender, const QlControl *record, const QlBlock *
     QlFlowChain *chain =
         ql_census_find_chain(census, ql_seal_label(&record->chain), host_of(record));
     if (!chain || chain->host != sender->host) {
-        struct QlOpening opening = {record->mode,     rank,         record->metronome,
-                                    record->extended, record->time, record->chain};
+        struct QlOpening opening = {record->mode,
+                                    rank,
+                                    record->metronome,
+                                    record->extended,
+                                    record->time,
+                                    record->chain,
+                                    .unsealed = record->unsealed,
+                                    .has_previous = !ql_is_zero(&record->prev, sizeof(QlId))};
         if (census->tracking.is_forward)
             opening.digest = digest_of(arriving);
         QlBlock seed;

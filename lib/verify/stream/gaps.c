@@ -2,6 +2,10 @@
 #include "format/clock.h"
 #include "verify/stream/hearing.h"
 
+/* Four connections move a message by about 1,000 places. Whoever edits a file chooses the figure.
+ */
+#define MOST_REACH 4096
+
 typedef struct {
     QlHearing *hearing;
     const QlFlowChain *chain;
@@ -46,7 +50,7 @@ static gint64 day_end(const QlFlowChain *chain)
 static guint32 reach(const Sweep *sweep)
 {
     guint32 displacement = sweep->chain->facts.displacement;
-    return displacement > 0 ? 2 * displacement + 16 : 0;
+    return displacement > 0 ? MIN(2 * displacement + 16, MOST_REACH) : 0;
 }
 
 static bool is_before_files(const Sweep *sweep, guint32 position)
@@ -61,11 +65,13 @@ static bool has_died(const QlFlowChain *chain)
 }
 
 /* To take a gap so is to cut the stream there, which the bound on silence then judges. */
-static bool may_be_in_flight(const Sweep *sweep, guint32 position)
+static bool may_be_in_flight(const Sweep *sweep, guint32 position, const QlPart *next)
 {
     const QlFlowChain *chain = sweep->chain;
+    /* A beat is sent from another thread than the messages, so it overtakes them in any stream. */
+    bool is_overtaken_by_beat = next == chain->track.top && next->kind == QL_PART_CONTROL;
     return sweep->is_last && chain->facts.ending == QL_ENDING_NONE &&
-           position + reach(sweep) > chain->facts.furthest &&
+           (is_overtaken_by_beat || position + reach(sweep) > chain->facts.furthest) &&
            sweep->hearing->until - sweep->proven <= ql_sweep_patience(sweep->hearing, chain->flow);
 }
 
@@ -110,7 +116,7 @@ static bool judge_gap(Sweep *sweep, guint index, guint32 count)
         sweep->lost_at = sweep->lost ? sweep->lost_at : next->from;
         sweep->lost_after = sweep->lost ? sweep->lost_after : sweep->proven;
         sweep->lost += count;
-    } else if (may_be_in_flight(sweep, first)) {
+    } else if (may_be_in_flight(sweep, first, next)) {
         ql_hearing_report(sweep->hearing, sweep->sheet, next->from, next->from,
                           (QlSighting){QL_KIND_LATER},
                           "%s before this one may still be on the way, so the proof ends there",
@@ -142,13 +148,23 @@ static bool is_premature(const QlFlowChain *chain, const QlPart *part)
            part->from >> QL_LINE_BITS == older >> QL_LINE_BITS;
 }
 
-static void judge_waiting(Sweep *sweep, const QlPart *part)
+/* Whether it cannot be among the stream's last lines, which alone may wait for their checkpoint. */
+static bool is_astray(const QlFlowChain *chain, const QlPart *part, guint32 gap)
+{
+    return part->first > chain->facts.last_control &&
+           (gap > MOST_REACH || part->from >> QL_LINE_BITS < chain->facts.older >> QL_LINE_BITS);
+}
+
+static void judge_waiting(Sweep *sweep, const QlPart *part, guint32 gap)
 {
     if (!is_aggregate(sweep))
         return;
     if (is_premature(sweep->chain, part)) {
         report_part(sweep, part, QL_KIND_INSERTED,
                     "a message here claims a number that the sender had not reached");
+    } else if (!sweep->is_expired && is_astray(sweep->chain, part, gap)) {
+        report_part(sweep, part, QL_KIND_UNSEALED,
+                    "a message here is far from its turn, and no checkpoint covers it");
     } else if (sweep->is_expired && part->is_marked) {
         report_part(
             sweep, part, QL_KIND_UNSEALED,
@@ -161,7 +177,7 @@ static void judge_waiting(Sweep *sweep, const QlPart *part)
     }
 }
 
-static void judge_part(Sweep *sweep, const QlPart *part, bool is_proving)
+static void judge_part(Sweep *sweep, const QlPart *part, guint32 gap, bool is_proving)
 {
     guint32 close = sweep->chain->facts.close;
     if (part->kind == QL_PART_BAD) {
@@ -172,7 +188,7 @@ static void judge_part(Sweep *sweep, const QlPart *part, bool is_proving)
         report_part(sweep, part, QL_KIND_INSERTED,
                     "a message here claims a number after the close of its chain");
     } else if (part->kind == QL_PART_DATA) {
-        judge_waiting(sweep, part);
+        judge_waiting(sweep, part, gap);
     } else if (is_proving) {
         sweep->proven = part->time ? part->time : sweep->proven;
         sweep->unproven = sweep->unproven_from = sweep->unproven_to = 0;
@@ -217,6 +233,7 @@ static void report_end(Sweep *sweep)
                 ql_plural(sweep->unproven, "has", "have"), ql_plural(sweep->unproven, "is", "are"));
     } else if (sweep->is_at_front && !chain->facts.has_traffic) {
         sweep->front->is_lacking = true;
+        ql_checksum_add(&sweep->front->checksum, ql_span(&chain->opening.id, sizeof(QlId)));
     } else {
         ql_hearing_report(
             sweep->hearing, sweep->sheet, chain->track.top->to, chain->track.top->to,
@@ -247,7 +264,7 @@ gint64 ql_sweep_chain(QlHearing *hearing, const QlFlowChain *chain, bool *is_at_
         guint32 gap = i > 0 ? ql_track_gap(track, i) : 0;
         if (gap > 0 && is_proving && !sweep.is_expired)
             is_proving = judge_gap(&sweep, i, gap);
-        judge_part(&sweep, part, is_proving);
+        judge_part(&sweep, part, gap, is_proving);
         if (track->parts->len > 1)
             bind(&sweep.checksum, part, gap);
         if (front->positions > front_positions && is_before_files(&sweep, part->first - gap))

@@ -92,7 +92,11 @@ static void hear_lines(QlHearing *hearing, const QlSpan *lines, size_t count, Ql
         bool has_end = ql_ends_line(lines[i]);
         if (hearing->detail)
             ql_detail_read(hearing, lines[i], *where);
-        ql_hear_line(hearing, ql_span(lines[i].data, lines[i].length - has_end), *where);
+        if (*where == hearing->last_heard)
+            ql_strays_add(hearing, (QlStray){QL_STRAY_UNSEALED}, lines[i], *where);
+        else
+            ql_hear_line(hearing, ql_span(lines[i].data, lines[i].length - has_end), *where);
+        hearing->last_heard = *where;
         *where += has_end;
     }
 }
@@ -150,6 +154,7 @@ static bool read_all(QlHearing *hearing, GError **error)
     hearing->strays = ql_strays_new();
     hearing->asked = g_hash_table_new_full(ql_id_hash, ql_id_equal, g_free, NULL);
     hearing->needs_again = false;
+    hearing->last_heard = 0;
     for (guint i = 0; i < hearing->files->len; i++)
         if (!read_file(hearing, i, error))
             return false;

@@ -16,6 +16,7 @@ typedef struct {
     guint64 pauses, relayed;
     gint64 pause_from, pause_to; /* the longest */
     gint64 proven;
+    bool is_recent;
 } QlSheet;
 
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
     GHashTable *sheets; /* by QlFlow or QlHost */
     GHashTable *strays; /* see strays.c */
     GHashTable *asked;  /* chains and hosts that were not known when a line named them */
+    QlWhere last_heard; /* the rest of a very long line comes at the same place */
     bool needs_again;
 } QlHearing;
 

@@ -1,10 +1,13 @@
 /* Finds the key of a record in the streams' ledger. */
 #include "crypto/secret.h"
+#include "format/clock.h"
 #include "verify/stream/judge.h"
 
 /* Of one step along the outer keys, and of the way from an auditor's key to the first. */
-#define VOLUME_COST 4096
+#define VOLUME_COST 1024
 #define HOST_STEPS 8
+/* So many steps are taken whatever forged records have cost. */
+#define FREE_STEPS 64
 
 static QlSender *find_sender(const QlCensus *census, const QlControl *record)
 {
@@ -66,7 +69,10 @@ static QlSign enter_volume(QlCensus *census, const QlControl *record, QlSender *
         return *sender ? QL_SIGN_ERASED : QL_SIGN_UNCOVERED;
     else if (!derive_stream_key(census->key, record, &outer))
         return QL_SIGN_UNCOVERED;
-    if (census->tracking.credit < 0)
+    bool is_far = record->volume > outer.volume + FREE_STEPS;
+    bool is_ahead =
+        record->volume > ql_stream_volume_at(record->epoch, ql_clock_now()) + FREE_STEPS;
+    if ((is_far && census->tracking.credit < 0) || (is_ahead && !census->key))
         return QL_SIGN_UNTRIED;
     QlBlock seed;
     guint64 cost = walk_to_volume(&outer, record, &seed);

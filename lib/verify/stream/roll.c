@@ -36,14 +36,32 @@ static void publish_flow(QlHearing *hearing, const QlFlow *flow, QlVerdict host_
         report->time = sheet->proven;
 }
 
-/* Takes it off the list of those that have yet to be seen. */
-static void check_expected(QlHearing *hearing, const QlSender *sender, GHashTable *unseen)
+static char *entry_of(const QlSender *sender)
+{
+    return g_strconcat(sender->host->name, " ", ql_id_text(&sender->installation).text, NULL);
+}
+
+/* Streams whose silence has been accepted do not show that their host is still there. */
+static void tick_off(QlHearing *hearing, const QlSender *sender, bool has_finding,
+                     GHashTable *unseen)
+{
+    bool is_seen = has_finding;
+    for (guint i = 0; i < sender->flows->len; i++) {
+        const QlSheet *sheet = g_hash_table_lookup(hearing->sheets, sender->flows->pdata[i]);
+        is_seen |= sheet && sheet->is_recent;
+    }
+    g_autofree char *both = entry_of(sender);
+    if (is_seen) {
+        g_hash_table_remove(unseen, sender->host->name);
+        g_hash_table_remove(unseen, both);
+    }
+}
+
+static void check_expected(QlHearing *hearing, const QlSender *sender)
 {
     GHashTable *expected = hearing->audit->expected;
     QlIdText installation = ql_id_text(&sender->installation);
-    g_autofree char *both = g_strconcat(sender->host->name, " ", installation.text, NULL);
-    g_hash_table_remove(unseen, sender->host->name);
-    g_hash_table_remove(unseen, both);
+    g_autofree char *both = entry_of(sender);
     if (expected && !g_hash_table_contains(expected, sender->host->name) &&
         !g_hash_table_contains(expected, both))
         ql_hearing_report(
@@ -54,8 +72,10 @@ static void check_expected(QlHearing *hearing, const QlSender *sender, GHashTabl
 
 static void call_host(QlHearing *hearing, const QlHost *host, GHashTable *unseen, QlVerdict common)
 {
+    const GPtrArray *findings = hearing->audit_case->report->findings;
+    guint findings_before = findings->len;
     for (guint i = 0; i < host->senders->len; i++) {
-        check_expected(hearing, host->senders->pdata[i], unseen);
+        check_expected(hearing, host->senders->pdata[i]);
         ql_sweep_sender(hearing, host->senders->pdata[i]);
     }
     const QlSheet *sheet = g_hash_table_lookup(hearing->sheets, host);
@@ -67,6 +87,8 @@ static void call_host(QlHearing *hearing, const QlHost *host, GHashTable *unseen
         for (guint k = 0; k < flows->len; k++)
             publish_flow(hearing, flows->pdata[k], verdict);
     }
+    for (guint i = 0; i < host->senders->len; i++)
+        tick_off(hearing, host->senders->pdata[i], findings->len > findings_before, unseen);
     if (results == hearing->audit_case->report->logs->len)
         add_result(hearing, host->name, host->name, verdict);
 }
@@ -78,7 +100,7 @@ static void call_unseen(QlHearing *hearing, const char *entry)
     g_autoptr(QlFindings) findings = ql_findings_new("streams");
     bool is_covered = ql_census_covers(hearing->census, ql_text_of_span(ql_span_of(host)));
     ql_findings_add(findings, &(QlSighting){QL_KIND_MISSING_HOST, host, .identity = entry},
-                    is_covered ? "these files prove nothing of this host%s%s"
+                    is_covered ? "these files prove nothing recent of this host%s%s"
                                : "this host%s%s is expected, but the key is not for it",
                     *installation ? "'s installation" : "", installation);
     add_result(hearing, host, host, publish(hearing, findings));

@@ -64,6 +64,11 @@ static void sweep_ledger(QlHearing *hearing, const QlSender *sender, QlFront *fr
         sweep_volume(hearing, sender, volume, i + 1 == sender->volumes->len, front);
         expected = volume->facts.next;
     }
+    const QlVolume *last = sender->volumes->pdata[sender->volumes->len - 1];
+    if (sender->last_sent >> 32 >= first &&
+        sender->last_sent > ql_record_rank(last->facts.number, last->track.top->last))
+        judge_lack(hearing, sender, last->track.top, sender->last_sent, front,
+                   "lacks records at its end");
 }
 
 gint64 ql_sweep_patience(const QlHearing *hearing, const QlFlow *flow)
@@ -81,7 +86,8 @@ static void judge_silence(QlHearing *hearing, const QlFlow *flow, QlSheet *sheet
     QlIdText identity = ql_id_text(tail);
     QlSighting sighting = {QL_KIND_SILENT, .after = sheet->proven, .identity = identity.text};
     QlWhere where = last->track.top->to;
-    if (hearing->until - sheet->proven > ql_sweep_patience(hearing, flow)) {
+    sheet->is_recent = hearing->until - sheet->proven <= ql_sweep_patience(hearing, flow);
+    if (!sheet->is_recent) {
         g_autofree char *time = ql_time_format(sheet->proven);
         ql_hearing_report(hearing, sheet, where, where, sighting,
                           "this stream %s %s, so what came later may have been cut off",
@@ -128,6 +134,18 @@ static void add_notes(QlHearing *hearing, const QlFlow *flow, QlSheet *sheet)
             ql_counted(sheet->pauses, "pause", "pauses").text, sheet->pause_to - sheet->pause_from);
 }
 
+static void judge_unsealed(QlHearing *hearing, const QlFlowChain *chain, QlSheet *sheet)
+{
+    QlIdText identity = ql_id_text(&chain->opening.id);
+    if (chain->opening.unsealed > 0 && chain->opening.time >= hearing->since)
+        ql_hearing_report(
+            hearing, sheet, 0, 0,
+            (QlSighting){QL_KIND_UNSEALED, .entries = chain->opening.unsealed,
+                         .before = chain->opening.time, .identity = identity.text},
+            "the sender declares that it could not write its state, and sent %s with no seal",
+            ql_counted(chain->opening.unsealed, "message", "messages").text);
+}
+
 static void sweep_flow(QlHearing *hearing, const QlFlow *flow, QlFront *front)
 {
     QlSheet *sheet = ql_hearing_sheet(hearing, NULL, flow);
@@ -135,8 +153,11 @@ static void sweep_flow(QlHearing *hearing, const QlFlow *flow, QlFront *front)
     QlId tail;
     for (guint i = 0; i < flow->chains->len; i++) {
         const QlFlowChain *chain = ql_flow_chain(flow, i);
-        if (i > 0 && ql_flow_chain(flow, i - 1)->facts.close && !is_at_front)
+        if (i > 0 && ql_flow_chain(flow, i - 1)->facts.close)
             ql_hearing_pause(hearing, flow, sheet->proven, chain->opening.time);
+        if (i == 0 && chain->opening.has_previous && hearing->since != QL_NO_TIME)
+            ql_hearing_pause(hearing, flow, hearing->since, chain->opening.time);
+        judge_unsealed(hearing, chain, sheet);
         sheet->proven = ql_sweep_chain(hearing, chain, &is_at_front, front, &tail);
     }
     judge_silence(hearing, flow, sheet, &tail);
@@ -148,9 +169,9 @@ static void judge_absent(QlHearing *hearing, const QlFlow *flow)
 {
     for (guint i = 0; i < flow->chains->len; i++) {
         const QlFlowChain *chain = ql_flow_chain(flow, i);
-        bool is_new =
-            !chain->facts.close && i + 1 == flow->chains->len &&
-            ql_clock_distance(hearing->until, chain->opening.time) <= ql_flow_patience(flow);
+        bool is_new = !chain->facts.close && i + 1 == flow->chains->len &&
+                      ql_clock_distance(hearing->until, chain->opening.time) <=
+                          ql_sweep_patience(hearing, flow);
         /* Its first beat may be yet to come, and nothing of it is proven until then. */
         if (is_new)
             ql_hearing_sheet(hearing, NULL, flow)->proven = chain->opening.time;
@@ -201,7 +222,6 @@ void ql_sweep_sender(QlHearing *hearing, QlSender *sender)
         report_front(hearing, sender, &front);
     else if (sender->flows->len == 0)
         ql_hearing_report(hearing, ql_hearing_sheet(hearing, sender->host, NULL), 0, 0,
-                          (QlSighting){QL_KIND_MISSING_STREAM,
-                                       .identity = ql_id_text(&sender->installation).text},
+                          (QlSighting){QL_KIND_MISSING_HOST},
                           "records of this host are here, but none that opens a stream");
 }
