@@ -94,13 +94,14 @@ void choice_free(Choice *choice)
 
 static bool range_takes(Range *range, const char *file, guint64 line)
 {
-    if (!file || line < range->first || line > range->last ||
-        !g_str_has_suffix(file, range->ending))
+    if (!file || !g_str_has_suffix(file, range->ending))
         return false;
     if (!range->file)
         range->file = g_strdup(file);
     else if (!range->another && !g_str_equal(file, range->file))
         range->another = g_strdup(file);
+    if (line < range->first || line > range->last)
+        return false;
     if (line == range->first || line == range->next)
         range->next = line + 1;
     return true;

@@ -72,6 +72,11 @@ Feature: Extracts
       0
       """
 
+  Scenario: A name that fits two files is refused, whichever has the line
+    When `quicklog init --public --state s --key-out k; mkdir web db; seq 3 | quicklog seal --state s web/a.log; seq 9 | quicklog seal --state s db/a.log` succeeds
+    And `quicklog extract --key k --evidence s --lines a.log:5` is run
+    Then it fails with one message, which has "give more of its path"
+
   Scenario: No change to an extract shows what was not logged
     When the auditor extracts with --lines auth.log.1:3,37
     Then of 100 random changes to the extract, none shows another line or divides the verifiers

@@ -239,3 +239,16 @@ Feature: Logs that anyone can verify
     Given the destination quicklog("/var/log/a" layout(inline))
     When syslog-ng tries to start
     Then syslog-ng has failed, saying this installation is public
+
+  Scenario: An accepted power loss does not cover a head that nobody signed
+    When `quicklog init --public --state s --key-out k && echo before | quicklog seal --state s a.log && cp s/ledger/00000001 short` succeeds
+    And `quicklog seal --state s b.log </dev/null && rm -f b.log && cat short >s/ledger/00000001` succeeds
+    And `echo after | quicklog seal --state s a.log && quicklog export --state s --out e` succeeds
+    And `quicklog verify --json --key k --evidence e` is run
+    And the auditor accepts the findings
+    And `quicklog verify --json --key k --evidence e --accept accepted` is run
+    Then the verdict is intact
+    When `rm e/ledger/00000002 && echo before >e/logs$PWD/a.log && sed -i -E '1!d; s/volume=2 record=[0-9]+/volume=1 record=999/; s/doubt=0/doubt=1/' e/snapshot` succeeds
+    And `quicklog verify --json --key k --evidence e --accept accepted` is run
+    Then the verdict is incomplete
+    And the only finding is of kind no-evidence

@@ -18,6 +18,7 @@ typedef struct {
     QlRing *chain;
     QlId chain_id;
     QlExtractedEntry place; /* the last interval's */
+    guint64 entries;        /* up to its end */
 
     bool is_foreign;
     QlStatement statement;
@@ -87,6 +88,9 @@ static bool take_interval(Check *check)
     if (!check->chain || interval->serial <= check->place.serial ||
         !ql_ring_admit(check->chain, interval))
         return refuse(check, "this statement of a chain is not authentic");
+    if (interval->entries - interval->lines < check->entries)
+        return refuse(check, "this statement numbers its entries before those of an earlier one");
+    check->entries = interval->entries;
     check->place.serial = interval->serial;
     check->place.time = interval->time;
     return check->rest.length == 0 || ql_span_starts(check->rest, QL_CONTROL_PREFIX "signed-") ||
@@ -113,6 +117,7 @@ static bool open_chain(Check *check)
     if (ql_signature_parse(opening->proof, &signature) && signature != QL_SIGNATURE_NONE)
         check->chain = ql_ring_new(signature, &opening->opens);
     check->chain_id = opening->id;
+    check->entries = 0;
     check->place = (QlExtractedEntry){g_string_chunk_insert(names, named.log),
                                       g_string_chunk_insert(names, ql_id_text(&opening->id).text)};
     return true;

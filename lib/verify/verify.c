@@ -120,6 +120,15 @@ bool ql_verify(QlCase *audit_case, GError **error)
         g_propagate_error(error, g_steal_pointer(&audit_case->error));
         return false;
     }
+    /* Anyone can write such a claim, so no accepted power loss may stand for it. */
+    if (audit_case->has_restarted && audit_case->report->time == QL_NO_TIME &&
+        !audit_case->is_delegated)
+        ql_findings_add(
+            audit_case->findings,
+            &(QlSighting){QL_KIND_NO_EVIDENCE,
+                          .hint = "start a writer on the host, and then take a new export"},
+            "the ledger's head claims a power loss but cannot be proven, so nothing shows where "
+            "the ledger ends");
     ql_fresh_judge_snapshot(audit_case);
     ql_recall_ledger(audit_case);
     ql_period_note_edges(audit_case);
