@@ -37,6 +37,7 @@ lib_crypto_libcrypto_ql_la_SOURCES = \
 	lib/crypto/suite.c \
 	lib/crypto/suite.h \
 	lib/crypto/tables.h \
+	lib/crypto/vaes-woven.h \
 	lib/crypto/vaes.c \
 	lib/crypto/xmac.c \
 	lib/crypto/xmac.h

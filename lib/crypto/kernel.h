@@ -7,6 +7,8 @@
  *   permute_xor(x, y)    π(x) ⊕ y
  *   update(state, &key)  F(state, 0), with F(state, 1) in `key`
  *   xmac_long()          XMAC of a message of at least QL_BLOCK_SIZE bytes
+ *
+ * It may also define xmac_woven() and seal_woven(), for a message of at least WOVEN_LEAST bytes.
  */
 #ifndef QL_CRYPTO_KERNEL_H
 #define QL_CRYPTO_KERNEL_H
@@ -53,6 +55,12 @@ KERNEL Vector lookahead_take(Lookahead *chain)
 
 KERNEL Vector lookahead_tag(Lookahead *chain, const uint8_t *entry, size_t length)
 {
+#ifdef WOVEN_LEAST
+    if (__builtin_expect(length >= WOVEN_LEAST && length <= QL_XMAC_MAX, 1)) {
+        chain->state = chain->next;
+        return xmac_woven(&chain->key, &chain->next, entry, length);
+    }
+#endif
     size_t piece = length < QL_XMAC_MAX ? length : QL_XMAC_MAX;
     Vector tag = xmac_any(lookahead_take(chain), entry, piece);
 
@@ -108,10 +116,30 @@ static TARGET __attribute__((noinline)) uintptr_t seal_leaving_residue(const QlB
     return ql_stack_floor();
 }
 
+#ifdef WOVEN_LEAST
+/* The same, for a common line. Apart, its frame is small and so is soon cleared. */
+static TARGET __attribute__((noinline)) uintptr_t
+seal_line_leaving_residue(const QlBlock *state, const uint8_t *entry, size_t length, QlBlock *next,
+                          QlBlock *tag)
+{
+    Vector current = vector_load(state);
+
+    vector_store(tag, seal_woven(&current, entry, length));
+    vector_store(next, current);
+    return ql_stack_floor();
+}
+#endif
+
 static void kernel_seal(const QlBlock *state, const uint8_t *entry, size_t length, QlBlock *next,
                         QlBlock *tag)
 {
+#ifdef WOVEN_LEAST
+    uintptr_t floor = length >= WOVEN_LEAST && length <= QL_XMAC_MAX
+                          ? seal_line_leaving_residue(state, entry, length, next, tag)
+                          : seal_leaving_residue(state, entry, length, next, tag);
+#else
     uintptr_t floor = seal_leaving_residue(state, entry, length, next, tag);
+#endif
 
     /* Registers first: a signal in between would otherwise save them to the cleared stack. */
     ql_registers_clear();

@@ -98,6 +98,8 @@ KERNEL Vector xmac_long(Vector key, const uint8_t *message, size_t length)
     return vector_xor(vector_xor(sum, key), _mm256_permute2x128_si256(sum, sum, 0x01));
 }
 
+#include "crypto/vaes-woven.h"
+
 #include "crypto/kernel.h"
 
 static bool is_supported(void)

@@ -18,6 +18,7 @@ lib_libcore_la_SOURCES += \
 	lib/format/keyfile.h \
 	lib/format/keytree.c \
 	lib/format/keytree.h \
+	lib/format/lines.c \
 	lib/format/mark.c \
 	lib/format/mark.h \
 	lib/format/names.c \

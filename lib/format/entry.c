@@ -1,9 +1,6 @@
 #include "format/entry.h"
 
 #include <zlib.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
@@ -73,54 +70,4 @@ guint32 ql_fingerprint(QlSpan text)
 {
     QlSpan line = ql_first_line(ql_span(text.data, MIN(text.length, QL_FINGERPRINT_SPAN)));
     return (guint32)crc32(0, line.data, (uInt)line.length);
-}
-
-#ifdef __SSE2__
-/* A bit for each LF among 64 bytes. On log lines this beats a call to memchr for each. */
-static inline guint64 line_ends(const uint8_t *bytes)
-{
-    guint64 mask = 0;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < 64; i += 16) {
-        __m128i chunk = _mm_loadu_si128((const __m128i *)(const void *)(bytes + i));
-        mask |= (guint64)_mm_movemask_epi8(_mm_cmpeq_epi8(chunk, _mm_set1_epi8('\n'))) << i;
-    }
-    return mask;
-}
-#endif
-
-size_t ql_lines_split(QlSpan text, QlSpan *lines, size_t most)
-{
-    size_t count = 0;
-    size_t start = 0;
-#ifdef __SSE2__
-    for (size_t at = 0; at + 64 <= text.length && count < most; at += 64)
-        for (guint64 ends = line_ends(text.data + at); ends && count < most; ends &= ends - 1) {
-            size_t end = at + (size_t)__builtin_ctzll(ends) + 1;
-            lines[count++] = ql_span(text.data + start, end - start);
-            start = end;
-        }
-#endif
-    while (count < most) {
-        QlSpan line = ql_first_line(ql_span_from(text, start));
-        if (!ql_ends_line(line))
-            break;
-        lines[count++] = line;
-        start += line.length;
-    }
-    return count;
-}
-
-guint64 ql_lines_count(QlSpan text)
-{
-    guint64 count = 0;
-    size_t at = 0;
-#ifdef __SSE2__
-    for (; at + 64 <= text.length; at += 64)
-        for (guint64 ends = line_ends(text.data + at); ends; ends &= ends - 1)
-            count++;
-#endif
-    for (; at < text.length; at++)
-        count += text.data[at] == '\n';
-    return count;
 }

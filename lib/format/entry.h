@@ -62,6 +62,8 @@ static inline bool ql_ends_line(QlSpan text)
 /* Finds up to `most` whole lines at the start of `text`, and returns how many. */
 size_t ql_lines_split(QlSpan text, QlSpan *lines, size_t most);
 guint64 ql_lines_count(QlSpan text);
+/* The offset of the first line that starts with the control prefix, from `from` on, or -1. */
+gssize ql_control_find(QlSpan text, size_t from);
 
 /* Whether the format allows these as pending or carried bytes. */
 static inline bool ql_pending_is_allowed(QlSpan bytes)

@@ -180,8 +180,10 @@ static bool is_drained(const QlReader *reader)
 QlSpan ql_reader_peek(QlReader *reader, size_t size)
 {
     if (reader->end - reader->start < size && !is_drained(reader)) {
-        /* A probe of one line reads little; a long read soon reads well ahead. */
-        size_t target = size + MIN(MOST_READ_AHEAD, reader->taken);
+        /* A probe of one line reads little; a long read soon reads well ahead. But what is read
+         * ahead is copied again, so a read that is large by itself takes no more. */
+        bool is_large = size - (reader->end - reader->start) >= MOST_READ_AHEAD / 2;
+        size_t target = size + (is_large ? 0 : MIN(MOST_READ_AHEAD, reader->taken));
         make_room(reader, target);
         while (reader->end - reader->start < size && !is_drained(reader))
             reader->end +=
@@ -228,6 +230,19 @@ void ql_reader_seek(QlReader *reader, guint64 offset)
             break;
         ql_reader_consume(reader, size);
     }
+}
+
+bool ql_reader_is_plain(const QlReader *reader)
+{
+    return reader->fd >= 0 && !reader->unpack && !reader->undone &&
+           reader->file_end == QL_UNLIMITED;
+}
+
+size_t ql_reader_copy(const QlReader *reader, guint64 offset, uint8_t *out, size_t size)
+{
+    size = MIN(size, reader->limit - MIN(offset, reader->limit));
+    ssize_t count = ql_file_read_at(reader->fd, out, size, offset);
+    return (size_t)MAX(count, 0);
 }
 
 guint64 ql_reader_offset(const QlReader *reader)

@@ -43,6 +43,12 @@ QlSpan ql_reader_line(QlReader *reader, size_t most);
 /* A compressed file goes only forward. */
 void ql_reader_seek(QlReader *reader, guint64 offset);
 
+/* Whether it gives a file's own bytes, and has not met their end. */
+bool ql_reader_is_plain(const QlReader *reader);
+/* Reads a plain file anywhere, from any thread, and moves nothing. Gives fewer bytes at the end, or
+ * on an error, which it does not record. */
+size_t ql_reader_copy(const QlReader *reader, guint64 offset, uint8_t *out, size_t size);
+
 guint64 ql_reader_offset(const QlReader *reader);
 /* Where the file itself ended, or QL_UNLIMITED until that has been met. */
 guint64 ql_reader_file_end(const QlReader *reader);

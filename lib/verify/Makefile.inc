@@ -36,6 +36,10 @@ lib_libcore_la_SOURCES += \
 	lib/verify/keys.h \
 	lib/verify/kin.c \
 	lib/verify/kin.h \
+	lib/verify/lap.c \
+	lib/verify/lap.h \
+	lib/verify/leads.c \
+	lib/verify/leads.h \
 	lib/verify/leftover.c \
 	lib/verify/leftover.h \
 	lib/verify/match.c \
@@ -68,8 +72,11 @@ lib_libcore_la_SOURCES += \
 	lib/verify/select.h \
 	lib/verify/signed.c \
 	lib/verify/signed.h \
+	lib/verify/skim.c \
 	lib/verify/source.c \
 	lib/verify/source.h \
+	lib/verify/sprint.c \
+	lib/verify/sprint.h \
 	lib/verify/trace.c \
 	lib/verify/trace.h \
 	lib/verify/trail.c \

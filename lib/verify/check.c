@@ -105,6 +105,7 @@ static gpointer check_some(gpointer data)
     Work *work = data;
     for (guint index; (index = work->next++) < work->runs->len;)
         check_run(work->audit_case, work->runs->pdata[index]);
+    work->audit_case->spare_threads++;
     return NULL;
 }
 
@@ -119,6 +120,7 @@ void ql_check_runs(QlCase *audit_case)
     guint wanted = audit->entry_func || audit->choose_func
                        ? 1
                        : MIN(MIN(audit->threads, runs->len), ql_file_limit() / 16);
+    audit_case->spare_threads = audit->threads - MAX(wanted, 1);
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
     for (GThread *thread; threads->len + 1 < wanted &&
                           (thread = g_thread_try_new("verify", check_some, &work, NULL));)

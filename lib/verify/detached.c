@@ -1,6 +1,6 @@
 /* Walks a chain whose marks and tags are in the evidence. */
 #include "verify/interval.h"
-#include "verify/walker.h"
+#include "verify/sprint.h"
 
 typedef struct {
     QlWalker *walker;
@@ -104,11 +104,14 @@ static void take_unusable(Walk *walk, const QlLeg *leg)
         blame_tags_alone(walker, QL_CHAIN_MAX_POSITIONS);
 }
 
-static void take_leg(Walk *walk, const QlLeg *leg)
+static void take_leg(Walk *walk, QlTrail *trail, const QlLeg *leg)
 {
     QlWalker *walker = walk->walker;
-    if (leg->has_mark && prove(walk, leg))
+    if (leg->has_mark && prove(walk, leg)) {
+        if (!leg->is_last)
+            ql_sprint(walker, trail);
         return;
+    }
     if (!is_usable(walker, leg)) {
         take_unusable(walk, leg);
         return;
@@ -133,9 +136,10 @@ bool ql_walk_detached(QlWalker *walker)
         ql_walker_move(walker, &(QlSpot){walker->spot.chain, 1, .time = walker->spot.time});
     if (!ql_trail_starts_well(trail))
         blame_tags_alone(walker, 1);
+    walker->alone_from = ql_reader_offset(walker->reader);
     for (QlLeg leg; !walk.has_moved && !walker->is_over && !walker->audit_case->is_stopped &&
                     ql_trail_next(trail, &leg);)
-        take_leg(&walk, &leg);
+        take_leg(&walk, trail, &leg);
     bool has_ended = !walk.has_moved && !walker->is_over;
     guint64 entries;
     if (has_ended)

@@ -14,6 +14,7 @@ typedef struct {
     QlLedgerRings rings; /* under a public key, which takes nothing but signatures */
     QlRecord stranger;   /* the first record that names another installation */
     bool has_stranger, has_authentic;
+    bool has_later_volume;
 } Reading;
 
 static bool is_proven(Reading *reading, const QlRecord *record, const QlBlock *state)
@@ -48,6 +49,15 @@ static void note_stranger(Reading *reading, const QlRecord *record)
     }
 }
 
+/* An anchor remembers every record, and a signed one may announce the keys of the next. */
+static bool may_skim(const Reading *reading, const QlVolume *volume)
+{
+    const QlCase *audit_case = reading->history.audit_case;
+    return reading->has_later_volume && !audit_case->memory && !reading->rings.volumes &&
+           !volume->is_ended && !volume->first_damage &&
+           ql_volume_may_be_pruned(audit_case, volume);
+}
+
 static void read_records(Reading *reading, QlVolume *volume, QlReader *reader)
 {
     QlHistory *history = &reading->history;
@@ -70,6 +80,8 @@ static void read_records(Reading *reading, QlVolume *volume, QlReader *reader)
         reading->has_authentic = true;
         ql_history_add(history, volume, &record, &state);
         ql_state_derive(&state, QL_USE_NEXT, &current);
+        if (may_skim(reading, volume))
+            ql_state_advance(&current, ql_history_skim(history, volume, reader));
     }
     history->is_continuous = volume->records > 1;
 }
@@ -102,6 +114,7 @@ static bool read_volumes(Reading *reading, GError **error)
         }
         while (opened < number)
             ql_keytree_open_volume(reading->outer, QL_TREE_SEALING, ++opened, &reading->seed);
+        reading->has_later_volume = i + 1 < numbers->len;
         if (!read_volume(reading, number, error))
             return false;
     }

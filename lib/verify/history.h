@@ -34,8 +34,16 @@ void ql_history_add(QlHistory *history, QlVolume *volume, const QlRecord *record
 /* Notes a step of the clock, or a pause, between the last record and this time. */
 void ql_history_note_time(QlHistory *history, const QlRecord *record);
 
+/* skim.c */
+
+/* Passes over the beats that come next, unauthenticated, and returns how many. */
+guint64 ql_history_skim(QlHistory *history, QlVolume *volume, QlReader *reader);
+
 /* volumes.c */
 
+/* Whether the volume, of which the first record has been read, is so old that the audit would pass
+ * without its body. */
+bool ql_volume_may_be_pruned(const QlCase *audit_case, const QlVolume *volume);
 /* Reports the volumes that are not whole, unless they may be absent. */
 void ql_history_judge_volumes(const QlHistory *history);
 

@@ -1,30 +1,15 @@
 /* Walks a chain whose marks and tags are in the log. */
-#include "verify/walker.h"
+#include "format/entry.h"
+#include "verify/sprint.h"
 
 #define CHUNK ((size_t)65536)
-
-/* The offset of the first line that starts with the control prefix, from `from` on, or -1. */
-static gssize find_control(QlSpan text, size_t from)
-{
-    while (from < text.length) {
-        const uint8_t *hash = memchr(text.data + from, '#', text.length - from);
-        if (!hash)
-            break;
-        size_t at = (size_t)(hash - text.data);
-        if ((at == 0 || hash[-1] == '\n') &&
-            ql_span_starts(ql_span_from(text, at), QL_CONTROL_PREFIX))
-            return (gssize)at;
-        from = at + 1;
-    }
-    return -1;
-}
 
 /* How far off the next control entry is, if it is no further than an interval can be long. */
 static gssize measure_interval(QlReader *reader)
 {
     for (size_t from = 0; from <= QL_INTERVAL_MAX_BYTES; from += CHUNK) {
         QlSpan text = ql_reader_peek(reader, from + CHUNK + sizeof QL_CONTROL_PREFIX);
-        gssize found = find_control(text, from);
+        gssize found = ql_control_find(text, from);
         if (found >= 0 || text.length < from + CHUNK)
             return found;
     }
@@ -74,7 +59,9 @@ bool ql_walk_inline(QlWalker *walker)
 {
     const QlMark *end = &walker->chain->end;
     bool is_proven = walker->spot.position > 0 || prove_open_entry(walker);
+    walker->alone_from = ql_reader_offset(walker->reader);
     while (is_proven && !walker->is_over && !walker->audit_case->is_stopped) {
+        ql_sprint(walker, NULL);
         bool is_at_end = walker->end != QL_END_NONE && walker->spot.position == end->since;
         if (is_at_end && prove(walker, end))
             return true;

@@ -4,7 +4,7 @@
 #include "verify/signed.h"
 
 /* Few enough that the lines are still in the cache when they are tagged. */
-#define BATCH 64
+#define BATCH 128
 
 typedef struct {
     QlBlock state, aggregate;
@@ -82,22 +82,43 @@ static const uint8_t *next_records(const Tally *tally, size_t count)
                : NULL;
 }
 
+/* The lines follow one another. */
+static guint64 positions_of(const QlSpan *lines, size_t count)
+{
+    if (lines[count - 1].data + lines[count - 1].length - lines[0].data <= QL_XMAC_MAX)
+        return count;
+    guint64 positions = 0;
+    for (size_t i = 0; i < count; i++)
+        positions += ql_entry_positions(lines[i].length);
+    return positions;
+}
+
+static bool are_recorded(const uint8_t *records, const QlBlock *tags, size_t count)
+{
+    guint64 difference = 0;
+    for (size_t i = 0; i < count; i++) {
+        guint64 pair[2];
+        G_STATIC_ASSERT(sizeof *pair == QL_TAG_SIZE);
+        memcpy(&pair[0], records + i * QL_TAG_RECORD_SIZE + 1, QL_TAG_SIZE);
+        memcpy(&pair[1], &tags[i], QL_TAG_SIZE);
+        difference |= pair[0] ^ pair[1];
+    }
+    return difference == 0;
+}
+
 /* Entries whose tags are inverted cannot be proven without them. */
 static bool tally_plain(Tally *tally, const QlSpan *lines, size_t count)
 {
     QlBlock tags[BATCH];
     const uint8_t *records = next_records(tally, count);
-    for (size_t i = 0; i < count; i++)
-        tally->taken += ql_entry_positions(lines[i].length);
+    tally->taken += positions_of(lines, count);
     if (ql_scheme_inverts(tally->scheme)) {
         for (size_t i = 0; records && i < count; i++)
             memcpy(&tags[i], records + i * (1 + sizeof *tags) + 1, sizeof *tags);
         return records && tag_entries(tally, lines, count, tags);
     }
     tag_entries(tally, lines, count, tags);
-    for (size_t i = 0; records && i < count; i++)
-        tally->are_tags_right &=
-            memcmp(records + i * QL_TAG_RECORD_SIZE + 1, &tags[i], QL_TAG_SIZE) == 0;
+    tally->are_tags_right &= !records || are_recorded(records, tags, count);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "verify/match.h"
 
 #include "verify/kin.h"
+#include "verify/leads.h"
 #include "verify/runs.h"
 #include "verify/source.h"
 #include "verify/walk.h"
@@ -41,9 +42,9 @@ static gint likeliest_first(gconstpointer a, gconstpointer b, gpointer run)
 }
 
 /* Archives are opened far into only if no plain file will do. */
-static GPtrArray *candidates(QlCase *audit_case, QlRun *run)
+static GPtrArray *candidates(QlCase *audit_case, QlLeads *leads, QlRun *run)
 {
-    const GPtrArray *files = run->log->files;
+    const GPtrArray *files = ql_leads_files(leads, run);
     GPtrArray *found = g_ptr_array_new();
     for (int packed = 0; packed <= 1 && !(run->anchor_offset > 0 && found->len > 0); packed++)
         for (guint i = 0; i < files->len; i++) {
@@ -73,9 +74,9 @@ static bool shares_next_file(QlCase *audit_case, const QlRun *run, bool has_othe
            ql_file_has_anchor(audit_case, next->file, run);
 }
 
-static void match_by_anchor(QlCase *audit_case, QlRun *run, bool has_rival)
+static void match_by_anchor(QlCase *audit_case, QlLeads *leads, QlRun *run, bool has_rival)
 {
-    g_autoptr(GPtrArray) files = candidates(audit_case, run);
+    g_autoptr(GPtrArray) files = candidates(audit_case, leads, run);
     if (shares_next_file(audit_case, run, files->len > 0)) {
         run->file = ql_run_after(run)->file;
         return;
@@ -103,18 +104,19 @@ void ql_match_sound(QlCase *audit_case, QlAuditedLog *log)
         if (run->has_anchor && !g_hash_table_add(anchors, anchor_key(run)))
             g_hash_table_add(shared, anchor_key(run));
     }
+    g_autoptr(QlLeads) leads = ql_leads_new(audit_case, log);
     /* Newest first, because a run's carried bytes are in the next one's file. */
     for (guint i = log->runs->len; i-- > 0;) {
         QlRun *run = log->runs->pdata[i];
         if (wants_file(run) && run->has_anchor)
-            match_by_anchor(audit_case, run, g_hash_table_contains(shared, anchor_key(run)));
+            match_by_anchor(audit_case, leads, run, g_hash_table_contains(shared, anchor_key(run)));
     }
     ql_runs_merge(log);
 }
 
-static void match_best_anchored(QlCase *audit_case, QlRun *run)
+static void match_best_anchored(QlCase *audit_case, QlLeads *leads, QlRun *run)
 {
-    g_autoptr(GPtrArray) files = candidates(audit_case, run);
+    g_autoptr(GPtrArray) files = candidates(audit_case, leads, run);
     QlFile *best = NULL;
     guint64 most = 0;
     for (guint i = 0; i < files->len && ql_credit_spend(&audit_case->credit, TRIAL_COST); i++) {
@@ -134,7 +136,7 @@ static void match_best_anchored(QlCase *audit_case, QlRun *run)
 
 static void report_foreign(QlCase *audit_case, QlAuditedLog *log, QlFile *file)
 {
-    const QlRun *run = ql_file_foreign_run(audit_case, file, log);
+    const QlRun *run = is_free(file) ? ql_file_foreign_run(audit_case, file, log) : NULL;
     if (!run)
         return;
     file->is_judged = true;
@@ -151,10 +153,11 @@ static bool is_really_expired(QlCase *audit_case, const QlRun *run, const QlFile
            !ql_walk(audit_case, run, file, QL_WALK_QUIET, 0).is_tampered;
 }
 
-static bool holds_expired_run(QlCase *audit_case, const QlAuditedLog *log, QlFile *file)
+static bool holds_expired_run(QlCase *audit_case, QlLeads *leads, QlFile *file)
 {
-    for (guint i = 0; i < log->runs->len && ((QlRun *)log->runs->pdata[i])->is_expired; i++) {
-        const QlRun *run = log->runs->pdata[i];
+    g_autoptr(GPtrArray) runs = ql_leads_expired_runs(leads, file);
+    for (guint i = 0; i < runs->len; i++) {
+        const QlRun *run = runs->pdata[i];
         const QlMark *end = ql_run_end(run);
         bool is_overlong = end && !ql_file_is_packed(file) && file->listed->reach > end->end;
         bool is_all_adopted =
@@ -166,21 +169,13 @@ static bool holds_expired_run(QlCase *audit_case, const QlAuditedLog *log, QlFil
     return false;
 }
 
-static void note_expired(QlCase *audit_case, QlAuditedLog *log, QlFile *file)
+static void note_expired(QlCase *audit_case, QlLeads *leads, QlAuditedLog *log, QlFile *file)
 {
-    if (!holds_expired_run(audit_case, log, file))
+    if (!is_free(file) || !holds_expired_run(audit_case, leads, file))
         return;
     file->is_judged = true;
     ql_findings_add(log->findings, &(QlSighting){QL_KIND_EXPIRED, log->name, file->listed->path},
                     "it is older than the window, and was not checked");
-}
-
-static void for_free_files(QlCase *audit_case, QlAuditedLog *log,
-                           void (*judge)(QlCase *, QlAuditedLog *, QlFile *))
-{
-    for (guint i = 0; i < log->files->len; i++)
-        if (is_free(log->files->pdata[i]))
-            judge(audit_case, log, log->files->pdata[i]);
 }
 
 /* Whether a guess may be made about it: it is a rotation, and no copy of another run's file. */
@@ -234,13 +229,15 @@ static void match_by_prefix(QlCase *audit_case, QlRun *run)
 
 void ql_match_damaged(QlCase *audit_case, QlAuditedLog *log)
 {
-    for_free_files(audit_case, log, note_expired);
+    g_autoptr(QlLeads) leads = ql_leads_new(audit_case, log);
+    for (guint i = 0; i < log->files->len; i++)
+        note_expired(audit_case, leads, log, log->files->pdata[i]);
     g_autoptr(GPtrArray) lacking = g_ptr_array_new();
     QlRun *last = NULL;
     for (guint i = log->runs->len; i-- > 0;) {
         QlRun *run = log->runs->pdata[i];
         if (wants_file(run))
-            match_best_anchored(audit_case, run);
+            match_best_anchored(audit_case, leads, run);
         if (wants_file(run) && !run->has_anchor && run->start > 0)
             match_by_prefix(audit_case, run);
         if (wants_file(run) && (ql_run_needs_file(run) || !ql_run_end(run)))
@@ -253,7 +250,8 @@ void ql_match_damaged(QlCase *audit_case, QlAuditedLog *log)
     /* An idle log's file holds only expired text, which another log may share. */
     if (last && wants_file(last) && last->after_expired && !last->has_anchor)
         match_by_name(last);
-    for_free_files(audit_case, log, report_foreign);
+    for (guint i = 0; i < log->files->len; i++)
+        report_foreign(audit_case, log, log->files->pdata[i]);
     if (last && wants_file(last))
         match_by_name(last);
     if (lacking->len > 0)

@@ -162,6 +162,7 @@ typedef struct {
 
     guint64 bytes_expected;
     _Atomic guint64 bytes_read;
+    _Atomic guint spare_threads; /* that have no file of their own to check */
 
     GMutex mutex;
     GError *error; /* the first that any thread met */

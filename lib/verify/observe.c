@@ -33,6 +33,20 @@ void ql_observe_entries(QlWalker *walker, QlSpan text, guint64 lines)
     observe(walker, text, QL_LINE_VERIFIED);
 }
 
+bool ql_observe_needs_no_text(const QlWalker *walker)
+{
+    const QlAudit *audit = walker->audit_case->audit;
+    return !audit->entry_func && !audit->choose_func && !memory_of(walker) && !walker->run->excerpt;
+}
+
+void ql_observe_unread(QlWalker *walker, guint64 bytes, guint64 lines)
+{
+    if (trace_of(walker))
+        ql_trace_entries(trace_of(walker), walker->spot.chain, lines);
+    if (walker->style == QL_WALK_FULL)
+        ql_progress_add(walker->audit_case, bytes);
+}
+
 /* Before a chain's first position, a walk also steps over adopted and expired text. */
 static bool is_control(const QlWalker *walker, QlSpan text)
 {

@@ -120,6 +120,17 @@ bool ql_trail_next(QlTrail *trail, QlLeg *leg)
     return true;
 }
 
+guint64 ql_trail_offset(const QlTrail *trail)
+{
+    return ql_reader_offset(trail->reader);
+}
+
+void ql_trail_seek(QlTrail *trail, guint64 offset)
+{
+    ql_reader_seek(trail->reader, offset);
+    trail->is_done = false;
+}
+
 bool ql_trail_starts_well(const QlTrail *trail)
 {
     return trail->starts_well;

@@ -21,6 +21,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlTrail, ql_trail_free)
 
 /* False after the last leg. */
 bool ql_trail_next(QlTrail *trail, QlLeg *leg);
+/* Of the next leg. */
+guint64 ql_trail_offset(const QlTrail *trail);
+/* Goes back to a leg. */
+void ql_trail_seek(QlTrail *trail, guint64 offset);
 /* Whether a trail read from the first leg began with the chain's open entry. */
 bool ql_trail_starts_well(const QlTrail *trail);
 /* After the last leg: whether the file is as long as the chain's end says. */

@@ -10,6 +10,11 @@ static bool is_old(const QlCase *audit_case, const QlVolume *volume, QlLane lane
                ql_window_earliest(audit_case->audit);
 }
 
+bool ql_volume_may_be_pruned(const QlCase *audit_case, const QlVolume *volume)
+{
+    return is_old(audit_case, volume, QL_LANE_ACCEPTED);
+}
+
 static bool is_bare(const QlVolume *volume)
 {
     return volume->records == 1 && !volume->first_damage;

@@ -125,6 +125,12 @@ void ql_walker_pass(QlWalker *walker, QlPassed *passed, guint64 length)
     }
 }
 
+bool ql_spot_leads_to(const QlSpot *spot, const QlMark *mark)
+{
+    return mark->since == spot->position && mark->entries == spot->entries + mark->lines &&
+           mark->bytes == spot->bytes + mark->length;
+}
+
 QlSpot ql_spot_before(guint chain, const QlMark *mark)
 {
     return (QlSpot){chain, mark->since, mark->entries - mark->lines, mark->bytes - mark->length,
@@ -150,9 +156,7 @@ static QlIntervalResult check_interval(QlWalker *walker, const QlMark *mark, QlS
 
 bool ql_walker_prove(QlWalker *walker, const QlMark *mark, QlSpan tags, bool *are_tags_right)
 {
-    const QlSpot *spot = &walker->spot;
-    if (mark->since != spot->position || mark->entries != spot->entries + mark->lines ||
-        mark->bytes != spot->bytes + mark->length)
+    if (!ql_spot_leads_to(&walker->spot, mark))
         return false;
     QlSpan text = ql_reader_peek(walker->reader, mark->length);
     QlIntervalResult result = check_interval(walker, mark, text, tags);
@@ -167,6 +171,19 @@ bool ql_walker_prove(QlWalker *walker, const QlMark *mark, QlSpan tags, bool *ar
     if (mark->kind != QL_MARK_CHECKPOINT)
         walker->end = QL_END_PROVEN;
     return true;
+}
+
+void ql_walker_take_unread(QlWalker *walker, const QlMark *mark, size_t control)
+{
+    ql_observe_interval(walker, mark);
+    ql_observe_unread(walker, mark->length + control, mark->lines);
+    walker->outcome.entries += mark->lines;
+    walker->outcome.entries_in_file += mark->lines;
+    walker->line += mark->lines + (control > 0);
+    if (walker->style == QL_WALK_FULL)
+        ql_credit_earn(&walker->audit_case->credit, mark->length + control);
+    walker->spot = ql_spot_after(walker->spot.chain, mark);
+    walker->spot.bytes += control;
 }
 
 QlKeys *ql_walker_keys(QlWalker *walker, guint chain)

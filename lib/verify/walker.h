@@ -44,6 +44,7 @@ typedef struct {
     QlReader *reader;
     guint64 line; /* the next, from 1 */
     guint64 unproven_bytes;
+    guint64 alone_from; /* the offset after the last sprint or damage */
     QlOutcome outcome;
     bool is_over;
     bool has_noted_locked; /* that the key cannot read its encrypted chains */
@@ -80,11 +81,16 @@ void ql_walker_pass(QlWalker *walker, QlPassed *passed, guint64 length);
 /* Checks the interval at the spot, and if it is proven, accepts it and moves the spot past the
  * mark. */
 bool ql_walker_prove(QlWalker *walker, const QlMark *mark, QlSpan tags, bool *are_tags_right);
+/* Accepts an interval that a sprint has proven, and moves the spot but not the reader or the state.
+ * `control` is the length of the mark's line, if that is in the log. */
+void ql_walker_take_unread(QlWalker *walker, const QlMark *mark, size_t control);
 /* The keys of any chain of the run. */
 QlKeys *ql_walker_keys(QlWalker *walker, guint chain);
 bool ql_walker_is_authentic(QlWalker *walker, guint chain, const QlMark *mark);
 /* Whether the spot's chain has an authentic end. */
 bool ql_walker_has_end(QlWalker *walker);
+/* Whether the mark's interval starts at the spot. */
+bool ql_spot_leads_to(const QlSpot *spot, const QlMark *mark);
 QlSpot ql_spot_before(guint chain, const QlMark *mark);
 QlSpot ql_spot_after(guint chain, const QlMark *mark);
 

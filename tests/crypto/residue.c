@@ -201,7 +201,8 @@ static size_t residue_after(void (*action)(void), size_t length)
 
 void check_no_residue(const QlBackend *backend)
 {
-    static const size_t lengths[] = {0, 1, 15, 16, 29, 43, 256, 600, sizeof trial.entry};
+    static const size_t lengths[] = {0,   1,   15,  16,  28,  29,  43,
+                                     100, 150, 200, 250, 256, 600, sizeof trial.entry};
 
     residue_check_search();
     trial.backend = backend;

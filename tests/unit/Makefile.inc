@@ -3,6 +3,8 @@ unit_tests = \
 	tests/unit/test-collector \
 	tests/unit/test-commit \
 	tests/unit/test-damage \
+	tests/unit/test-old-ledger \
+	tests/unit/test-sprint \
 	tests/unit/test-streams \
 	tests/unit/test-threads \
 	tests/unit/test-writer
@@ -16,6 +18,8 @@ tests_unit_libhost_la_LIBADD = lib/libcore.la
 
 tests_unit_test_batches_LDADD = tests/unit/libhost.la
 tests_unit_test_collector_LDADD = tests/unit/libhost.la
+tests_unit_test_old_ledger_LDADD = tests/unit/libhost.la
+tests_unit_test_sprint_LDADD = tests/unit/libhost.la
 tests_unit_test_streams_LDADD = tests/unit/libhost.la
 tests_unit_test_commit_LDADD = tests/unit/libhost.la
 tests_unit_test_damage_LDADD = tests/unit/libhost.la
@@ -23,6 +27,7 @@ tests_unit_test_threads_LDADD = tests/unit/libhost.la
 tests_unit_test_writer_LDADD = tests/unit/libhost.la
 
 tests_unit_test_batches_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=statx,--wrap=write,--wrap=fdatasync
+tests_unit_test_old_ledger_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 
 tests_unit_test_threads_SOURCES = tests/unit/test-threads.c tests/unit/visible-locks.c
 tests_unit_test_threads_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=g_mutex_lock,--wrap=g_mutex_unlock \
