@@ -1,4 +1,4 @@
-"""One life of a real daemon, with one TCP connection on loopback and one destination."""
+"""One life of a real daemon, with TCP connections on loopback and one destination."""
 
 import os
 import re
@@ -6,6 +6,8 @@ import socket
 import subprocess
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
 from host import require
@@ -44,17 +46,28 @@ def stop(process: subprocess.Popen[bytes]) -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def connect(process: subprocess.Popen[bytes], port: int) -> socket.socket:
+    connection = socket.socket()
+    wait_until(process, lambda: connection.connect_ex((LOOPBACK, port)) == 0)
+    connection.settimeout(DEADLINE)
+    return connection
+
+
 def run(
-    program: Program, directory: Path, output: str, payload: bytes, is_done: Callable[[], bool]
+    program: Program,
+    directory: Path,
+    output: str,
+    payloads: list[bytes],
+    is_done: Callable[[], bool],
 ) -> Usage:
+    """Sends each payload over a connection of its own, all at once."""
     port = free_port()
     process = subprocess.Popen(program.command(directory, port, output))
     try:
-        with socket.socket() as connection:
-            wait_until(process, lambda: connection.connect_ex((LOOPBACK, port)) == 0)
-            connection.settimeout(DEADLINE)
+        with ExitStack() as stack, ThreadPoolExecutor(len(payloads)) as senders:
+            connections = [stack.enter_context(connect(process, port)) for _ in payloads]
             began = time.monotonic()
-            connection.sendall(payload)
+            list(senders.map(socket.socket.sendall, connections, payloads))
             wait_until(process, is_done)
         wall, memory = time.monotonic() - began, peak_mb(process)
         return Usage(stop(process), wall, memory)

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import daemon
 import load
+import scores
 from host import Host, Variant, digest_of_output, output_of, require, require_intact
 from programs import Program
-from rounds import Ratio, Usage, interleave, judge, print_heading, print_row, typical
+from rounds import Ratio, Usage, interleave, print_heading, print_row, typical
 
-MOST_CPU = 1.15
 # More than a line and a control entry.
 TAIL_BYTES = 32768
 
@@ -49,7 +49,7 @@ class Contest:
 
     def _run(self, log: Path, output: str) -> Usage:
         is_done = partial(self._is_complete, log)
-        return daemon.run(self.program, log.parent, output, self._payload, is_done)
+        return daemon.run(self.program, log.parent, output, [self._payload], is_done)
 
     def _is_complete(self, log: Path) -> bool:
         if not log.exists():
@@ -59,7 +59,7 @@ class Contest:
             return load.label(self.count - 1) in file.read(TAIL_BYTES)
 
 
-def run(contest: Contest, variants: Sequence[Variant], rounds: int) -> bool:
+def run(contest: Contest, variants: Sequence[Variant], rounds: int) -> None:
     count, program = contest.count, contest.program
     stock = program.stock_name
     fitting = [variant for variant in variants if variant.layout in program.layouts]
@@ -75,4 +75,5 @@ def run(contest: Contest, variants: Sequence[Variant], rounds: int) -> bool:
         print_row(name, f"{cpu / count * 1e6:.2f}", ratio, rate, f"{peak_mb:.0f}")
 
     default = Ratio(usages[next(iter(sealed))], usages[stock])
-    return judge(f"at most {MOST_CPU} times the CPU", default.median <= MOST_CPU)
+    setting = f" with `{program.remark}`" if program.remark else ""
+    scores.cheaper(f"{program.sealed_name}{setting}, CPU", stock, default.median, program.most_cpu)

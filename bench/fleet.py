@@ -6,14 +6,14 @@ import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
-from host import output_of, require, require_intact
+from host import BUILT, output_of, require, require_intact
 from rounds import Ratio, Usage, interleave, judge, print_heading, print_row, typical
 from verifier import measure
 
 HOSTS = 10_000
 MOST_TIMES = 3
 MOST_MB = 256
-SIMULATOR = Path(__file__).resolve().parents[1] / "build" / "obj" / "bench" / "simulate-fleet"
+SIMULATOR = BUILT / "simulate-fleet"
 # Of a tagged line, besides its text: the header and the seal.
 OVERHEAD = 128
 

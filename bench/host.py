@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 Word = str | Path
+BUILT = Path(__file__).resolve().parents[1] / "build" / "obj" / "bench"
 
 
 class Variant(NamedTuple):
@@ -65,12 +66,6 @@ class Host:
             assert process.stdin
             process.stdin.writelines(blocks)
         require(process.returncode == 0, f"seal exited with {process.returncode}")
-
-    def move_to_export(self) -> None:
-        self.evidence = self.state.with_name("export")
-        output_of("quicklog", "export", "--state", self.state, "--out", self.evidence)
-        self.log.unlink()
-        self.log = self.evidence / "logs" / self.log.relative_to("/")
 
     def audit_command(self, *words: str) -> list[Word]:
         return ["quicklog", *words, "--key", self.key, "--evidence", self.evidence]

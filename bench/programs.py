@@ -9,7 +9,7 @@ LOOPBACK = "127.0.0.1"
 SYSLOG_NG = """@version: current
 options {{ use-dns(no); dns-cache(no); keep-hostname(yes); }};
 log {{
-    source {{ network(ip("{ip}") port({port}) max-connections(1) log-iw-size(10000) {tuning}); }};
+    source {{ network(ip("{ip}") port({port}) {tuning}); }};
     destination {{ {output}; }};
     flags(flow-control);
 }};
@@ -31,6 +31,7 @@ class Program(ABC):
     stock_name: str
     sealed_name: str
     layouts: tuple[str, ...] = ("detached", "inline")
+    most_cpu = 1.0  # The target, in times the stock output.
     remark = ""  # On settings that are not the defaults.
 
     @abstractmethod
@@ -49,9 +50,10 @@ class Program(ABC):
 class SyslogNg(Program):
     stock_name, sealed_name = "`file()`", "`quicklog()`"
 
-    def __init__(self, fetch_limit: int | None) -> None:
-        self._tuning = f"log-fetch-limit({fetch_limit})" if fetch_limit else ""
-        self.remark = self._tuning
+    def __init__(self, fetch_limit: int | None, connections: int = 1) -> None:
+        self.remark = f"log-fetch-limit({fetch_limit})" if fetch_limit else ""
+        window = f"max-connections({connections}) log-iw-size({10000 * connections})"
+        self._tuning = f"{window} {self.remark}"
 
     def stock(self, log: Path) -> str:
         return f'file("{log}")'
@@ -107,6 +109,7 @@ class Omquicklog(Rsyslog):
 class Lmcry(Rsyslog):
     sealed_name = "`lmcry_quicklog`"
     layouts = ("detached",)
+    most_cpu = 1.1
 
     def sealed(self, host: Host, variant: Variant) -> str:
         settings = f'cry.stateDir="{host.state}" cry.mode="{variant.mode}"'

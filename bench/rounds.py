@@ -23,10 +23,11 @@ def interleave(runs: Mapping[str, Callable[[], Usage]], rounds: int) -> dict[str
 
 
 class Ratio:
-    """The quotients of two contestants' CPU times, round by round."""
+    """The quotients of two contestants' CPU times, or wall times, round by round."""
 
-    def __init__(self, above: Sequence[Usage], below: Sequence[Usage]) -> None:
-        self._each = [a.cpu / b.cpu for a, b in zip(above, below, strict=True)]
+    def __init__(self, above: Sequence[Usage], below: Sequence[Usage], wall: bool = False) -> None:
+        pairs = zip(above, below, strict=True)
+        self._each = [a.wall / b.wall if wall else a.cpu / b.cpu for a, b in pairs]
         self.median = median(self._each)
 
     def __str__(self) -> str:

@@ -99,7 +99,7 @@ class Contest:
     def _run(self, directory: Path, output: str, collector: Collector) -> Usage:
         last_number = load.label(self.count - 1).split(b": ")[1]
         is_done = partial(collector.has_lately_seen, last_number)
-        return daemon.run(self.sender.program, directory, output, self._payload, is_done)
+        return daemon.run(self.sender.program, directory, output, [self._payload], is_done)
 
 
 def run(contest: Contest, modes: Sequence[str], rounds: int) -> bool:

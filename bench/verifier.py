@@ -1,17 +1,19 @@
-"""`quicklog verify` on one thread, against a plain SHA-256 of the same cached log."""
+"""`quicklog verify`, against a plain SHA-256 and a count of the lines of the same cached log."""
 
 import os
 import resource
 import tempfile
 import time
 from collections.abc import Sequence
+from functools import cached_property, partial
 from pathlib import Path
 
 import load
-from host import Host, Variant, Word, output_of, require, require_intact
+import scores
+from host import Host, Variant, Word, digest_of_output, output_of, require, require_intact
 from rounds import Ratio, Usage, interleave, judge, print_heading, print_row, typical
 
-LEAST_SPEED = 2
+LEAST_SPEED = 3
 MOST_MB = 32
 
 
@@ -30,41 +32,62 @@ def measure(*command: Word) -> tuple[Usage, str]:
 
 
 class Contest:
-    def __init__(self, directory: Path, variant: Variant, count: int, size: int) -> None:
-        self._count = count
+    def __init__(
+        self, directory: Path, variant: Variant, real: load.RealLines, megabytes: int
+    ) -> None:
+        block, repeats = real.block(megabytes)
+        self._count = block.count(b"\n") * repeats
         self._host = Host(directory)
-        self._host.seal(variant, load.blocks(count, size))
-        self._host.move_to_export()
+        self._host.seal(variant, [block] * repeats)
+        self.size = self._host.log.stat().st_size
         # Leaves the log in the page cache, and no write-back to compete with the runs.
         os.sync()
-        self._digest = output_of("sha256sum", self._host.log).split()[0]
+
+    @cached_property
+    def _digest(self) -> str:
+        return digest_of_output("cat", self._host.log)
 
     def run_sha256(self) -> Usage:
         usage, output = measure("openssl", "dgst", "-sha256", self._host.log)
         require(self._digest in output, f"openssl said {output}")
         return usage
 
-    def run_verify(self) -> Usage:
-        usage, output = measure(*self._host.audit_command("verify", "--json", "--threads=1"))
+    def run_wc(self) -> Usage:
+        usage, output = measure("wc", "-l", self._host.log)
+        require(int(output.split()[0]) >= self._count, f"wc said {output}")
+        return usage
+
+    def run_verify(self, threads: int) -> Usage:
+        command = self._host.audit_command("verify", "--json", f"--threads={threads}")
+        usage, output = measure(*command)
         require_intact(output, self._count)
         return usage
 
 
-def compare(scratch: Path, variant: Variant, count: int, size: int, rounds: int) -> bool:
-    with tempfile.TemporaryDirectory(dir=scratch) as name:
-        contest = Contest(Path(name), variant, count, size)
-        usages = interleave({"sha256": contest.run_sha256, "verify": contest.run_verify}, rounds)
+def compare(contest: Contest, variant: Variant, rounds: int) -> tuple[Ratio, Ratio, float]:
+    runs = {"sha256": contest.run_sha256, "one": partial(contest.run_verify, 1)}
+    runs |= {"wc": contest.run_wc, "two": partial(contest.run_verify, 2)}
+    usages = interleave(runs, rounds)
+    alone = Ratio(usages["sha256"], usages["one"])
+    shared = Ratio(usages["wc"], usages["two"], wall=True)
+    sha256, one, wc, two = map(typical, usages.values())
+    cells = f"{sha256.cpu:.3f}", f"{one.cpu:.3f}", alone, f"{wc.wall:.3f}", f"{two.wall:.3f}", shared
+    print_row(variant, *cells, f"{two.peak_mb:.0f}")
+    return alone, shared, two.peak_mb
 
-    speed = Ratio(usages["sha256"], usages["verify"])
-    stock, ours = typical(usages["sha256"]), typical(usages["verify"])
-    times = (f"{usage.cpu:.2f} / {usage.wall:.2f}" for usage in (stock, ours))
-    print_row(variant, *times, speed, f"{ours.peak_mb:.0f}")
-    return speed.median >= LEAST_SPEED and ours.peak_mb <= MOST_MB
 
-
-def run(scratch: Path, variants: Sequence[Variant], count: int, size: int, rounds: int) -> bool:
-    title = f"A cached log of {count:,} lines of {size} bytes, {rounds} rounds:"
-    times = "`openssl dgst -sha256`, CPU / wall s", "`verify`, CPU / wall s"
-    print_heading(title, "Mode, layout", *times, "Times as fast (range)", "Peak MB")
-    met = [compare(scratch, variant, count, size, rounds) for variant in variants]
-    return judge(f"at least {LEAST_SPEED} times as fast, in at most {MOST_MB} MB", met[0])
+def run(
+    scratch: Path, variants: Sequence[Variant], real: load.RealLines, megabytes: int, rounds: int
+) -> bool:
+    title = f"A cached log of {megabytes:,} MB of {real.name}, {rounds} rounds:"
+    columns = "SHA-256, CPU s", "One thread, CPU s", "Times as fast (range)"
+    more = "`wc -l`, wall s", "Two threads, wall s", "Times as fast (range)", "Peak MB"
+    print_heading(title, "Mode, layout", *columns, *more)
+    results = []
+    for variant in variants:
+        with tempfile.TemporaryDirectory(dir=scratch) as name:
+            results.append(compare(Contest(Path(name), variant, real, megabytes), variant, rounds))
+    alone, shared, peak_mb = results[0]
+    scores.faster("`verify` on one thread, CPU", "`openssl dgst -sha256`", alone.median, LEAST_SPEED)
+    scores.faster("`verify` on two threads, wall time", "`wc -l`", shared.median, 1)
+    return judge(f"at most {MOST_MB} MB", peak_mb <= MOST_MB)
