@@ -25,6 +25,14 @@ void ql_decipher_unlock(QlCase *audit_case, QlListedChain *chain, const QlRecord
     const QlKey *key = audit_case->audit->key;
     if (chain->scheme.cipher == QL_CIPHER_NONE || !ql_key_reads(key))
         return;
+    if (!ql_intermac_has(chain->scheme.cipher)) {
+        ql_case_fail(audit_case,
+                     g_error_new(QL_ERROR, QL_ERROR_USAGE,
+                                 "this machine's OpenSSL lacks the cipher of %s; read it "
+                                 "elsewhere, or verify with a key that does not read",
+                                 record->log));
+        return;
+    }
     if (ql_key_chain(key)) {
         memcpy(&chain->reading_seed, key->secret->bytes + sizeof chain->seed,
                sizeof chain->reading_seed);

@@ -73,10 +73,11 @@ static void remove_first(QlLog *log)
     g_free(waiting);
 }
 
-bool ql_backlog_drain(QlLog *log, bool (*seal)(QlLog *, QlSpan *, GError **), GError **error)
+bool ql_backlog_drain(QlLog *log, bool (*seal)(QlLog *, QlOutput *, QlSpan *, GError **),
+                      GError **error)
 {
     for (Waiting *waiting; (waiting = g_queue_peek_head(&log->backlog)); remove_first(log)) {
-        if (!seal(log, &waiting->rest, error))
+        if (!seal(log, waiting->output, &waiting->rest, error))
             return false;
         waiting->output->counts[QL_COUNT_SEALED]++;
         release_ticket(waiting, log->store);

@@ -192,10 +192,18 @@ static bool flush_if_any(QlLog *log, GError **error)
     return !log->chain || ql_chain_flush(log->chain, error);
 }
 
+/* The log may have passed to another destination since the message came. */
+static bool seal_waiting(QlLog *log, QlOutput *output, QlSpan *text, GError **error)
+{
+    if (output->settings.scheme.cipher && !log->settings.scheme.cipher)
+        pass_to(log, output);
+    return seal_lines(log, text, error);
+}
+
 void ql_log_retry(QlLog *log)
 {
     GError *error = NULL;
-    if (!flush_if_any(log, &error) || !ql_backlog_drain(log, seal_lines, &error) ||
+    if (!flush_if_any(log, &error) || !ql_backlog_drain(log, seal_waiting, &error) ||
         !flush_if_any(log, &error)) {
         ql_log_fail(log, error);
         return;

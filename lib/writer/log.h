@@ -58,7 +58,8 @@ void ql_log_mark_dirty(QlLog *log);
 
 QlWriteResult ql_backlog_add(QlLog *log, QlOutput *output, QlSpan text, gpointer ticket);
 /* Gives `seal` each waiting message, which it shortens by what it has sealed, until it fails. */
-bool ql_backlog_drain(QlLog *log, bool (*seal)(QlLog *, QlSpan *, GError **), GError **error);
+bool ql_backlog_drain(QlLog *log, bool (*seal)(QlLog *, QlOutput *, QlSpan *, GError **),
+                      GError **error);
 /* Gives back the tickets, while their messages go on waiting. */
 void ql_backlog_release_tickets(QlLog *log);
 /* Counts all that waits as dropped. Tickets go to `release`, if given. */

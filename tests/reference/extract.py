@@ -31,6 +31,7 @@ class _Reading:
         # The volumes, a volume and a chain, as far as they are open. Each has its last serial.
         self.levels = [[Series(ED25519, key.secret.hex()), 0]]
         self.opening = self.log = None
+        self.entries = 0
 
     def take_statement(self):
         match = _STATEMENT.fullmatch(self.lines.popleft())
@@ -55,12 +56,16 @@ class _Reading:
             del self.levels[2:]
             if self.lines and _NAMED.match(self.lines[0]):
                 self._open_chain(statement)
-        elif statement.kind == "signed-interval" and self.lines and _PIECE.match(self.lines[0]):
-            self._take_entries(statement)
+        elif statement.kind == "signed-interval":
+            start = statement.number("entries") - statement.number("lines")
+            require(start >= self.entries, "entries do not rise")
+            self.entries = statement.number("entries")
+            if self.lines and _PIECE.match(self.lines[0]):
+                self._take_entries(statement)
 
     def _open_chain(self, opening):
         key, log = _NAMED.match(self.lines.popleft()).groups()
-        self.opening, self.log = opening, unquote_to_bytes(log)
+        self.opening, self.log, self.entries = opening, unquote_to_bytes(log), 0
         require(salted_tag(unhex(key.decode()), self.log).hex() == opening["name"], "another log")
         require(opening["proof"] in SPANS, "an unknown signature")
         self.levels.append([Series(opening["proof"], opening["opens"]), 0])

@@ -83,6 +83,31 @@ static void test_settings_change_in_one_file(void)
     host_assert_intact(host, "#ql1 same\n#ql1 same\n#ql1 same\n#ql1 same\n");
 }
 
+static void waiting_text_stays_encrypted(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    g_autofree char *dir = g_build_filename(host->dir, "later", NULL);
+    g_autofree char *log = g_build_filename(dir, "a.log", NULL);
+    QlWriter *writer = host_open_writer(host);
+    QlBatch *batch = ql_batch_new();
+    for (int is_clear = 0; is_clear < 2; is_clear++) {
+        host_set(host, QL_SET_CIPHER, is_clear ? QL_CIPHER_NONE : QL_CIPHER_AES_GCM);
+        QlOutput *output = ql_output_new(writer, host->settings);
+        const char *text = is_clear ? "public text" : "secret text";
+        g_assert_cmpint(ql_output_write(output, batch, log, text, strlen(text), NULL), ==,
+                        QL_WRITE_WAITING);
+        ql_batch_flush(batch);
+        ql_output_free(output);
+    }
+    ql_batch_free(batch);
+    g_assert_no_errno(mkdir(dir, 0700));
+    host_close_writer(writer);
+    g_autofree char *stored = NULL;
+    g_assert_true(g_file_get_contents(log, &stored, NULL, NULL));
+    g_assert_null(strstr(stored, "secret"));
+    host_assert_intact(host, "secret text\npublic text\n");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -90,5 +115,6 @@ int main(int argc, char **argv)
     host_add_tests("/writer/overlong-line-is-broken", test_overlong_line_is_broken);
     g_test_add_func("/writer/full-chain-is-followed", test_full_chain_is_followed);
     g_test_add_func("/writer/settings-change-in-one-file", test_settings_change_in_one_file);
+    g_test_add_func("/writer/waiting-encrypted", waiting_text_stays_encrypted);
     return g_test_run();
 }
