@@ -79,3 +79,17 @@ Feature: Accepting an incomplete finding
     And the intruder hands over the export
     And the auditor verifies against the accepted findings
     Then the verdict is tampered
+
+  Scenario: Nor does an accepted loss in the very chain that carries the forgery
+    When 25 lines are logged
+    And an intruder copies the state and the logs
+    And the intruder closes the chain, and claims a power loss
+    And the intruder hands over the export, to be verified with --threads 1
+    And the auditor accepts the findings
+    And the intruder starts again from a fresh copy
+    And the intruder closes the chain, claims a power loss, and carries 4 doctored lines
+    And the intruder renames auth.log to auth.log.0
+    And the intruder starts the next file with the carried lines
+    And the intruder hands over the export, to be verified with --threads 1
+    And the auditor verifies against the accepted findings
+    Then the verdict is incomplete

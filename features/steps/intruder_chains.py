@@ -140,10 +140,16 @@ def declares_doctored(context):
     declare_carried(context, events.doctored(tail(intruder_of(context).original, 4)))
 
 
-def declare_carried(context, carried):
+@when("the intruder closes the chain, claims a power loss, and carries {count:d} doctored lines")
+def declares_doctored_in_doubt(context, count):
+    doctored = events.doctored(tail(intruder_of(context).original, count))
+    declare_carried(context, doctored, doubt=1)
+
+
+def declare_carried(context, carried, **claims):
     intruder_of(context).carried = carried
     proof = {"carried": sha256(carried).hex(), "lead": fingerprint(split_lines(carried)[0])}
-    close(context, why="cut", cut=len(carried), copied=1, **proof)
+    close(context, why="cut", cut=len(carried), copied=1, **proof, **claims)
 
 
 @when("the intruder starts the next file with the carried lines")

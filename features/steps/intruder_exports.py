@@ -15,6 +15,14 @@ def breaks_in(context):
     break_in(context.host)
 
 
+@when("the intruder starts again from a fresh copy")
+def starts_again(context):
+    for copy in "forged", "loot":
+        shutil.rmtree(context.host.dir / copy)
+    del context.intruder
+    break_in(context.host)
+
+
 @when("the intruder hands over the export")
 def hands_over(context):
     intruder_of(context).ledger.take_snapshot()
