@@ -61,7 +61,9 @@ def parse_arguments() -> argparse.Namespace:
     add("--chart", type=Path, default=ROOT / "build" / "targets.svg", help="where it is drawn")
     add("--dir", type=Path, default=Path("/var/tmp"), help="where scratch files go")
     arguments = parser.parse_args()
-    arguments.parts = {part for each in arguments.only or PARTS for part in GROUPS.get(each, [each])}
+    arguments.parts = {
+        part for each in arguments.only or PARTS for part in GROUPS.get(each, [each])
+    }
     counts = arguments.rounds, arguments.messages, arguments.files, arguments.days
     if min(*counts, arguments.log_mb, *arguments.sizes_mb) < 1:
         parser.error("each count and size must be at least 1")

@@ -1,6 +1,6 @@
 """How costs grow: with connections, with files, with a log's size, and with the ledger's age."""
 
-import os
+import copy
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -28,7 +28,11 @@ def flood(scratch: Path, payloads: list[bytes], count: int, is_sealed: bool) -> 
         log = host.log
         output = program.sealed(host, VARIANTS[0]) if is_sealed else program.stock(log)
         usage = daemon.run(
-            program, log.parent, output, payloads, lambda: log.exists() and log.stat().st_size == size
+            program,
+            log.parent,
+            output,
+            payloads,
+            lambda: log.exists() and log.stat().st_size == size,
         )
         if is_sealed:
             require_intact(output_of(*host.audit_command("verify", "--json")), count)
@@ -87,25 +91,30 @@ def sizes(scratch: Path, real: load.RealLines, megabytes: list[int], rounds: int
         print_row(f"{size:,}", *times, f"{two.peak_mb:.0f}")
 
 
-def last_day(parent: str, real: load.RealLines, days: int, is_pruned: bool) -> Callable[[], Usage]:
+def with_last_day(parent: str, real: load.RealLines, days: int) -> tuple[History, int]:
     """The host has beaten every minute, and has rotated another log daily."""
     host = History(parent, 1, days, MINUTES_A_DAY)
     block, repeats = real.block(DAY_MB)
     host.seal(VARIANTS[0], [block] * repeats)
-    if is_pruned:
-        output_of("quicklog", "prune", "--state", host.state, "--before", "1d")
-    return partial(host.audit, block.count(b"\n") * repeats, "--since=1d", os.fspath(host.log))
+    return host, block.count(b"\n") * repeats
+
+
+def audit_of_export(host: History, entries: int, name: str) -> Callable[[], Usage]:
+    auditor = copy.copy(host)
+    auditor.evidence = host.state.with_name(name)
+    output_of("quicklog", "export", "--state", host.state, "--out", auditor.evidence)
+    return partial(auditor.audit, entries, "--since=1d", f"--log={host.log.name}")
 
 
 def ledger(real: load.RealLines, days: int, rounds: int) -> None:
     title = f"`verify --since 1d` on the last day's log of {DAY_MB} MB, {rounds} rounds:"
     print_heading(title, "Ledger", "CPU ms", "Times a day's (range)", "Peak MB")
     with tempfile.TemporaryDirectory(dir="/dev/shm") as name:
-        runs = {
-            "1 day": last_day(name, real, 1, is_pruned=False),
-            f"{days} days": last_day(name, real, days, is_pruned=False),
-            f"{days} days, pruned": last_day(name, real, days, is_pruned=True),
-        }
+        runs = {"1 day": audit_of_export(*with_last_day(name, real, 1), "export")}
+        host, entries = with_last_day(name, real, days)
+        runs[f"{days} days"] = audit_of_export(host, entries, "export")
+        output_of("quicklog", "prune", "--state", host.state, "--before", "1d")
+        runs[f"{days} days, pruned"] = audit_of_export(host, entries, "pruned")
         usages = interleave(runs, rounds)
     for kind, each in usages.items():
         cpu, _, peak_mb = typical(each)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -54,7 +55,10 @@ def run(scratch: Path, program: Program, count: int, size: int, rounds: int) -> 
         usage = contest.run_sealed(VARIANTS[0])
         return usage._replace(cpu=usage.cpu / count)
 
-    runs = {"`$(slog)`": partial(run_slog, scratch, program, fewer, size), "`quicklog()`": run_ours}
+    runs: dict[str, Callable[[], Usage]] = {
+        "`$(slog)`": partial(run_slog, scratch, program, fewer, size),
+        "`quicklog()`": run_ours,
+    }
     title = f"{contest.title}, and {fewer:,} for `$(slog)`, {rounds} rounds:"
     print_heading(title, "Destination", "CPU µs a message", "Times `quicklog()` (range)")
     usages = interleave(runs, rounds)

@@ -4,7 +4,7 @@ import os
 import resource
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -65,13 +65,23 @@ class Contest:
 
 
 def compare(contest: Contest, variant: Variant, rounds: int) -> tuple[Ratio, Ratio, float]:
-    runs = {"sha256": contest.run_sha256, "one": partial(contest.run_verify, 1)}
+    runs: dict[str, Callable[[], Usage]] = {
+        "sha256": contest.run_sha256,
+        "one": partial(contest.run_verify, 1),
+    }
     runs |= {"wc": contest.run_wc, "two": partial(contest.run_verify, 2)}
     usages = interleave(runs, rounds)
     alone = Ratio(usages["sha256"], usages["one"])
     shared = Ratio(usages["wc"], usages["two"], wall=True)
     sha256, one, wc, two = map(typical, usages.values())
-    cells = f"{sha256.cpu:.3f}", f"{one.cpu:.3f}", alone, f"{wc.wall:.3f}", f"{two.wall:.3f}", shared
+    cells = (
+        f"{sha256.cpu:.3f}",
+        f"{one.cpu:.3f}",
+        alone,
+        f"{wc.wall:.3f}",
+        f"{two.wall:.3f}",
+        shared,
+    )
     print_row(variant, *cells, f"{two.peak_mb:.0f}")
     return alone, shared, two.peak_mb
 
@@ -88,6 +98,8 @@ def run(
         with tempfile.TemporaryDirectory(dir=scratch) as name:
             results.append(compare(Contest(Path(name), variant, real, megabytes), variant, rounds))
     alone, shared, peak_mb = results[0]
-    scores.faster("`verify` on one thread, CPU", "`openssl dgst -sha256`", alone.median, LEAST_SPEED)
+    scores.faster(
+        "`verify` on one thread, CPU", "`openssl dgst -sha256`", alone.median, LEAST_SPEED
+    )
     scores.faster("`verify` on two threads, wall time", "`wc -l`", shared.median, 1)
     return judge(f"at most {MOST_MB} MB", peak_mb <= MOST_MB)

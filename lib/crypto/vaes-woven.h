@@ -7,8 +7,8 @@
 /* Three blocks, so that the last two do not include the first. */
 #define WOVEN_LEAST (2 * QL_PAYLOAD_SIZE + 1)
 /* In pairs of blocks. The registers hold no more. */
-#define WOVEN_MOST 8
-#define WOVEN_GROUP 6
+#define WOVEN_MOST 11
+#define WOVEN_GROUP 8
 #define WOVEN_SHORT 5
 
 /* Hides what a table holds. The compiler would keep it in the registers, and spill the blocks. */
@@ -21,9 +21,10 @@ KERNEL const uint8_t *unknown(const void *table)
 /* The counters of each pair of blocks. */
 KERNEL const Vector *pair_counters(void)
 {
-    static const Vector counters[WOVEN_MOST] = {{1, 0, 2, 0},   {3, 0, 4, 0},  {5, 0, 6, 0},
-                                                {7, 0, 8, 0},   {9, 0, 10, 0}, {11, 0, 12, 0},
-                                                {13, 0, 14, 0}, {15, 0, 16, 0}};
+    static const Vector counters[WOVEN_MOST] = {{1, 0, 2, 0},   {3, 0, 4, 0},   {5, 0, 6, 0},
+                                                {7, 0, 8, 0},   {9, 0, 10, 0},  {11, 0, 12, 0},
+                                                {13, 0, 14, 0}, {15, 0, 16, 0}, {17, 0, 18, 0},
+                                                {19, 0, 20, 0}, {21, 0, 22, 0}};
     return (const void *)unknown(counters);
 }
 
@@ -34,7 +35,7 @@ KERNEL void weave_rounds(Vector *x, size_t count)
 #pragma GCC unroll 9
     for (size_t round = 1; round < QL_AES_ROUNDS; round++) {
         Vector key = vector_load(keys + round * QL_BLOCK_SIZE);
-#pragma GCC unroll 10
+#pragma GCC unroll 16
         for (size_t i = 0; i < count; i++) {
             x[i] = _mm256_aesenc_epi128(x[i], key);
             /* Keeps the compiler from putting each block's rounds back together. */
@@ -43,13 +44,16 @@ KERNEL void weave_rounds(Vector *x, size_t count)
     }
 }
 
-/* Leaves out the last round key, which would cancel when the two lanes are added. */
+/* Leaves out the last round key, which would cancel when the two lanes are added. With one sum,
+ * each last round would wait for the one before. */
 KERNEL Vector weave_sum(Vector sum, const Vector *x, size_t count)
 {
-#pragma GCC unroll 8
+    Vector sums[3] = {_mm256_setzero_si256(), _mm256_setzero_si256(), _mm256_setzero_si256()};
+
+#pragma GCC unroll 16
     for (size_t i = 0; i < count; i++)
-        sum = _mm256_aesenclast_epi128(x[i], sum);
-    return sum;
+        sums[i % 3] = _mm256_aesenclast_epi128(x[i], sums[i % 3]);
+    return vector_xor(vector_xor(sum, sums[2]), vector_xor(sums[0], sums[1]));
 }
 
 KERNEL Vector keyed_pair(Vector key, __m128i low, __m128i high, Vector counters)
@@ -65,7 +69,7 @@ KERNEL Vector weave_group(Vector sum, Vector key, const uint8_t *message, size_t
     Vector x[WOVEN_GROUP];
 
     message += 2 * first * QL_PAYLOAD_SIZE;
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (size_t i = 0; i < WOVEN_GROUP; i++)
         x[i] = keyed_pair(key, load_inner(message, 2 * i), load_inner(message, 2 * i + 1),
                           _mm256_add_epi16(before, counters[i]));
@@ -104,7 +108,7 @@ KERNEL Vector weave_line(Loom *loom, const uint8_t *message, size_t pairs)
         own == 2 ? loom->state : vector_xor(loom->state, pair_of_numbers(QL_USE_NEXT, QL_USE_DATA));
     x[1] = vector_xor(loom->state, pair_of_numbers(QL_USE_DATA, QL_USE_DATA));
     x[own] = loom->ending;
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (size_t i = 0; i < pairs; i++)
         x[own + 1 + i] = keyed_pair(loom->key, i == 0 ? first : load_inner(message, 2 * i),
                                     load_inner(message, 2 * i + 1), counters[i]);
@@ -134,6 +138,12 @@ KERNEL Vector weave_any_line(Loom *loom, const uint8_t *message, size_t pairs)
         return weave_line(loom, message, 6);
     case 7:
         return weave_line(loom, message, 7);
+    case 8:
+        return weave_line(loom, message, 8);
+    case 9:
+        return weave_line(loom, message, 9);
+    case 10:
+        return weave_line(loom, message, 10);
     default:
         return weave_line(loom, message, WOVEN_MOST);
     }

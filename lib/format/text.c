@@ -24,11 +24,12 @@ void ql_hex_encode(const void *data, size_t size, char *out)
     }
 }
 
+/* Without a branch, since whether a digit is a letter cannot be predicted. */
 static int digit_value(char digit)
 {
-    if (digit >= '0' && digit <= '9')
-        return digit - '0';
-    return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
+    unsigned byte = (uint8_t)digit;
+    int is_digit = (byte - '0' < 10) | (byte - 'a' < 6);
+    return (int)((byte & 15) + 9 * (byte >> 6)) | (is_digit - 1);
 }
 
 bool ql_hex_decode(const char *digits, size_t size, void *out)

@@ -138,28 +138,40 @@ QlReader *ql_evidence_pending(const QlEvidence *evidence, const QlId *chain, GEr
     return read_part(evidence, QL_DIR_PENDING, ql_id_text(chain).text, error);
 }
 
-static bool skim_volume(const QlEvidence *evidence, guint64 volume, QlRecordFunc func,
-                        gpointer data, GError **error)
+static bool skim_volume(const QlEvidence *evidence, guint64 volume, const char *start,
+                        QlRecordFunc func, gpointer data, GError **error)
 {
     g_autoptr(QlReader) reader = ql_evidence_volume(evidence, volume, error);
     if (!reader)
         return false;
     QlRecord record;
     for (QlSpan line; (line = ql_reader_line(reader, QL_CONTROL_MAX)).length > 0;)
-        if (ql_ends_line(line) && ql_record_parse(line, &record))
+        if (ql_span_starts(line, start) && ql_ends_line(line) && ql_record_parse(line, &record))
             func(&record, data);
     errno = ql_reader_error(reader);
     return errno == 0 || ql_fail_errno(error, "cannot read the ledger in %s", evidence->path);
 }
 
-bool ql_evidence_skim(const QlEvidence *evidence, guint64 first_volume, QlRecordFunc func,
-                      gpointer data, GError **error)
+static bool skim(const QlEvidence *evidence, guint64 first_volume, const char *start,
+                 QlRecordFunc func, gpointer data, GError **error)
 {
     g_autoptr(GArray) volumes = ql_evidence_volumes(evidence, error);
     for (guint i = 0; volumes && i < volumes->len; i++) {
         guint64 volume = g_array_index(volumes, guint64, i);
-        if (volume >= first_volume && !skim_volume(evidence, volume, func, data, error))
+        if (volume >= first_volume && !skim_volume(evidence, volume, start, func, data, error))
             return false;
     }
     return volumes != NULL;
+}
+
+bool ql_evidence_skim(const QlEvidence *evidence, guint64 first_volume, QlRecordFunc func,
+                      gpointer data, GError **error)
+{
+    return skim(evidence, first_volume, QL_CONTROL_PREFIX, func, data, error);
+}
+
+bool ql_evidence_skim_opens(const QlEvidence *evidence, QlRecordFunc func, gpointer data,
+                            GError **error)
+{
+    return skim(evidence, 1, QL_CONTROL_PREFIX "open ", func, data, error);
 }

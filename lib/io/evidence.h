@@ -56,5 +56,8 @@ QlReader *ql_evidence_pending(const QlEvidence *evidence, const QlId *chain, GEr
 typedef void (*QlRecordFunc)(const QlRecord *record, gpointer data);
 bool ql_evidence_skim(const QlEvidence *evidence, guint64 first_volume, QlRecordFunc func,
                       gpointer data, GError **error);
+/* The same for the `open` records alone, which spares parsing a ledger's many beats. */
+bool ql_evidence_skim_opens(const QlEvidence *evidence, QlRecordFunc func, gpointer data,
+                            GError **error);
 
 #endif

@@ -18,8 +18,7 @@ typedef struct {
 
 static void add_name(const QlRecord *record, gpointer catalog)
 {
-    if (record->kind == QL_RECORD_OPEN)
-        ql_catalog_add(catalog, record->log);
+    ql_catalog_add(catalog, record->log);
 }
 
 /* Adds the slots' logs to the catalog too: the ledger was read before it was locked. */
@@ -137,7 +136,7 @@ QlEvidence *ql_snapshot_take(const char *dir, const char *challenge, const char 
         return NULL;
     evidence->catalog = ql_catalog_new();
     Snapshot snapshot = {evidence, state, challenge, search_dirs};
-    if (!ql_evidence_skim(evidence, 1, add_name, evidence->catalog, error) ||
+    if (!ql_evidence_skim_opens(evidence, add_name, evidence->catalog, error) ||
         !measure_when_steady(&snapshot, error))
         return NULL;
     *time = snapshot.time;

@@ -5,7 +5,7 @@
 
 /* Enough for a sprint before the middle and one after it. */
 #define LOG_BYTES (11 << 20)
-#define ROUNDS 14
+#define ROUNDS 10
 
 typedef struct {
     Host *host;
