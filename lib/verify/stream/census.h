@@ -165,7 +165,7 @@ bool ql_census_covers(const QlCensus *census, QlText host);
 QlFlowChain *ql_census_find_chain(const QlCensus *census, guint64 label, QlText host);
 
 /* Starts to fetch what these lines will need. With many hosts, that is seldom in a cache. */
-#define QL_LINES_AHEAD 32
+#define QL_LINES_AHEAD 12
 void ql_census_prefetch(const QlCensus *census, const QlSpan *lines, size_t count);
 
 QlSender *ql_sender_new(QlCensus *census, const char *host, const QlId *installation,
