@@ -41,10 +41,9 @@ class RsyslogSender:
         return behind_a_queue(self._forwarding(port))
 
     def tagged(self, port: int, host: Host, mode: str) -> str:
-        uplink = f'ruleset(name="uplink" queue.type="direct") {{ {self._forwarding(port)} }}'
-        settings = f'ruleset="uplink" stateDir="{host.state}" mode="{mode}"'
-        tagging = behind_a_queue(f'action(type="mmquicklog" {settings})')
-        return f'module(load="mmquicklog")\n{uplink}\n{tagging}'
+        settings = f'name="uplink" stateDir="{host.state}" mode="{mode}"'
+        tagging = behind_a_queue(f'action(type="mmquicklog" {settings}) {self._forwarding(port)}')
+        return f'module(load="mmquicklog")\n{tagging}'
 
     def _forwarding(self, port: int) -> str:
         return FORWARDING.format(ip=LOOPBACK, port=port, queue=IN_MEMORY)

@@ -1,7 +1,8 @@
 @only.omquicklog @every-writer @only.tags @only.detached
 Feature: mmquicklog, which tags messages in rsyslog
-  The action gives tagged copies to a ruleset that forwards them. stream-transport.feature takes them
-  through both daemons. Here the sender has the ruleset vault, which forwards to the collector.
+  The action tags in place for the actions after it, or gives tagged copies to a ruleset.
+  stream-transport.feature takes the messages through both daemons. Here the stream is vault. A sender
+  with rules of its own also has the ruleset vault, which forwards to the collector.
 
   Background:
     Given the collector runs rsyslog
@@ -28,7 +29,10 @@ Feature: mmquicklog, which tags messages in rsyslog
 
     Examples:
       | rules                                             | reason                       |
-      | TAG()                                             | give 'ruleset'               |
+      | TAG()                                             | directly after this one      |
+      | if $msg == "a" then TAG() FORWARD                 | in the same block            |
+      | TAG(name="a") FORWARD TAG(name="b") FORWARD       | tag its messages again       |
+      | if $msg == "a" then { TAG() FORWARD } else { TAG() FORWARD } | of the stream 'rsyslog' |
       | TAG(ruleset="none")                               | there is no ruleset 'none'   |
       | TAG(ruleset="plain")                              | queue.type="direct"          |
       | TAG(ruleset="vault" queue.type="linkedList")      | would wait untagged          |
@@ -71,12 +75,18 @@ Feature: mmquicklog, which tags messages in rsyslog
     Then the collector holds everything, intact
     And all of the sender's state belongs to nobody
 
-  Scenario: HUPs under load keep one chain
+  Scenario Outline: HUPs under load keep one chain of <which> messages
+    Given the sender's rsyslog tags <which> messages
     When the fleet starts
     And the sender reloads 5 times while it logs messages
     And the fleet delivers everything and stops
     Then the collector holds everything, intact
     And the collector has seen the sender open the streams vault/tags
+
+    Examples:
+      | which    |
+      | original |
+      | copied   |
 
   Scenario: A sender that never has a message still opens and closes its stream
     When the fleet starts
@@ -85,14 +95,71 @@ Feature: mmquicklog, which tags messages in rsyslog
     And the auditor checks the collector's file
     Then the verdict is intact
 
-  Scenario: The close follows the messages that were still queued at the stop
-    Given the sender tags with mode(aggregate)
+  Scenario Outline: The close follows the <which> messages that were still queued at the stop
+    Given the sender's rsyslog tags <which> messages
+    And the sender tags with mode(aggregate)
     And the sender's rsyslog has the statement main_queue(queue.dequeueSlowdown="20000" queue.timeoutShutdown="60000")
     And the sender's rsyslog keeps its default timeouts
     When the fleet starts
     And the sender is stopped as soon as it has read 3000 messages
     And the fleet delivers everything and stops
     Then the collector holds everything, intact
+
+    Examples:
+      | which    |
+      | original |
+      | copied   |
+
+  Scenario: A forwarding action with no queue gets the whole stream, in order
+    Given the sender's rsyslog has the rules TAG(name="uplink" mode="aggregate" checkpointEvery="10") DIRECT
+    When the fleet starts
+    And the sender logs hostile, binary and over-long texts
+    And the sender logs 200 messages on each of 4 connections at once
+    And the fleet delivers everything and stops
+    Then the collector holds everything, intact
+    And the collector has seen the sender open the streams uplink/aggregate
+
+  Scenario: A forwarding action with no queue and no collector does not hold up a stop
+    Given the sender's rsyslog has the rules TAG() DIRECT
+    And the sender's rsyslog keeps its default timeouts
+    When the sender starts
+    And the sender restarts
+    And the collector starts
+    And the sender logs 5 messages
+    And the fleet delivers everything and stops
+    Then the collector holds each text once, unchanged
+
+  Scenario: Later rules get the whole stream, even outside the block
+    Given the sender's rsyslog has the rules if $pri != 999 then { TAG() FORWARD } action(type="omfile" file="HOME/later" template="RSYSLOG_SyslogProtocol23Format")
+    When the fleet starts
+    And the sender logs hostile, binary and over-long texts
+    And the fleet delivers everything and stops
+    Then the collector holds everything, intact
+    And the sender's file later has the same lines as the collector's file
+
+  Scenario: An earlier action with a slow queue sees no change and no control message
+    Given the sender's rsyslog has the rules action(type="omfile" file="HOME/earlier" template="RSYSLOG_SyslogProtocol23Format" queue.type="linkedList" queue.dequeueBatchSize="1" queue.dequeueSlowdown="10000" queue.timeoutShutdown="60000") TAG() FORWARD
+    When the fleet starts
+    And the sender logs 20 messages
+    And the fleet delivers everything and stops
+    Then the collector holds everything, intact
+    And the sender's file earlier has 20 lines, none with a seal
+
+  Scenario: A caller's later rules get no control message, and long messages whole
+    Given the sender's rsyslog has the rules ruleset(name="uplink") { TAG() FORWARD } template(name="size" type="string" string="%$.size%\n") call uplink set $.size = strlen($msg); action(type="omfile" file="HOME/sizes" template="size")
+    When the fleet starts
+    And the sender logs hostile, binary and over-long texts
+    And the fleet delivers everything and stops
+    Then the collector holds everything, intact
+    And the sender's file sizes has one line for each message, and the longest whole
+
+  Scenario: An input that has the module's name is tagged like any other
+    Given the sender's rsyslog names its TCP input mmquicklog
+    When the fleet starts
+    And the sender is stopped as soon as it has read 20 messages
+    And the collector has received them
+    Then the collector holds each text once, unchanged
+    And every message in the collector's file is intact
 
   Scenario: Actions share a ruleset's stream, each ruleset has its own, and later rules see no change
     Given the second collector runs syslog-ng

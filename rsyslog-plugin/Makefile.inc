@@ -39,6 +39,9 @@ rsyslog_plugin_lmcry_quicklog_la_LIBADD = $(rsyslog_libadd)
 rsyslog_plugin_mmquicklog_la_SOURCES = \
 	rsyslog-plugin/mmquicklog-config.c \
 	rsyslog-plugin/mmquicklog-message.c \
+	rsyslog-plugin/mmquicklog-route.c \
+	rsyslog-plugin/mmquicklog-script.c \
+	rsyslog-plugin/mmquicklog-sender.c \
 	rsyslog-plugin/mmquicklog-streams.c \
 	rsyslog-plugin/mmquicklog-time.c \
 	rsyslog-plugin/mmquicklog.c \

@@ -5,6 +5,7 @@
 
 /* A relayed message is not split, so the seals of relays may take it this far past the size. */
 #define RELAY_ALLOWANCE 600
+#define DEFAULT_STREAM "rsyslog"
 
 static const QlParam params[] = {
     {"mode", eCmdHdlrString, QL_SET_MODE},
@@ -33,10 +34,16 @@ rsRetVal ql_uplink_read_module(struct nvlst *list)
                : ql_module_refuse(error->message);
 }
 
-static const char *fault_in_action(const QlUplink *uplink, struct nvlst *list)
+static char *read_stream_name(const QlUplink *uplink, struct nvlst *list)
 {
-    if (!uplink->ruleset_name)
-        return "give 'ruleset', the name of a ruleset that forwards the tagged messages";
+    char *name = ql_param_text(list, "stream");
+    if (!name)
+        name = uplink->ruleset_name ? g_strdup(uplink->ruleset_name) : ql_param_text(list, "name");
+    return name ? name : g_strdup(DEFAULT_STREAM);
+}
+
+static const char *fault_in_action(struct nvlst *list)
+{
     if (queueCnfParamsSet(list))
         return "messages would wait untagged in this action's queue; give the queue to the action "
                "that forwards them";
@@ -48,12 +55,10 @@ bool ql_uplink_read(QlUplink *uplink, struct nvlst *list, GError **error)
     g_autoptr(GArray) choices = default_choices ? g_array_copy(default_choices) : ql_choices_new();
     uplink->state_dir = g_strdup(default_state_dir ? default_state_dir : QL_DEFAULT_STATE_DIR);
     uplink->ruleset_name = ql_param_text(list, "ruleset");
-    uplink->name = ql_param_text(list, "stream");
-    if (!uplink->name)
-        uplink->name = g_strdup(uplink->ruleset_name);
+    uplink->name = read_stream_name(uplink, list);
     if (!read_shared(list, choices, &uplink->state_dir, error))
         return false;
-    const char *fault = fault_in_action(uplink, list);
+    const char *fault = fault_in_action(list);
     if (fault) {
         g_set_error_literal(error, QL_ERROR, QL_ERROR_USAGE, fault);
         return false;
@@ -89,9 +94,14 @@ static char *fault_in_name(const QlUplink *uplink, const GList *all)
 {
     for (; all->data != uplink; all = all->next) {
         const QlUplink *other = all->data;
-        if (g_str_equal(other->name, uplink->name) &&
-            g_str_equal(other->state_dir, uplink->state_dir) &&
-            g_ascii_strcasecmp(other->ruleset_name, uplink->ruleset_name) != 0)
+        if (!g_str_equal(other->name, uplink->name) ||
+            !g_str_equal(other->state_dir, uplink->state_dir))
+            continue;
+        if (!other->ruleset_name || !uplink->ruleset_name)
+            return g_strdup_printf("two actions would each forward only a part of the stream '%s'; "
+                                   "give each a 'name' or 'stream' of its own",
+                                   uplink->name);
+        if (g_ascii_strcasecmp(other->ruleset_name, uplink->ruleset_name) != 0)
             return g_strdup_printf("the rulesets '%s' and '%s' would each get only a part of the "
                                    "stream '%s'; give each a stream of its own",
                                    other->ruleset_name, uplink->ruleset_name, uplink->name);
@@ -102,16 +112,19 @@ static char *fault_in_name(const QlUplink *uplink, const GList *all)
 bool ql_uplink_check(QlUplink *uplink, const GList *all, GError **error)
 {
     ruleset_t *ruleset = NULL;
-    if (rulesetGetRuleset(loadConf, &ruleset, (uchar *)uplink->ruleset_name) != RS_RET_OK)
+    if (uplink->ruleset_name &&
+        rulesetGetRuleset(loadConf, &ruleset, (uchar *)uplink->ruleset_name) != RS_RET_OK)
         ruleset = NULL;
-    g_autofree char *fault = fault_in_ruleset(uplink, ruleset);
+    g_autofree char *fault = uplink->ruleset_name ? fault_in_ruleset(uplink, ruleset) : NULL;
     if (!fault)
         fault = fault_in_size(uplink);
     if (!fault)
         fault = fault_in_name(uplink, all);
     if (fault)
         g_set_error_literal(error, QL_ERROR, QL_ERROR_USAGE, fault);
-    else
+    else if (ruleset)
         uplink->ruleset = ruleset;
-    return !fault;
+    else
+        uplink->route = ql_route_new(uplink, error);
+    return uplink->ruleset || uplink->route;
 }

@@ -52,14 +52,24 @@ static QlText read_data(smsg_t *message)
     return text_of((char *)data);
 }
 
-bool ql_incoming_read(QlIncoming *incoming, smsg_t *message)
+static const char *input_of(const smsg_t *message)
 {
     uchar *input;
     int length;
     getInputName(message, &input, &length);
-    if (g_str_equal(input, ql_module.name))
-        return false;
-    incoming->is_local = g_strv_contains(local_inputs, (char *)input);
+    return (char *)input;
+}
+
+bool ql_message_is_own(const smsg_t *message, bool by_name)
+{
+    const char *input = input_of(message);
+    return by_name ? g_str_equal(input, ql_module.name) : input == (char *)propGetSzStr(input_name);
+}
+
+void ql_incoming_read(QlIncoming *incoming, smsg_t *message)
+{
+    incoming->original = message;
+    incoming->is_local = g_strv_contains(local_inputs, input_of(message));
     incoming->message = (QlMessage){
         .priority = (guint)getPRIi(message),
         .time = ql_stamp_read(&incoming->stamp, message),
@@ -70,7 +80,6 @@ bool ql_incoming_read(QlIncoming *incoming, smsg_t *message)
         .data = read_data(message),
         .text = read_text(message),
     };
-    return true;
 }
 
 static bool is_absent(QlText field)
@@ -82,6 +91,12 @@ static const char *terminated(QlText field, GString *scratch)
 {
     return g_string_append_len(g_string_truncate(scratch, 0), field.bytes, (gssize)field.length)
         ->str;
+}
+
+static void set_data(smsg_t *message, const QlOutgoing *outgoing, GString *scratch)
+{
+    ql_outgoing_format_data(outgoing, g_string_truncate(scratch, 0));
+    MsgSetStructuredData(message, scratch->str);
 }
 
 static void fill(smsg_t *made, const QlOutgoing *outgoing, GString *scratch)
@@ -97,23 +112,59 @@ static void fill(smsg_t *made, const QlOutgoing *outgoing, GString *scratch)
         MsgSetPROCID(made, terminated(message->process, scratch));
     if (!is_absent(message->id))
         MsgSetMSGID(made, terminated(message->id, scratch));
-    ql_outgoing_format_data(outgoing, g_string_truncate(scratch, 0));
-    MsgSetStructuredData(made, scratch->str);
+    set_data(made, outgoing, scratch);
 }
 
-void ql_outgoing_submit(const QlOutgoing *outgoing, const QlIncoming *cause, ruleset_t *ruleset,
-                        GString *scratch)
+static bool keeps_stamp(const QlOutgoing *outgoing, const QlIncoming *cause)
 {
-    bool keeps_stamp = cause && cause->stamp.timeType && !outgoing->is_control &&
-                       !(outgoing->changed & QL_FIELD_TIME);
-    struct syslogTime stamp = keeps_stamp ? cause->stamp : ql_stamp_in_utc(outgoing->message.time);
+    return cause && cause->stamp.timeType && !outgoing->is_control &&
+           !(outgoing->changed & QL_FIELD_TIME);
+}
+
+smsg_t *ql_outgoing_make(const QlOutgoing *outgoing, const QlIncoming *cause, GString *scratch)
+{
+    struct syslogTime stamp =
+        keeps_stamp(outgoing, cause) ? cause->stamp : ql_stamp_in_utc(outgoing->message.time);
     smsg_t *made;
     if (msgConstructWithTime(&made, &stamp, time(NULL)) != RS_RET_OK) {
         ql_module_report("there is no memory for a message, so it will be missing");
-        return;
+        return NULL;
     }
     fill(made, outgoing, scratch);
     MsgSetInputName(made, input_name);
-    MsgSetRuleset(made, ruleset);
-    submitMsg2(made);
+    return made;
+}
+
+/* The new text may lie within the old. If it is the old one's end, only its start has to move. */
+static void change_text(smsg_t *message, QlText text, GString *scratch)
+{
+    uchar *raw;
+    int length;
+    getRawMsg(message, &raw, &length);
+    if (text.length && text.bytes + text.length == (char *)raw + length)
+        MsgSetMSGoffs(message, length - (int)text.length);
+    else
+        MsgReplaceMSG(message, (const uchar *)terminated(text, scratch), (int)text.length);
+}
+
+bool ql_outgoing_apply(const QlOutgoing *outgoing, const QlIncoming *cause, GString *scratch)
+{
+    const QlMessage *wanted = &outgoing->message;
+    smsg_t *message = cause->original;
+    if (!keeps_stamp(outgoing, cause))
+        return false;
+    if (outgoing->changed & QL_FIELD_PRIORITY)
+        msgSetPRI(message, wanted->priority);
+    if (outgoing->changed & QL_FIELD_HOST || !cause->message.host.length)
+        MsgSetHOSTNAME(message, (const uchar *)terminated(wanted->host, scratch),
+                       (int)wanted->host.length);
+    if (outgoing->changed & QL_FIELD_PROGRAM || !cause->message.program.length)
+        MsgSetAPPNAME(message, terminated(wanted->program, scratch));
+    if (outgoing->changed & QL_FIELD_PROCESS || !cause->message.process.length)
+        MsgSetPROCID(message, terminated(wanted->process, scratch));
+    if (outgoing->changed & QL_FIELD_ID || !cause->message.id.length)
+        MsgSetMSGID(message, terminated(wanted->id, scratch));
+    change_text(message, wanted->text, scratch);
+    set_data(message, outgoing, scratch);
+    return true;
 }

@@ -13,9 +13,6 @@ static glbl_if_t globals = {.ifVersion = glblCURR_IF_VERSION};
 static ruleset_if_t rulesets = {.ifVersion = rulesetCURR_IF_VERSION};
 /* It does not change while the thread runs. */
 static GList *uplinks;
-static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-
-typedef guint (*Call)(QlStream *stream, QlOutbox *outbox);
 
 rsRetVal ql_uplinks_init(void)
 {
@@ -32,6 +29,7 @@ void ql_uplink_free(QlUplink *uplink)
 {
     uplinks = g_list_remove(uplinks, uplink);
     g_clear_pointer(&uplink->stream, ql_stream_close);
+    g_clear_pointer(&uplink->route, ql_route_free);
     g_clear_pointer(&uplink->settings, ql_settings_free);
     g_free(uplink->state_dir);
     g_free(uplink->name);
@@ -50,76 +48,16 @@ rsRetVal ql_uplinks_check(void)
     return RS_RET_OK;
 }
 
-QlSender *ql_sender_new(QlUplink *uplink)
+bool ql_daemon_is_stopping(void)
 {
-    QlSender *sender = g_new(QlSender, 1);
-    *sender = (QlSender){uplink, ql_outbox_new(), g_string_new(NULL)};
-    return sender;
-}
-
-void ql_sender_free(QlSender *sender)
-{
-    ql_outbox_free(sender->outbox);
-    g_string_free(sender->scratch, TRUE);
-    g_free(sender);
-}
-
-/* With no message, gives what `call` has. */
-static guint collect(QlSender *sender, const QlIncoming *incoming, Call call)
-{
-    QL_UNCANCELLABLE_SCOPE;
-    QlStream *stream = sender->uplink->stream;
-    if (incoming)
-        return ql_stream_tag(stream, &incoming->message, incoming->is_local, sender->outbox);
-    guint count = stream ? call(stream, sender->outbox) : 0;
-    for (char *problem; stream && (problem = ql_stream_take_problem(stream)); g_free(problem))
-        ql_module_report(problem);
-    return count;
-}
-
-static void take_turn(void)
-{
-    for (int busy = pthread_mutex_trylock(&turn); busy;) {
-        pthread_testcancel();
-        struct timespec limit = {.tv_sec = time(NULL) + 2};
-        busy = pthread_mutex_timedlock(&turn, &limit);
-    }
-}
-
-static void end_turn(void *unused G_GNUC_UNUSED)
-{
-    pthread_mutex_unlock(&turn);
-}
-
-/* Threads take turns, or messages could overtake the record that opens their chain. The ruleset may
- * wait for its collector, so rsyslog must be free to cancel a thread in its turn or before it. */
-static void send_in_turn(QlSender *sender, const QlIncoming *incoming, Call call)
-{
-    take_turn();
-    pthread_cleanup_push(end_turn, NULL);
-    guint count = collect(sender, incoming, call);
-    for (guint i = 0; i < count; i++)
-        ql_outgoing_submit(ql_outbox_get(sender->outbox, i), incoming, sender->uplink->ruleset,
-                           sender->scratch);
-    pthread_cleanup_pop(1);
-}
-
-void ql_sender_tag(QlSender *sender, const QlIncoming *incoming)
-{
-    send_in_turn(sender, incoming, NULL);
-}
-
-void ql_sender_close_at_stop(QlSender *sender)
-{
-    if (globals.GetGlobalInputTermState())
-        send_in_turn(sender, NULL, ql_stream_stop);
+    return globals.GetGlobalInputTermState();
 }
 
 static void tick_all(void)
 {
     for (GList *link = uplinks; link; link = link->next) {
         g_autoptr(QlSender) sender = ql_sender_new(link->data);
-        send_in_turn(sender, NULL, ql_stream_tick);
+        ql_sender_tick(sender);
         ql_sender_close_at_stop(sender);
     }
 }
@@ -135,7 +73,7 @@ static rsRetVal keep_time(thrdInfo_t *thread G_GNUC_UNUSED)
 {
     while (!are_queues_running())
         poll(NULL, 0, START_MILLISECONDS);
-    for (unsigned waits = 0; !globals.GetGlobalInputTermState(); waits++) {
+    for (unsigned waits = 0; !ql_daemon_is_stopping(); waits++) {
         if (waits % WAITS_FOR_TICK == 0)
             tick_all();
         poll(NULL, 0, WAIT_MILLISECONDS);
@@ -150,8 +88,11 @@ bool ql_uplinks_start(GError **error)
 {
     for (GList *link = uplinks; link; link = link->next) {
         QlUplink *uplink = link->data;
-        if (uplink->ruleset && !(uplink->stream = ql_stream_open(uplink->state_dir, uplink->name,
-                                                                 uplink->settings, error)))
+        if (uplink->route && !ql_route_start(uplink->route, error))
+            return false;
+        if ((uplink->ruleset || uplink->route) &&
+            !(uplink->stream =
+                  ql_stream_open(uplink->state_dir, uplink->name, uplink->settings, error)))
             return false;
     }
     if (!uplinks || thrdCreate(keep_time, NULL, false, (uchar *)ql_module.name) == RS_RET_OK)

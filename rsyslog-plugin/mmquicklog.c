@@ -1,8 +1,8 @@
 /* Tags messages in flight.
  *
  * A modification module can change a message, but cannot put others beside it, and a stream needs
- * beats, ledger records and the parts of long messages. So this one leaves its message as it is,
- * and gives a tagged copy, with all the rest, to a ruleset that forwards them. */
+ * beats, ledger records and the parts of long messages. So this one runs the statements after it
+ * for those, or, given a ruleset, leaves its message as it is and sends all there, with a copy. */
 #include "mmquicklog.h"
 
 #include "module.h"
@@ -61,9 +61,9 @@ static void warn_of_loop(QlUplink *uplink)
     if (!g_atomic_int_compare_and_exchange(&uplink->has_warned, FALSE, TRUE))
         return;
     g_autofree char *text =
-        g_strdup_printf("the action for ruleset '%s' is getting messages that mmquicklog has made, "
+        g_strdup_printf("the action for stream '%s' is getting messages that mmquicklog has made, "
                         "and ignores them; keep the action out of the rulesets that forward",
-                        uplink->ruleset_name);
+                        uplink->name);
     ql_module_report(text);
 }
 
@@ -72,10 +72,12 @@ static rsRetVal tag(smsg_t **message, QlSender *sender)
     QlIncoming incoming;
     if (!sender->uplink->stream)
         return RS_RET_OK;
-    if (ql_incoming_read(&incoming, *message))
-        ql_sender_tag(sender, &incoming);
-    else
+    if (ql_message_is_own(*message, !sender->uplink->route)) {
         warn_of_loop(sender->uplink);
+        return RS_RET_OK;
+    }
+    ql_incoming_read(&incoming, *message);
+    ql_sender_tag(sender, &incoming);
     return RS_RET_OK;
 }
 
@@ -84,6 +86,8 @@ static rsRetVal init(modInfo_t *info G_GNUC_UNUSED)
     rsRetVal result = ql_uplinks_init();
     if (result == RS_RET_OK)
         result = ql_stamps_init();
+    if (result == RS_RET_OK)
+        result = ql_routes_init();
     return result == RS_RET_OK ? ql_messages_init() : result;
 }
 

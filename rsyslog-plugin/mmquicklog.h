@@ -3,14 +3,21 @@
 
 #include "daemon.h"
 
-/* One action: a stream, and the ruleset that forwards it. */
+#include <action.h>
+#include <wti.h>
+
+typedef struct QlRoute QlRoute;
+
+/* One action: a stream, and what forwards it. */
 typedef struct {
-    char *state_dir, *name, *ruleset_name;
+    char *state_dir, *name, *ruleset_name; /* with no ruleset, it tags in place */
     QlSettings *settings;
     gint has_warned;
 
-    ruleset_t *ruleset; /* NULL until the configuration has been checked, and if that failed */
-    QlStream *stream;   /* NULL until the daemon has started, and if there is no ruleset */
+    /* One of these is set once the configuration has passed its check. */
+    ruleset_t *ruleset;
+    QlRoute *route;
+    QlStream *stream; /* NULL until the daemon has started, and if the check failed */
 } QlUplink;
 
 /* mmquicklog-config.c */
@@ -18,25 +25,57 @@ typedef struct {
 /* The module's parameters are the defaults of its actions. */
 rsRetVal ql_uplink_read_module(struct nvlst *list);
 bool ql_uplink_read(QlUplink *uplink, struct nvlst *list, GError **error);
-/* Once the whole configuration has been read: finds the ruleset. `all` has every action. */
+/* Once the whole configuration has been read: finds the way out. `all` has every action. */
 bool ql_uplink_check(QlUplink *uplink, const GList *all, GError **error);
 
 /* mmquicklog-message.c */
 
 /* What was read of one of the daemon's messages, into which it points. */
 typedef struct {
+    smsg_t *original;
     QlMessage message;
     struct syslogTime stamp; /* the time as it was written; its type is 0 if it cannot be sent so */
     bool is_local;
 } QlIncoming;
 
 rsRetVal ql_messages_init(void);
-/* Returns false for a message that this module has made. */
-bool ql_incoming_read(QlIncoming *incoming, smsg_t *message);
-/* Gives the ruleset a new message. `cause` is what was tagged, if anything. `scratch` is any
+/* Whether this module has made the message. Any input can be given the module's name, so only
+ * `by_name` can be fooled, but only it knows a message that has been through a disk queue. */
+bool ql_message_is_own(const smsg_t *message, bool by_name);
+void ql_incoming_read(QlIncoming *incoming, smsg_t *message);
+/* Returns a new message, or NULL. `cause` is what was tagged, if anything. `scratch` is any
  * string. */
-void ql_outgoing_submit(const QlOutgoing *outgoing, const QlIncoming *cause, ruleset_t *ruleset,
-                        GString *scratch);
+smsg_t *ql_outgoing_make(const QlOutgoing *outgoing, const QlIncoming *cause, GString *scratch);
+/* Turns the cause's message into `outgoing`, after which neither may be read. Returns false, and
+ * changes nothing, if that needs another time: rsyslog has no call to set one. */
+bool ql_outgoing_apply(const QlOutgoing *outgoing, const QlIncoming *cause, GString *scratch);
+
+/* mmquicklog-script.c: for use while the configuration is checked. */
+
+/* Returns the action's ruleset, or NULL. Adds the statement after the action, and that after each
+ * block around it, from the inside out. Any of them may be NULL. */
+ruleset_t *ql_script_locate(const QlUplink *uplink, GPtrArray *sequels);
+/* Whether these statements lead to an action of this module. */
+bool ql_script_tags(const struct cnfstmt *statements);
+/* Whether a message can go on in a ruleset that has called this one. */
+bool ql_script_is_called(const ruleset_t *ruleset);
+/* An earlier action's queue would share the message, and read it while it is being changed. This
+ * turns on action.copyMsg for each action that can come before this one. */
+void ql_script_unshare(const QlUplink *uplink);
+
+/* mmquicklog-route.c: one thread at a time may use a route. */
+
+rsRetVal ql_routes_init(void);
+QlRoute *ql_route_new(const QlUplink *uplink, GError **error);
+bool ql_route_start(QlRoute *route, GError **error);
+void ql_route_free(QlRoute *route);
+/* Whether the original can go on to statements that ql_route_insert() does not reach. */
+bool ql_route_is_called(const QlRoute *route);
+/* Runs the actions directly after ours. With `is_last` they do not wait for a collector, since
+ * rsyslog could not cancel that wait. */
+void ql_route_send(QlRoute *route, smsg_t *message, bool is_last);
+/* Runs those and all later statements of the ruleset, and frees the message. */
+void ql_route_insert(QlRoute *route, smsg_t *made, bool is_last);
 
 /* mmquicklog-time.c */
 
@@ -47,6 +86,16 @@ struct syslogTime ql_stamp_in_utc(gint64 time);
 
 /* mmquicklog-streams.c */
 
+rsRetVal ql_uplinks_init(void);
+/* Has the action checked, and started with the daemon. */
+void ql_uplink_enlist(QlUplink *uplink);
+void ql_uplink_free(QlUplink *uplink);
+rsRetVal ql_uplinks_check(void);
+bool ql_uplinks_start(GError **error);
+bool ql_daemon_is_stopping(void);
+
+/* mmquicklog-sender.c */
+
 /* What one thread needs to send. */
 typedef struct {
     QlUplink *uplink;
@@ -54,15 +103,9 @@ typedef struct {
     GString *scratch;
 } QlSender;
 
-rsRetVal ql_uplinks_init(void);
-/* Has the action checked, and started with the daemon. */
-void ql_uplink_enlist(QlUplink *uplink);
-void ql_uplink_free(QlUplink *uplink);
-rsRetVal ql_uplinks_check(void);
-bool ql_uplinks_start(GError **error);
-
 QlSender *ql_sender_new(QlUplink *uplink);
 void ql_sender_tag(QlSender *sender, const QlIncoming *incoming);
+void ql_sender_tick(QlSender *sender);
 /* Closes the chain and sends that record, if the daemon is stopping. */
 void ql_sender_close_at_stop(QlSender *sender);
 void ql_sender_free(QlSender *sender);

@@ -28,9 +28,23 @@ def has_rules(context, role, text):
     context.fleet[role].rules = [expanded(context.fleet[role], text)]
 
 
+@given("the {role:Role}'s rsyslog tags {how:w} messages")
+def tags_how(context, role, how):
+    context.fleet[role].copies = {"original": False, "copied": True}[how]
+
+
+@given("the {role:Role}'s rsyslog names its TCP input {name:w}")
+def names_input(context, role, name):
+    node = context.fleet[role]
+    tcp = 'input(type="imptcp"'
+    assert tcp in node.configuration()
+    node.written = node.configuration().replace(tcp, f'{tcp} name="{name}"')
+
+
 @given("the {role:Role}'s ruleset {name:w} starts with {text}")
 def ruleset_starts_with(context, role, name, text):
     node = context.fleet[role]
+    node.copies = True
     opening = rf'ruleset\(name="{name}".*?{{'
     node.written = re.sub(opening, rf"\g<0> {expanded(node, text)}", node.configuration())
 
@@ -126,6 +140,26 @@ def has_said(context, role, words):
 @then("all of the {role:Role}'s state belongs to nobody")
 def state_belongs_to_nobody(context, role):
     assert {path.owner() for path in context.fleet[role].state.rglob("*")} == {"nobody"}
+
+
+@then("the {role:Role}'s file {name:w} has the same lines as the {other:Role}'s file")
+def has_same_lines(context, role, name, other):
+    kept = (context.fleet[role].host.dir / name).read_bytes().splitlines()
+    assert sorted(kept) == sorted(context.fleet[other].file.read_bytes().splitlines())
+
+
+@then("the {role:Role}'s file {name:w} has {count:d} lines, none with a seal")
+def has_no_seals(context, role, name, count):
+    kept = (context.fleet[role].host.dir / name).read_bytes()
+    assert (kept.count(b"\n"), kept.count(b"seal=")) == (count, 0)
+
+
+@then("the {role:Role}'s file {name:w} has one line for each message, and the longest whole")
+def has_whole_texts(context, role, name):
+    node = context.fleet[role]
+    lengths = [int(word) for word in (node.host.dir / name).read_text().split()]
+    assert len(lengths) == len(node.sent)
+    assert max(lengths) >= max(map(len, node.sent)), max(lengths)
 
 
 @then("the {role:Role}'s file has a line like {pattern}")

@@ -24,6 +24,7 @@ class RsyslogNode(Node):
         super().__init__(name, directory, processes)
         self.statements = []  # Further ones, before the rules.
         self.rules = None  # In place of the usual ones.
+        self.copies = False  # Whether it tags with `ruleset`, even for one target.
 
     def said(self):
         return self.daemon.diary.read_text(errors="replace")
@@ -34,12 +35,16 @@ class RsyslogNode(Node):
     def configuration(self):
         if not self.tags:
             return self._whole("", [*map(self._forwarding, self.targets)] or [self._storing()])
+        loading = f'module(load="mmquicklog" stateDir="{self.state}")\n'
+        if len(self.targets) == 1 and not (self.copies or self.rules):
+            target = self.targets[0]
+            return self._whole(loading, [self._tagging(target, "name"), self._forwarding(target)])
         uplinks = "".join(
             f'ruleset(name="{target.name}" queue.type="direct") {{ {self._forwarding(target)} }}\n'
             for target in self.targets
         )
-        loading = f'module(load="mmquicklog" stateDir="{self.state}")\n'
-        return self._whole(loading + uplinks, self.rules or map(self._tagging, self.targets))
+        rules = self.rules or map(self._tagging, self.targets)
+        return self._whole(loading + uplinks, map(self._with_forwarding, rules))
 
     def confined(self, example):
         text = example.replace('module(load="imptcp")', "")
@@ -57,6 +62,7 @@ class RsyslogNode(Node):
                 "\n".join([*opening, self.daemon.ruleset(INPUT, *rules)])
             )
         witness = f'action(type="omfile" file="{self.witness}" template="line-end")'
+        witness = f'if $inputname != "mmquicklog" then {witness}'
         local = {"type": "imuxsock", "socket": self.local_socket, "parseHostname": "on"}
         local |= {"useSpecialParser": "off", "ignoreTimestamp": "off"}
         remote = {"type": "imptcp", "address": LOOPBACK, "port": self.port}
@@ -67,9 +73,15 @@ class RsyslogNode(Node):
             "\n".join([*opening, TAGGING, statements, *rules, witness, *inputs])
         )
 
-    def _tagging(self, target):
+    def _with_forwarding(self, rule):
+        """FORWARD stands for the usual action to the first target, and DIRECT for it with no queue."""
+        action = self._forwarding(self.targets[0])
+        direct = re.sub(r'queue\.\w+="\w+"', "", action)
+        return rule.replace("FORWARD", action).replace("DIRECT", direct)
+
+    def _tagging(self, target, naming="ruleset"):
         settings = {name.replace("-", ""): value for name, value in self.settings.items()}
-        return f'action(type="mmquicklog" ruleset="{target.name}" {parameters(settings)})'
+        return f'action(type="mmquicklog" {naming}="{target.name}" {parameters(settings)})'
 
     def _forwarding(self, target):
         action = {"type": "omfwd", "target": LOOPBACK, "port": target.port, "protocol": "tcp"}

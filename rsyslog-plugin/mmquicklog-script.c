@@ -1,0 +1,143 @@
+/* Reads the configuration's statements, for an action that tags in place. */
+#include "mmquicklog.h"
+#include "module.h"
+
+typedef struct cnfstmt Statement;
+typedef void (*Visit)(const Statement *statement, void *data);
+
+typedef struct {
+    const Statement *first, *second;
+} Branches;
+
+static Branches branches_of(const Statement *statement)
+{
+    switch (statement->nodetype) {
+    case S_IF:
+        return (Branches){statement->d.s_if.t_then, statement->d.s_if.t_else};
+    case S_PRIFILT:
+        return (Branches){statement->d.s_prifilt.t_then, statement->d.s_prifilt.t_else};
+    case S_PROPFILT:
+        return (Branches){statement->d.s_propfilt.t_then, NULL};
+    default:
+        return (Branches){NULL, NULL};
+    }
+}
+
+/* In the order of execution, and through calls. `callers` ends a recursion. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static void walk(const Statement *statement, GSList *callers, Visit visit, void *data)
+{
+    for (; statement; statement = statement->next) {
+        visit(statement, data);
+        walk(branches_of(statement).first, callers, visit, data);
+        walk(branches_of(statement).second, callers, visit, data);
+        if (statement->nodetype == S_FOREACH)
+            walk(statement->d.s_foreach.body, callers, visit, data);
+        if (statement->nodetype == S_CALL && !statement->d.s_call.ruleset &&
+            !g_slist_find(callers, statement))
+            walk(statement->d.s_call.stmt, &(GSList){(void *)statement, callers}, visit, data);
+    }
+}
+
+static void walk_all(void (*begin)(void *data), Visit visit, void *data)
+{
+    for (llElt_t *link = loadConf->rulesets.llRulesets.pRoot; link; link = link->pNext) {
+        if (begin)
+            begin(data);
+        walk(((ruleset_t *)link->pData)->root, NULL, visit, data);
+    }
+}
+
+static const QlUplink *uplink_of(const Statement *statement)
+{
+    void *id = NULL;
+    if (statement->nodetype == S_ACT)
+        statement->d.act->pMod->modGetID(&id);
+    return id == &ql_module ? statement->d.act->pModData : NULL;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool find(const Statement *statement, const QlUplink *uplink, GPtrArray *sequels)
+{
+    for (; statement; statement = statement->next)
+        if (uplink_of(statement) == uplink || find(branches_of(statement).first, uplink, sequels) ||
+            find(branches_of(statement).second, uplink, sequels)) {
+            g_ptr_array_add(sequels, statement->next);
+            return true;
+        }
+    return false;
+}
+
+ruleset_t *ql_script_locate(const QlUplink *uplink, GPtrArray *sequels)
+{
+    for (llElt_t *link = loadConf->rulesets.llRulesets.pRoot; link; link = link->pNext)
+        if (find(((ruleset_t *)link->pData)->root, uplink, sequels))
+            return link->pData;
+    return NULL;
+}
+
+static void note_tagging(const Statement *statement, void *found)
+{
+    *(bool *)found |= uplink_of(statement) != NULL;
+}
+
+bool ql_script_tags(const struct cnfstmt *statements)
+{
+    bool found = false;
+    walk(statements, NULL, note_tagging, &found);
+    return found;
+}
+
+/* Clears `root` if the statement may call it. */
+static void note_call(const Statement *statement, void *data)
+{
+    const Statement **root = data;
+    if (statement->nodetype == S_CALL_INDIRECT ||
+        (statement->nodetype == S_CALL && !statement->d.s_call.ruleset &&
+         statement->d.s_call.stmt == *root))
+        *root = NULL;
+}
+
+bool ql_script_is_called(const ruleset_t *ruleset)
+{
+    const Statement *root = ruleset->root;
+    walk_all(NULL, note_call, (void *)&root);
+    return !root;
+}
+
+typedef struct {
+    const QlUplink *uplink;
+    GPtrArray *earlier; /* the actions that a message may have passed */
+    bool is_unknown;    /* there is an indirect call, so any action may come first */
+} Passage;
+
+static void make_copy(void *action, void *unused G_GNUC_UNUSED)
+{
+    ((action_t *)action)->bCopyMsg = 1;
+}
+
+static void forget_earlier(void *passage)
+{
+    g_ptr_array_set_size(((Passage *)passage)->earlier, 0);
+}
+
+static void note_passage(const Statement *statement, void *data)
+{
+    Passage *passage = data;
+    passage->is_unknown |= statement->nodetype == S_CALL_INDIRECT;
+    if (statement->nodetype == S_ACT)
+        g_ptr_array_add(passage->earlier, statement->d.act);
+    if (passage->is_unknown || uplink_of(statement) == passage->uplink) {
+        g_ptr_array_foreach(passage->earlier, make_copy, NULL);
+        forget_earlier(passage);
+    }
+}
+
+void ql_script_unshare(const QlUplink *uplink)
+{
+    g_autoptr(GPtrArray) earlier = g_ptr_array_new();
+    Passage passage = {uplink, earlier, false};
+    walk_all(forget_earlier, note_passage, &passage);
+    if (passage.is_unknown)
+        walk_all(forget_earlier, note_passage, &passage);
+}
