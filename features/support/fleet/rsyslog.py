@@ -74,7 +74,7 @@ class RsyslogNode(Node):
         )
 
     def _with_forwarding(self, rule):
-        """FORWARD stands for the usual action to the first target, and DIRECT for it with no queue."""
+        """FORWARD is the usual action to the first target, and DIRECT the same with no queue."""
         action = self._forwarding(self.targets[0])
         direct = re.sub(r'queue\.\w+="\w+"', "", action)
         return rule.replace("FORWARD", action).replace("DIRECT", direct)
