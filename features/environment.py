@@ -60,6 +60,7 @@ def after_scenario(context, scenario):
     context.processes.kill_all()
     context.host.close()
     context.closing.close()
+    clock.remove_leftovers()
     if scenario.status == "failed" and "keep" in context.config.userdata:
         print(f"Kept {context.dir}")
     else:

@@ -1,11 +1,21 @@
 """A host's clock, which libfaketime can move, also under a running writer."""
 
+import contextlib
 import os
 from pathlib import Path
 
 LIBRARY = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
 HOUR = 3600
 DAY = 24 * HOUR
+
+
+def remove_leftovers():
+    """libfaketime names two files after each process. Those of a killed one stop the next that
+    gets its id."""
+    for path in Path("/dev/shm").glob("*faketime_s[eh]m_[0-9]*"):
+        if not Path("/proc", path.name.rpartition("_")[2]).exists():
+            with contextlib.suppress(OSError):
+                path.unlink()
 
 
 class Clock:
