@@ -43,23 +43,6 @@ static void write_lines(QlOutput *output, const GPtrArray *logs)
     }
 }
 
-static void write_files(const char *state, const GPtrArray *logs, guint64 minutes)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(QlSettings) settings = ql_settings_new();
-    QlWriter *writer = ql_writer_open(state, &error);
-    if (!writer)
-        g_error("%s", error->message);
-    QlOutput *output = ql_output_new(writer, settings);
-    for (guint64 i = 0; i < minutes; i++) {
-        simulated += MINUTE;
-        write_lines(output, logs);
-    }
-    ql_output_free(output);
-    if (!ql_writer_close(writer, NULL, &error))
-        g_error("%s", error->message);
-}
-
 static void rotate(const GPtrArray *logs, guint64 number)
 {
     for (guint i = 0; i < logs->len; i++) {
@@ -68,6 +51,22 @@ static void rotate(const GPtrArray *logs, guint64 number)
         if (rename(log, rotated) != 0)
             g_error("cannot rotate %s", log);
     }
+}
+
+static void write_files(QlWriter *writer, const GPtrArray *logs, guint64 files, guint64 minutes)
+{
+    g_autoptr(QlSettings) settings = ql_settings_new();
+    QlOutput *output = ql_output_new(writer, settings);
+    for (guint64 left = files; left > 0; left--) {
+        for (guint64 i = 0; i < minutes; i++) {
+            simulated += MINUTE;
+            write_lines(output, logs);
+        }
+        if (left > 1)
+            rotate(logs, left - 1);
+        ql_writer_reopen(writer);
+    }
+    ql_output_free(output);
 }
 
 int main(int argc, char **argv)
@@ -88,12 +87,11 @@ int main(int argc, char **argv)
 
     g_autoptr(GError) error = NULL;
     g_autofree char *key = g_build_filename(argv[2], "audit.key", NULL);
-    if (!ql_state_init(argv[1], key, "b", NULL, &error))
+    QlWriter *writer =
+        ql_state_init(argv[1], key, "b", NULL, &error) ? ql_writer_open(argv[1], &error) : NULL;
+    if (writer)
+        write_files(writer, logs, files, minutes);
+    if (!writer || !ql_writer_close(writer, NULL, &error))
         g_error("%s", error->message);
-    for (guint64 left = files; left > 0; left--) {
-        write_files(argv[1], logs, minutes);
-        if (left > 1)
-            rotate(logs, left - 1);
-    }
     return 0;
 }
