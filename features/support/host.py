@@ -69,6 +69,8 @@ class Host:
         if not self.writer.processes:
             self.writer.witnessed = True
             self.writer.start()
+        if "encrypt" in SCHEMES[self.variant.scheme].settings:
+            pause *= 5  # The same bytes a second, which gzip must keep up with.
         for log in self.logs.values():
             self.load.start(self.writer, log, pause)
         self.wait_for_traffic()
