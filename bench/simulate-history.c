@@ -3,6 +3,8 @@
  * and is rotated after every MINUTES of them until it has FILES files. */
 #include <quicklog.h>
 
+#include <fcntl.h>
+#include <glib/gstdio.h>
 #include <stdio.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -48,7 +50,8 @@ static void rotate(const GPtrArray *logs, guint64 number)
     for (guint i = 0; i < logs->len; i++) {
         const char *log = logs->pdata[i];
         g_autofree char *rotated = g_strdup_printf("%s.%" G_GUINT64_FORMAT, log, number);
-        if (rename(log, rotated) != 0)
+        /* As logrotate's `create` does. The writer would wait for that. */
+        if (rename(log, rotated) != 0 || !g_close(creat(log, 0600), NULL))
             g_error("cannot rotate %s", log);
     }
 }
