@@ -61,7 +61,11 @@ Feature: Tampering under a running writer
     And there is a finding of kind copytruncate
 
   Scenario: The log is deleted, and the writer starts another
-    When auth.log is deleted from the host
+    A writer that finds its file gone just after a write puts that batch in the next file, and so
+    loses nothing. Here an earlier batch is gone for good.
+
+    When 2 lines are logged
+    And auth.log is deleted from the host
     And the writer restarts
     And 3 lines are logged
     And the auditor verifies

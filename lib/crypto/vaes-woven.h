@@ -176,7 +176,7 @@ KERNEL Vector weave(Loom *loom, const uint8_t *message, size_t length)
 /* Returns the XMAC under `key`, and then replaces `key` and `state` by Update of `state`. */
 KERNEL Vector xmac_woven(Vector *key, Vector *state, const uint8_t *message, size_t length)
 {
-    Loom loom = {true, *key, *state};
+    Loom loom = {.updates = true, .key = *key, .state = *state};
     Vector tag = weave(&loom, message, length);
 
     *key = loom.key;
@@ -187,7 +187,7 @@ KERNEL Vector xmac_woven(Vector *key, Vector *state, const uint8_t *message, siz
 /* Returns the XMAC under the data key of `state`, which it advances. */
 KERNEL Vector seal_woven(Vector *state, const uint8_t *message, size_t length)
 {
-    Loom loom = {false, .state = *state};
+    Loom loom = {.updates = false, .state = *state};
     Vector x[] = {*state, vector_xor(*state, pair_of_numbers(QL_USE_DATA, QL_USE_DATA))};
 
     weave_rounds(x, 2);
