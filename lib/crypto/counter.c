@@ -24,7 +24,7 @@ static size_t first_width(QlCounter family, uint64_t length)
         [QL_COUNTER_STD_8] = 1,   [QL_COUNTER_STD_16] = 2, [QL_COUNTER_STD_64] = WIDEST};
     size_t width = widths[family];
 
-    while (family == QL_COUNTER_STD_OPT && fixed_blocks(width, length) == 0)
+    while (family == QL_COUNTER_STD_OPT && width < WIDEST && fixed_blocks(width, length) == 0)
         width *= 2;
     return width;
 }
