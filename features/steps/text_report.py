@@ -53,7 +53,7 @@ def is_plain(context, setting):
 
 @then("under a clock that races, a terminal sees a bar fill and vanish, and a pipe does not")
 def shows_progress(context):
-    racing = [f"LD_PRELOAD={clock.LIBRARY}", "FAKETIME=+0 i1", "FAKETIME_DISABLE_SHM=1"]
+    racing = [f"LD_PRELOAD={clock.LIBRARY}", "FAKETIME=+0 i1"]
     shown, piped = on_terminal_and_pipe(context, context.host.export(), "NO_COLOR=1", *racing)
     *bars, blank, report = shown.split("\r")[1:]
     percents = [int(re.match(r"verifying +(\d+)% \[=* *\] .* of 8.\d MB", bar)[1]) for bar in bars]
