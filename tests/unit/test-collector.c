@@ -232,6 +232,19 @@ static void only_the_next_key_is_kept(gconstpointer mode)
         assert_gone(fleet, &state, sizeof state);
     g_assert_true(state_holds(fleet, "vault", &state, sizeof state));
     g_assert_false(state_holds(fleet, "web1", &state, sizeof state));
+
+    /* The next start sends the close, whose position is the chain's last. */
+    guint sent = fleet->lines->len;
+    QlStream *stream = fleet_open(fleet, "web1", GPOINTER_TO_UINT(mode), 8);
+    fleet_collect(fleet, ql_stream_tick(stream, fleet->outbox));
+    ql_stream_close(stream);
+    guint close = index_of(fleet, "stream-close");
+    g_assert_cmpuint(close, >=, sent);
+    g_assert_cmpint(check(collector, fleet->lines->pdata[close]), ==, QL_ARRIVAL_CONTROL);
+    assert_events(collector, "");
+    assert_gone(fleet, &state, sizeof state);
+    ql_state_advance(&state, 1);
+    assert_gone(fleet, &state, sizeof state);
     ql_collector_close(collector);
 }
 
