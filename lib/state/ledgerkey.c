@@ -67,14 +67,19 @@ void ql_ledgerkey_next_volume(QlLedgerKey *key)
     ql_secret_scrub();
 }
 
-void ql_ledgerkey_pass(QlLedgerKey *key, const QlRecord *record, size_t length)
+void ql_ledgerkey_advance(QlLedgerKey *key, gint64 time, size_t length)
 {
     for (QlTree tree = 0; tree < QL_TREES; tree++)
         ql_state_advance(&key->state[tree], 1);
     ql_secret_scrub();
     key->records++;
     key->length += length;
-    key->last = record->time;
+    key->last = time;
+}
+
+void ql_ledgerkey_pass(QlLedgerKey *key, const QlRecord *record, size_t length)
+{
+    ql_ledgerkey_advance(key, record->time, length);
     if (key->records == 1)
         key->opened = record->time;
 }

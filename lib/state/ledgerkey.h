@@ -29,7 +29,9 @@ bool ql_ledgerkey_write(QlLedgerKey *key, int fd);
 
 /* Moves to the start of the next volume. */
 void ql_ledgerkey_next_volume(QlLedgerKey *key);
-/* Moves past a record that took `length` bytes. */
+/* Moves past a record of either ledger that took `length` bytes, and erases its keys. */
+void ql_ledgerkey_advance(QlLedgerKey *key, gint64 time, size_t length);
+/* The same for the files' ledger, whose volumes take their time from their first record. */
 void ql_ledgerkey_pass(QlLedgerKey *key, const QlRecord *record, size_t length);
 /* Whether the line is the authentic next record. */
 bool ql_ledgerkey_expects(const QlLedgerKey *key, QlSpan line, QlRecord *record);

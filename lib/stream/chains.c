@@ -22,7 +22,7 @@ static void send_records(QlStream *stream, const QlJournal *journal, QlOutbox *o
 {
     QlSpan all = ql_span(journal->records->str, journal->records->len);
     guint64 sent = MIN(stream->cursor.slot->sent, all.length);
-    guint64 at = stream->has_sent ? sent : sent - MIN(sent, RESENT_BYTES);
+    guint64 at = stream->sent_volume > 0 ? sent : sent - MIN(sent, RESENT_BYTES);
     while (at > 0 && all.data[at - 1] != '\n')
         at--;
     QlControl record;
@@ -36,7 +36,6 @@ static void send_records(QlStream *stream, const QlJournal *journal, QlOutbox *o
         stream->sent_record = record.position;
     }
     stream->cursor.slot->sent = all.length;
-    stream->has_sent = true;
 }
 
 /* The ledger says which chain is open, and the slot whether its key is still there. */

@@ -31,12 +31,7 @@ static void move_to_volume(QlLedgerKey *key, guint64 volume)
 
 static void pass(QlLedgerKey *key, const QlControl *record, size_t length)
 {
-    for (QlTree tree = 0; tree < QL_TREES; tree++)
-        ql_state_advance(&key->state[tree], 1);
-    ql_secret_scrub();
-    key->records++;
-    key->length += length;
-    key->last = record->time;
+    ql_ledgerkey_advance(key, record->time, length);
     if (record->kind == QL_CONTROL_END)
         move_to_volume(key, record->next);
 }

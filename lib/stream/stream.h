@@ -17,9 +17,8 @@ struct QlStream {
     QlStreamCursor cursor;
     GQueue problems;
     bool is_stopped;
-    bool has_sent;                    /* any record, since this process opened it */
     gint64 failed_at;                 /* on the monotonic clock, or 0 if the last try worked */
-    guint64 sent_volume, sent_record; /* the last */
+    guint64 sent_volume, sent_record; /* the last since it was opened, or 0 */
     guint64 written_at;               /* the positions taken at the last write-back */
 
     /* Of the chain that takes messages, if `open_record` is not empty. */

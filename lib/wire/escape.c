@@ -3,7 +3,6 @@
 #include "format/entry.h"
 
 #define ESCAPE_LENGTH 4
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Printable ASCII with no backslash, as most messages are. */
 static bool is_plain(QlSpan text)
@@ -42,7 +41,7 @@ static bool looks_escaped(QlSpan text)
 static bool has_fragile_end(QlSpan text)
 {
     return text.length > 0 && (text.data[0] == ' ' || text.data[text.length - 1] == ' ' ||
-                               ql_span_starts(text, BYTE_ORDER_MARK));
+                               ql_span_starts(text, QL_BYTE_ORDER_MARK));
 }
 
 static bool is_made_of_characters(QlSpan text, bool allows_escapes)
@@ -80,7 +79,7 @@ static void put_escape(GString *out, uint8_t byte)
 
 static bool is_fragile_start(QlSpan text)
 {
-    return ql_span_starts(text, " ") || ql_span_starts(text, BYTE_ORDER_MARK) ||
+    return ql_span_starts(text, " ") || ql_span_starts(text, QL_BYTE_ORDER_MARK) ||
            ql_span_starts(text, QL_RESERVED_PREFIX);
 }
 

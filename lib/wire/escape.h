@@ -4,6 +4,8 @@
 
 #include "format/text.h"
 
+#define QL_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* Whether it is UTF-8 with no control character. */
 bool ql_escape_is_printable(QlSpan text);
 /* Whether it could have come from ql_escape(), or is a control entry. */

@@ -1,6 +1,6 @@
 #include "wire/line.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "wire/escape.h"
 
 /* Each of these reads at the start of `rest`, and returns how much it took with the space after it,
  * or 0. */
@@ -58,7 +58,7 @@ bool ql_line_parse(QlSpan line, QlMessage *message, QlData *data)
     if (!pass(&rest, message->data.length) ||
         (rest.length > 0 && !pass(&rest, rest.data[0] == ' ')))
         return false;
-    pass(&rest, ql_span_starts(rest, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+    pass(&rest, ql_span_starts(rest, QL_BYTE_ORDER_MARK) ? strlen(QL_BYTE_ORDER_MARK) : 0);
     message->text = ql_text_of_span(rest);
     return line.length <= QL_LINE_MAX;
 }
