@@ -257,7 +257,8 @@ Feature: The quicklog() destination of syslog-ng
     Then the ledger lists chains that are tags detached stop
     When syslog-ng reloads with the destination quicklog("/var/log/auth.log")
     And 5 numbered messages arrive
-    Then the counters come to dropped=0 queued=0
+    Then auth.log comes to hold 10 lines
+    And the counters come to dropped=0 queued=0
     And all 10 numbered messages are verified in order
 
   Scenario Outline: A rotation is followed at once when the daemon is told
@@ -282,7 +283,8 @@ Feature: The quicklog() destination of syslog-ng
     Given the destination quicklog("/var/log/auth.log" metronome(0) fsync-interval(0))
     When syslog-ng starts
     And 5 numbered messages arrive
-    Then a check with <option> passes and changes no file
+    Then auth.log comes to hold 5 lines that are synced
+    And a check with <option> passes and changes no file
     When 5 numbered messages arrive
     And syslog-ng stops
     Then a check with <option> passes and changes no file

@@ -20,6 +20,16 @@ def files_under(directory):
     return found
 
 
+def message(text):
+    return b"<13>Oct 11 22:14:15 web1 app: " + text
+
+
+def numbered(context, count):
+    first = getattr(context, "numbered", 0) + 1
+    context.numbered = first + count - 1
+    return [message(b"number %d" % number) for number in range(first, first + count)]
+
+
 class Daemon(SyslogNg):
     def __init__(self, host):
         super().__init__(host)
@@ -92,6 +102,7 @@ class Daemon(SyslogNg):
         return self.processes[0].output()
 
     def _wait_until_delivered(self):
+        """A source counts a message first, so the last ones may not be sealed or written yet."""
         self.wait_until(
             lambda: self.counters("source")["processed"] == self._sent,
             f"{self._sent} messages to be read",
