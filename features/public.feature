@@ -233,6 +233,7 @@ Feature: Logs that anyone can verify
       | quicklog key delegate --key audit.key --out new           | nothing to delegate             |
       | quicklog verify --key audit.key --stream audit.key        | says nothing of streams         |
       | quicklog init --state s --key-out k > said; quicklog seal --state s --signature ed25519 new | init --public |
+      | quicklog init --state s --key-out k > said; quicklog seal --state s --sign-delay 5 new | remove sign-delay |
 
   @only.syslog-ng
   Scenario: The daemon does not start with what cannot work

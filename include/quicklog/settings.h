@@ -46,7 +46,7 @@ typedef enum {
     QL_SET_CIPHER,       /* a QlCipher [none] */
     QL_SET_CHUNK_LENGTH, /* bytes of text in an encrypted chunk, 16 to 16384; -1 until set [256] */
     QL_SET_SIGNATURE,    /* a QlSignature, for a public installation only [ed25519 there] */
-    QL_SET_SIGN_DELAY,   /* most milliseconds that an entry waits for its signature [5] */
+    QL_SET_SIGN_DELAY,   /* most milliseconds before an entry is signed; -1 until set [5] */
 } QlSetting;
 
 QL_API QlSettings *ql_settings_new(void);

@@ -6,6 +6,7 @@
 
 /* Most log lines fit in one. */
 #define USUAL_CHUNK_LENGTH 256
+#define USUAL_SIGN_DELAY 5
 
 static const char *mode_word(unsigned mode)
 {
@@ -60,6 +61,9 @@ void ql_settings_derive(QlSettings *settings)
         scheme.chunk_length =
             value[QL_SET_CHUNK_LENGTH] < 0 ? USUAL_CHUNK_LENGTH : value[QL_SET_CHUNK_LENGTH];
     settings->scheme = scheme;
+    settings->sign_delay =
+        (value[QL_SET_SIGN_DELAY] < 0 ? USUAL_SIGN_DELAY : value[QL_SET_SIGN_DELAY]) *
+        G_TIME_SPAN_MILLISECOND;
     settings->suffix_size =
         ql_scheme_suffix_size(scheme, (QlMode)value[QL_SET_MODE], (QlLayout)value[QL_SET_LAYOUT]);
 }
@@ -102,11 +106,12 @@ static const char *obstacle_to_signing(const QlSettings *settings)
 
 bool ql_settings_check_for(const QlSettings *settings, bool is_public, GError **error)
 {
-    if (!is_public && settings->scheme.signature)
+    if (!is_public && (settings->scheme.signature || settings->value[QL_SET_SIGN_DELAY] >= 0))
         return ql_fail(error, QL_ERROR_USAGE,
                        "this installation has a secret audit key, and no public key could check a "
-                       "signature; remove signature, or make a state directory with 'quicklog init "
-                       "--public'");
+                       "signature; remove %s, or make a state directory with 'quicklog init "
+                       "--public'",
+                       settings->scheme.signature ? "signature" : "sign-delay");
     const char *obstacle = is_public ? obstacle_to_signing(settings) : NULL;
     if (obstacle)
         return ql_fail(error, QL_ERROR_USAGE,

@@ -33,7 +33,7 @@ static const struct {
     [QL_SET_CIPHER] = {"encrypt", 0, QL_CIPHERS - 1, QL_CIPHER_NONE},
     [QL_SET_CHUNK_LENGTH] = {"chunk-length", QL_CHUNK_LENGTH_MIN, QL_CHUNK_LENGTH_MAX, -1},
     [QL_SET_SIGNATURE] = {"signature", 0, QL_SIGNATURES - 1, QL_SIGNATURE_NONE},
-    [QL_SET_SIGN_DELAY] = {"sign-delay", 0, 60000, 5},
+    [QL_SET_SIGN_DELAY] = {"sign-delay", 0, 60000, -1},
 };
 
 QlSettings *ql_settings_new(void)

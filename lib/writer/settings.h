@@ -11,6 +11,7 @@ struct QlSettings {
     /* What follows from the values. */
     QlScheme scheme;
     size_t suffix_size;
+    GTimeSpan sign_delay;
 };
 
 /* choices.c */

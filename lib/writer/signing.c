@@ -12,14 +12,9 @@
 #define HEAD_START_PERCENT 20
 #define MOST_HEAD_START G_TIME_SPAN_MILLISECOND
 
-static GTimeSpan delay_of(const QlChain *chain)
-{
-    return chain->settings->value[QL_SET_SIGN_DELAY] * G_TIME_SPAN_MILLISECOND;
-}
-
 static void start_interval(QlChain *chain)
 {
-    GTimeSpan delay = delay_of(chain);
+    GTimeSpan delay = chain->settings->sign_delay;
     ql_slot_salt(chain->header, &chain->line_state);
     chain->sign_by =
         g_get_monotonic_time() + delay - MIN(delay * HEAD_START_PERCENT / 100, MOST_HEAD_START);
@@ -50,7 +45,8 @@ void ql_signing_before_sync(QlChain *chain)
 
 void ql_signing_end_batch(QlChain *chain)
 {
-    if (ql_signing_is_owed(chain) && g_get_monotonic_time() - chain->signed_at >= delay_of(chain))
+    if (ql_signing_is_owed(chain) &&
+        g_get_monotonic_time() - chain->signed_at >= chain->settings->sign_delay)
         ql_chain_add_checkpoint(chain);
     if (chain->settings->value[QL_SET_FSYNC_INTERVAL] == 0)
         ql_signing_before_sync(chain);
