@@ -178,6 +178,16 @@ Feature: Encrypted logs
     And the export is audited
     Then the verdict is tampered
 
+  @matrix @only.tags @only.detached @every-writer
+  Scenario: A writer that goes on in the clear warns of that, once
+    When `echo private | quicklog seal --state state --encrypt aes-gcm log/auth.log` succeeds
+    Given the settings encrypt=none
+    When 2 lines are logged
+    Then the writer comes to say auth.log was encrypted until now, and goes on in the clear
+    When the writer stops
+    And `echo open | quicklog seal --state state log/auth.log` succeeds
+    Then its standard error is empty
+
   @only.syslog-ng
   Scenario: Reloads turn encryption off and on
     When 2 lines are logged

@@ -42,6 +42,12 @@ def chains_have(context, field, values):
     assert [value for value, _ in itertools.groupby(found)] == listed(values), found
 
 
+@then("the writer comes to say {words}")
+def comes_to_say(context, words):
+    writer = context.host.writer
+    writer.wait_until(lambda: writer.has_said(words), repr(words))
+
+
 @then("the writer refuses them, saying {reason}")
 def refuses(context, reason):
     host = context.host

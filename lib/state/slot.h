@@ -37,7 +37,8 @@ typedef struct {
     guint64 written, tags_written;
     guint64 synced_position, synced_bytes;
     guint64 cut;
-    uint8_t reserved[72];
+    guint64 cipher; /* a QlCipher; it outlasts the chain */
+    uint8_t reserved[64];
     guint64 signature; /* a QlSignature */
     QlCursor cursor, staged;
 } QlSlotHeader;

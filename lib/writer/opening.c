@@ -31,6 +31,16 @@ static bool place_in_file(QlChain *chain, guint64 size, QlRecord *record)
            digest_start(chain->fd, size, &record->adopted);
 }
 
+/* It may be meant, and a refusal would lose lines. */
+static void warn_if_exposed(const QlChain *chain, const QlRecord *record)
+{
+    if (chain->header->cipher != QL_CIPHER_NONE && record->scheme.cipher == QL_CIPHER_NONE)
+        ql_store_report(chain->store,
+                        "%s was encrypted until now, and goes on in the clear; unless that is "
+                        "meant, set encrypt again",
+                        chain->log);
+}
+
 static void describe(QlChain *chain, const QlRecord *record, const struct stat *status)
 {
     QlSlotHeader *header = chain->header;
@@ -38,6 +48,7 @@ static void describe(QlChain *chain, const QlRecord *record, const struct stat *
     header->boot = chain->store->dir->boot;
     header->mode = record->mode;
     header->layout = record->layout;
+    header->cipher = record->scheme.cipher;
     header->signature = record->scheme.signature;
     chain->scheme = record->scheme;
     chain->outdated = false;
@@ -105,6 +116,7 @@ static bool record_opening(QlChain *chain, QlRecord *record, const struct stat *
     record->installation = ql_ledger_key(ledger)->installation;
     if (!ql_ledger_prepare(ledger, record, text, error))
         return false;
+    warn_if_exposed(chain, record);
     describe(chain, record, status);
     take_reading_key(chain, text);
     g_autoptr(GString) entry = seal_open_entry(chain, text);

@@ -74,6 +74,10 @@ class Writer(ABC):
         self.hang_up()
         self.processes = []
 
+    def has_said(self, words):
+        """Whether it has told the operator this, since it last started."""
+        return any(words in process.output() for process in self.processes)
+
     def wait_until(self, condition, what):
         """Like waiting.wait_until, but fails at once, and says why, if the writer dies."""
 

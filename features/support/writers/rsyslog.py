@@ -103,6 +103,9 @@ class Rsyslog(NetworkWriter):
     def has_started(self):
         return self.times_said(b"] start\n") > 0
 
+    def has_said(self, words):
+        return self.times_said(words.encode()) > 0
+
     def times_said(self, words):
         return self.diary.read_bytes().count(words) if size_of(self.diary) else 0
 
