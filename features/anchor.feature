@@ -14,6 +14,7 @@ Feature: Memory between audits
       Given a host with the logs auth.log and kern.log
       And the setting checkpoint-every is 10
       And the setting metronome is 0
+      And no signature ends an interval early
       When 3 lines are logged to kern.log
       And 15 lines are logged
       And the host is copied to early
@@ -88,7 +89,7 @@ Feature: Memory between audits
       | true                                                                      | rollback |
       | for i in 1 2; do seq 5 \| quicklog seal --state state log/auth.log; done | forked   |
 
-  @matrix @only.seal
+  @matrix @only.seal @signed
   Scenario Outline: An intruder with older keys seals what only a head proved again, <how>
     When the intruder has the copy late
     And the intruder seals events 24 to 27 again, <how>
@@ -111,7 +112,7 @@ Feature: Memory between audits
     And the anchored audit is run
     Then the only finding is of kind forked
 
-  @only.tags @only.detached
+  @only.tags @only.detached @signed
   Scenario Outline: One interval of a closed chain is forged, under the true ledger and close
     When 5 lines are sealed today
     And the anchored audit is run
