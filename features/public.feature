@@ -118,7 +118,7 @@ Feature: Logs that anyone can verify
     And the setting checkpoint-every is 2
     And the setting metronome is 0
     When a copy of the state is kept
-    And 40 lines are logged
+    And 70 lines are logged
     And 1 lines are logged
     Then the state and the writer hold the current signing keys, and no used one
 
@@ -126,6 +126,14 @@ Feature: Logs that anyone can verify
       | scheme         |
       | ed25519        |
       | galindo-garcia |
+
+  Scenario: Galindo-Garcia needs no list of keys, only a master key for each stock of 32
+    Given the setting signature is galindo-garcia
+    And the setting sign-delay is 0
+    When 70 lines are logged
+    And the writer stops
+    Then the chain's opening has one key, and only the checkpoints 1, 16, 32, 33, 48, 64, 65 announce one each
+    And those are 4 keys in all
 
   Scenario: One signature covers what arrived meanwhile, up to the cap on the count
     Given the setting checkpoint-every is 100
@@ -175,8 +183,12 @@ Feature: Logs that anyone can verify
       | scheme         | first | count | verified |
       | ed25519        | 41    | 1     | 199      |
       | ed25519        | 41    | 12    | 177      |
-      | galindo-garcia | 33    | 1     | 199      |
-      | galindo-garcia | 34    | 12    | 188      |
+
+    Examples: Checkpoints 33, 48 and 64 announce the master key for 65 to 96
+      | scheme         | first | count | verified |
+      | galindo-garcia | 33    | 31    | 169      |
+      | galindo-garcia | 34    | 31    | 169      |
+      | galindo-garcia | 33    | 32    | 32       |
 
   @faketime
   Scenario: A volume's opening is lost, and the later volumes are still proven

@@ -6,7 +6,8 @@ from behave import given, then, when
 from reference.control import read_controls
 from reference.keys import SEALING
 from reference.primitives import CONTROL, NEXT, f, le64
-from reference.signatures import ED25519, IBS, hs
+from reference.series import split_keys
+from reference.signatures import ED25519, IBS, SPANS, hs
 from reference.signing import ChainSigner, Signer, derive, extract
 from support import memory, state
 from support.forger import checkpoints
@@ -61,6 +62,23 @@ def signatures_cover(context, counts, rest):
     host = context.host
     host.writer.wait_until(lambda: state.unsigned_entries(host.state) == rest, "the signatures")
     assert signed_counts(host) == expected
+
+
+@then("the chain's opening has one key, and only the checkpoints {serials} announce one each")
+def announces_masters(context, serials):
+    (opening,) = state.records(context.host.state, "open")
+    (tag_file,) = (context.host.export() / "chains").iterdir()
+    keys = [split_keys(checkpoint.signed["keys"]) for checkpoint, _ in checkpoints(tag_file)]
+    counts = {serial: len(each) for serial, each in enumerate(keys, 1) if each}
+    assert counts == dict.fromkeys(map(int, serials.split(", ")), 1), counts
+    context.masters = set(split_keys(opening.signed["opens"]))
+    assert len(context.masters) == 1, opening.line
+    context.masters.update(*keys)
+
+
+@then("those are {count:d} keys in all")
+def masters_in_all(context, count):
+    assert len(context.masters) == count, context.masters
 
 
 @then("{count:d} entries are not yet signed")
@@ -118,7 +136,7 @@ def used_secrets(name, signer, until):
     """Advances the signer."""
     used, first = {}, signer.state
     while signer.serial < until:
-        first = signer.state if signer.serial % 16 == 1 else first
+        first = signer.state if signer.serial % SPANS[IBS] == 1 else first
         found = secrets_of(signer.scheme, signer.serial, signer.state, first)
         used |= {key: f"{what} {signer.serial} of {name}" for key, what in found.items()}
         signer.advance()
@@ -135,7 +153,7 @@ def no_used_signing_key(context):
     chain = Signer(opening["proof"], 1, f(seed, NEXT))
     used |= {seed: "the chain's seed"} | used_secrets("the chain", chain, now.signer.serial)
     used |= used_secrets("the ledger", ledger.signer, state.ledger_keys(host.state).ratchet.taken)
-    assert chain.serial > (17 if chain.scheme == IBS else 2), "too few keys were used"
+    assert chain.serial > (SPANS[IBS] + 1 if chain.scheme == IBS else 2), "too few keys were used"
     files = [path.read_bytes() for path in host.state.rglob("*") if path.is_file()]
     mappings = [each for process in host.writer.processes for each in memory.mappings(process.pid)]
     for data in (b"".join(files), b"".join(m.data for m in mappings)):

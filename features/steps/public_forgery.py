@@ -20,7 +20,7 @@ def from_public_key(context, forgery):
     public = read_key(context.host.key).secret
     salt = bytes.fromhex(forgery.checkpoint.signed["salt"])
     for guess in (public[:16], public[32:48], salt, os.urandom(16)):
-        yield Signer(forgery.opening["proof"], forgery.serial, guess, public * 16)
+        yield Signer(forgery.opening["proof"], forgery.serial, guess, public * 32)
 
 
 def from_todays_state(context, forgery):

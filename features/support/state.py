@@ -50,7 +50,7 @@ def _keys_of(slot):
     if not scheme:
         return Ratchet(key, taken, aggregate)
     key = bytes([key[0] ^ lines % 256]) + key[1:]
-    signer = Signer(scheme, taken - entries, key, slot[7168:8192])
+    signer = Signer(scheme, taken - entries, key, slot[6176:8192])
     return ChainSigner(signer, slot[16:32], taken, entries, lines, aggregate)
 
 

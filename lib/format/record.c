@@ -7,11 +7,11 @@ static const char *const kinds[QL_RECORD_UNKNOWN] = {"volume", "beat", "open", "
 
 /* Writes `chosen`, or parses one of two values and returns which. Any other marks an extension. */
 static unsigned choice_field(QlFields *fields, QlRecord *record, const char *name,
-                             const char *const values[static 2], unsigned chosen)
+                             const char *const values[static 2], unsigned chosen,
+                             char value[static QL_WORD_SIZE])
 {
-    char value[QL_WORD_SIZE];
-    g_strlcpy(value, values[chosen], sizeof value);
-    ql_field_text(fields, name, value, sizeof value);
+    g_strlcpy(value, values[chosen], QL_WORD_SIZE);
+    ql_field_text(fields, name, value, QL_WORD_SIZE);
     if (fields->failed || g_str_equal(value, values[0]))
         return 0;
     record->extended |= !g_str_equal(value, values[1]);
@@ -20,7 +20,8 @@ static unsigned choice_field(QlFields *fields, QlRecord *record, const char *nam
 
 static void fixed_field(QlFields *fields, QlRecord *record, const char *name, const char *value)
 {
-    choice_field(fields, record, name, (const char *const[]){value, value}, 0);
+    char given[QL_WORD_SIZE];
+    choice_field(fields, record, name, (const char *const[]){value, value}, 0, given);
 }
 
 static void log_field(QlFields *fields, QlRecord *record)
@@ -35,14 +36,14 @@ static void log_field(QlFields *fields, QlRecord *record)
 static void proof_field(QlFields *fields, QlRecord *record)
 {
     const QlScheme *scheme = &record->scheme;
-    g_strlcpy(record->proof_word, ql_signature_word(scheme->signature), sizeof record->proof_word);
-    ql_field_text(fields, "proof", record->proof_word, sizeof record->proof_word);
+    char *word = record->words.proof;
+    g_strlcpy(word, ql_signature_word(scheme->signature), QL_WORD_SIZE);
+    ql_field_text(fields, "proof", word, QL_WORD_SIZE);
     if (fields->out)
         return;
     QlSignature signature = QL_SIGNATURE_NONE;
     /* A ledger lists only chains that are proven as it is. */
-    record->extended |= !ql_signature_parse(record->proof_word, &signature) ||
-                        !signature != !scheme->signature ||
+    record->extended |= !ql_signature_parse(word, &signature) || !signature != !scheme->signature ||
                         (signature && (scheme->cipher || record->layout != QL_LAYOUT_DETACHED));
     record->scheme.signature = (guint8)signature;
 }
@@ -59,9 +60,10 @@ static void scheme_fields(QlFields *fields, QlRecord *record)
     record->extended |= ql_scheme_inverts(*scheme) && record->mode != QL_MODE_TAGS;
     const char *width = ql_tag_size(*scheme) == QL_TAG_SIZE ? "64" : "128";
     fixed_field(fields, record, "tag", record->mode == QL_MODE_TAGS ? width : "0");
-    name = ql_scheme_cipher(*scheme);
-    ql_field_text(fields, "cipher", name.text, sizeof name.text);
-    record->extended |= !fields->failed && !ql_scheme_parse_cipher(name.text, scheme);
+    char *cipher = record->words.cipher;
+    g_strlcpy(cipher, ql_scheme_cipher(*scheme).text, QL_WORD_SIZE);
+    ql_field_text(fields, "cipher", cipher, QL_WORD_SIZE);
+    record->extended |= !fields->failed && !ql_scheme_parse_cipher(cipher, scheme);
 }
 
 static void open_fields(QlFields *fields, QlRecord *record)
@@ -74,8 +76,10 @@ static void open_fields(QlFields *fields, QlRecord *record)
     ql_field_optional_hex(fields, "prev", &record->prev, sizeof(QlId));
     ql_field_number(fields, "offset", &record->offset, QL_NUMBER_MAX);
     ql_field_optional_hex(fields, "adopted", &record->adopted, sizeof(QlHash));
-    record->mode = choice_field(fields, record, "mode", modes, record->mode);
-    record->layout = choice_field(fields, record, "layout", layouts, record->layout);
+    char mode[QL_WORD_SIZE];
+    record->mode = choice_field(fields, record, "mode", modes, record->mode, mode);
+    record->layout =
+        choice_field(fields, record, "layout", layouts, record->layout, record->words.layout);
     scheme_fields(fields, record);
     proof_field(fields, record);
 }
@@ -150,7 +154,16 @@ static bool split_opens(QlRecord *record)
     fields = ql_fields_parsing(ql_span_from(record->text, length));
     ql_field_keys(&fields, "opens", &record->opens);
     record->text.length = length;
-    return record->opens.count == QL_ANNOUNCED_MAX;
+    return record->opens.count > 0;
+}
+
+/* A signature that this release does not know may need any number of keys. */
+static bool opens_rightly(const QlRecord *record)
+{
+    QlSignature signature =
+        record->kind == QL_RECORD_VOLUME ? QL_SIGNATURE_ED25519 : record->scheme.signature;
+    return record->opens.count == 0 || signature == QL_SIGNATURE_NONE ||
+           record->opens.count == ql_series_targets(signature, 0).count;
 }
 
 bool ql_record_parse(QlSpan line, QlRecord *record)
@@ -163,7 +176,7 @@ bool ql_record_parse(QlSpan line, QlRecord *record)
     QlFields fields = ql_fields_parsing(record->text);
     record_fields(&fields, record);
     record->extended |= record->kind == QL_RECORD_UNKNOWN || fields.rest.length > 0;
-    return !fields.failed && record->volume > 0 && record->record > 0;
+    return !fields.failed && record->volume > 0 && record->record > 0 && opens_rightly(record);
 }
 
 bool ql_record_is_authentic(const QlRecord *record, const QlBlock *state)

@@ -22,6 +22,11 @@ typedef enum {
     QL_RECORD_UNKNOWN,
 } QlRecordKind;
 
+/* The values of an `open` record that its statement repeats, known or not. */
+typedef struct {
+    char layout[QL_WORD_SIZE], cipher[QL_WORD_SIZE], proof[QL_WORD_SIZE];
+} QlChainWords;
+
 /* docs/format.md gives the meaning of each field, and the kinds that have it. */
 typedef struct {
     unsigned kind;
@@ -41,8 +46,8 @@ typedef struct {
     bool extended; /* it has a kind, a value or a field from a later release */
     QlSpan text;
     QlProof proof;
-    QlKeyList opens;               /* if it is signed, and opens a series */
-    char proof_word[QL_WORD_SIZE]; /* the value of `proof`, which writing sets too */
+    QlKeyList opens;    /* if it is signed, and opens a series */
+    QlChainWords words; /* which writing sets too */
 
     char host[QL_HOST_MAX + 1];
     char challenge[QL_CHALLENGE_SIZE];

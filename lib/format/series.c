@@ -33,11 +33,18 @@ guint64 ql_series_first_serial(QlSignature signature, guint64 generation)
     return generation == 0 ? 0 : (generation - 1) * span_of(signature) + 1;
 }
 
+/* Logcrypt 6.2: the last key of a stock announces the next master key. The first and the middle one
+ * do so too, so that neither two lost lines nor a gap shorter than a stock end the chain. */
+static bool announces_master(guint64 serial)
+{
+    return serial % (QL_IBS_SPAN / 2) == 0 || serial % QL_IBS_SPAN == 1;
+}
+
 QlTargets ql_series_targets(QlSignature signature, guint64 serial)
 {
     guint64 generation = ql_series_generation(signature, serial);
-    if (serial != ql_series_first_serial(signature, generation))
-        return (QlTargets){0};
+    if (signature == QL_SIGNATURE_GALINDO_GARCIA)
+        return (QlTargets){announces_master(serial), {generation + 1}};
     QlTargets targets = {1, {generation + 1}};
     for (guint64 stride = 1; stride <= LONGEST_STRIDE && generation % stride == 0; stride *= 4)
         targets.generations[targets.count++] = generation + 2 * stride;

@@ -8,7 +8,7 @@
 #include <quicklog/algorithms.h>
 
 #define QL_SIGNATURES (QL_SIGNATURE_GALINDO_GARCIA + 1)
-#define QL_IBS_SPAN 16
+#define QL_IBS_SPAN 32
 #define QL_ANNOUNCED_MAX 7
 #define QL_CHAIN_MAX_SERIALS ((uint64_t)1 << 17)
 

@@ -16,7 +16,9 @@ static void own_fields(QlFields *fields, QlStatement *statement)
     } else if (statement->kind == QL_STATEMENT_OPEN) {
         ql_field_hex(fields, "chain", &statement->id, sizeof statement->id);
         ql_field_hex(fields, "name", &statement->name, sizeof statement->name);
-        ql_field_text(fields, "proof", statement->proof, sizeof statement->proof);
+        ql_field_text(fields, "layout", statement->words.layout, QL_WORD_SIZE);
+        ql_field_text(fields, "cipher", statement->words.cipher, QL_WORD_SIZE);
+        ql_field_text(fields, "proof", statement->words.proof, QL_WORD_SIZE);
         ql_field_keys(fields, "opens", &statement->opens);
     } else if (statement->kind == QL_STATEMENT_INTERVAL) {
         ql_field_number(fields, "entries", &statement->entries, QL_CHAIN_MAX_POSITIONS);
@@ -96,7 +98,7 @@ bool ql_statement_of_record(const QlRecord *record, QlStatement *statement)
         QlBlock key;
         ql_statement_name_key(record, &key);
         ql_salted_tag(&key, ql_span_of(record->log), &statement->name);
-        g_strlcpy(statement->proof, record->proof_word, sizeof statement->proof);
+        statement->words = record->words;
     }
     return is_volume == (record->record == 1) &&
            ql_is_zero(&record->proof.commit, sizeof(QlBlock)) &&

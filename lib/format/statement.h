@@ -24,7 +24,7 @@ typedef struct {
     QlHash digest;
     QlKeyList keys, opens;
     QlSig sig;
-    char proof[QL_WORD_SIZE];
+    QlChainWords words;
     char host[QL_HOST_MAX + 1];
     QlBlock name; /* the salted tag of the log's name */
 } QlStatement;

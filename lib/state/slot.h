@@ -49,14 +49,14 @@ typedef struct {
     union {
         uint8_t tags[3584];
         struct {
-            uint8_t signed_tags[2560];
+            uint8_t stocked_tags[1568];
             QlStock stock;
         };
     };
     uint8_t pending[];
 } QlSlotFile;
 G_STATIC_ASSERT(offsetof(QlSlotHeader, cursor) == 256 && sizeof(QlSlotHeader) == 512 &&
-                offsetof(QlSlotFile, stock) == 7168 && sizeof(QlSlotFile) == 8192);
+                offsetof(QlSlotFile, stock) == 6176 && sizeof(QlSlotFile) == 8192);
 
 typedef struct {
     const QlDir *dir;
@@ -90,8 +90,9 @@ static inline bool ql_slot_is_open(const QlSlotHeader *header)
 /* How many bytes of the tag file it can hold. */
 static inline size_t ql_slot_tag_room(const QlSlotHeader *header)
 {
-    return header->signature ? G_SIZEOF_MEMBER(QlSlotFile, signed_tags)
-                             : G_SIZEOF_MEMBER(QlSlotFile, tags);
+    return header->signature == QL_SIGNATURE_GALINDO_GARCIA
+               ? G_SIZEOF_MEMBER(QlSlotFile, stocked_tags)
+               : G_SIZEOF_MEMBER(QlSlotFile, tags);
 }
 
 static inline QlSpan ql_slot_pending(const QlSlot *slot)

@@ -17,6 +17,7 @@ typedef struct {
     guint64 record; /* the last serial of the volume's series */
     QlRing *chain;
     QlId chain_id;
+    bool is_inline;
     QlExtractedEntry place; /* the last interval's */
     guint64 entries;        /* up to its end */
 
@@ -49,6 +50,8 @@ static bool take_shown(Check *check, QlPiece *piece, guint64 number)
         return false;
     entry.length++;
     ql_salted_tag(&piece->key, entry, piece->tags);
+    if (check->is_inline && ql_span_starts(entry, QL_ESCAPE))
+        entry = ql_span_from(entry, QL_ESCAPE_SIZE);
     QlExtractedEntry shown = check->place;
     shown.entry = number;
     shown.text = (const char *)entry.data;
@@ -113,8 +116,12 @@ static bool open_chain(Check *check)
     if (memcmp(&tag, &opening->name, sizeof tag) != 0)
         return refuse(check, "this is not the name that was signed");
     GStringChunk *names = check->extract->names;
+    const QlChainWords *words = &opening->words;
     QlSignature signature = QL_SIGNATURE_NONE;
-    if (ql_signature_parse(opening->proof, &signature) && signature != QL_SIGNATURE_NONE)
+    check->is_inline = g_str_equal(words->layout, ql_layout_name(QL_LAYOUT_INLINE));
+    if (ql_signature_parse(words->proof, &signature) && signature != QL_SIGNATURE_NONE &&
+        (check->is_inline || g_str_equal(words->layout, ql_layout_name(QL_LAYOUT_DETACHED))) &&
+        g_str_equal(words->cipher, ql_cipher_word(QL_CIPHER_NONE)))
         check->chain = ql_ring_new(signature, &opening->opens);
     check->chain_id = opening->id;
     check->entries = 0;

@@ -11,7 +11,7 @@ _SIGNED = re.compile(
     rb"(.*) salt=(?P<salt>-|(?!0{32})[0-9a-f]{32}) commit=(?P<commit>-|(?!0{32})[0-9a-f]{32})"
     rb" keys=(?P<keys>-|(?:[0-9a-f]{64}){1,7}) sig=(?P<sig>(?:[0-9a-f]{64}){2,3})"
 )
-_OPENS = re.compile(rb"(.*) opens=([0-9a-f]{448})")
+_OPENS = re.compile(rb"(.*) opens=((?:[0-9a-f]{64}){1,7})")
 _RECORD = "volume record time"
 _INTERVAL = "chain pos time since entries bytes lines length began ended first"
 

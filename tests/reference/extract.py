@@ -68,6 +68,8 @@ class _Reading:
         self.opening, self.log, self.entries = opening, unquote_to_bytes(log), 0
         require(salted_tag(unhex(key.decode()), self.log).hex() == opening["name"], "another log")
         require(opening["proof"] in SPANS, "an unknown signature")
+        require(opening["layout"] in ("detached", "inline"), "an unknown layout")
+        require(opening["cipher"] == "none", "an encrypted chain")
         self.levels.append([Series(opening["proof"], opening["opens"]), 0])
 
     def _take_entries(self, interval):
@@ -78,7 +80,9 @@ class _Reading:
             if match[1]:
                 tags += [unhex(tag) for tag in re.findall(".{32}", match[1].decode())]
             else:
-                self.shown.append((self.log, self.lines.popleft()))
-                tags.append(salted_tag(unhex(match[2].decode()), self.shown[-1][1]))
+                entry = self.lines.popleft()
+                tags.append(salted_tag(unhex(match[2].decode()), entry))
+                escape = b"#ql!" if self.opening["layout"] == "inline" else b""
+                self.shown.append((self.log, entry.removeprefix(escape)))
         commit = commitment(unhex(self.opening["chain"]), interval.number("entries") - count, tags)
         require(len(tags) == count and commit == unhex(interval["commit"]), "entries are forged")

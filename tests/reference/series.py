@@ -4,12 +4,12 @@ from urllib.parse import unquote_to_bytes
 
 from .errors import require
 from .primitives import DATA, NEXT, f, sha256
-from .signatures import SPANS, is_valid
+from .signatures import IBS, SPANS, is_valid
 
 STRIDES = (1, 4, 16, 64, 256, 1024)
 STATEMENT_FIELDS = {
     "signed-volume": "serial time host installation opens digest keys",
-    "signed-open": "serial time chain name proof opens digest keys",
+    "signed-open": "serial time chain name layout cipher proof opens digest keys",
     "signed-record": "serial digest keys",
     "signed-interval": "serial time entries lines commit digest keys",
 }
@@ -26,8 +26,8 @@ def first_serial(scheme, generation):
 def announced_by(scheme, serial):
     """The generations that a line announces, unless it is an ending. The opening's serial is 0."""
     g = generation_of(scheme, serial)
-    if serial != first_serial(scheme, g):
-        return []
+    if scheme == IBS:
+        return [g + 1] if serial % SPANS[IBS] in (1, 16, 0) else []
     return [g + 1, *(g + 2 * stride for stride in STRIDES if g % stride == 0)]
 
 
@@ -81,6 +81,12 @@ class Series:
         require(valid, f"the signature of serial {serial} is not valid")
         announced = zip(announced_by(self.scheme, serial), split_keys(proof["keys"]), strict=False)
         self.keys = dict(announced) | self.keys
+
+    @classmethod
+    def opened_by(cls, scheme, record):
+        opens = record.signed["opens"]
+        require(len(split_keys(opens)) == len(announced_by(scheme, 0)), "a wrong count of keys")
+        return cls(scheme, opens)
 
     def admit_line(self, control, is_ending=False):
         require(control.signed, f"a {control.kind} entry is not signed")

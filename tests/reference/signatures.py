@@ -10,7 +10,7 @@ from .primitives import le64
 from .ristretto import BASE, ORDER, combination, decode, encode
 
 ED25519, IBS = "ed25519", "galindo-garcia"
-SPANS = {ED25519: 1, IBS: 16}
+SPANS = {ED25519: 1, IBS: 32}
 
 
 def hs(label, data):

@@ -24,7 +24,7 @@ class SignedLedger:
         require((record.kind == "volume") == (not self._records), "a misplaced volume record")
         self._admit(self._records or self._volumes, record)
         if record.kind == "volume":
-            self._records = Series(ED25519, record.signed["opens"])
+            self._records = Series.opened_by(ED25519, record)
         return b"", b""
 
     def check_head(self, head):
@@ -48,7 +48,7 @@ def is_known(opening):
 class SignedChain:
     def __init__(self, opening, entry):
         require(entry.line == opening.text, "a wrong open entry")
-        self._series = Series(opening["proof"], opening.signed["opens"])
+        self._series = Series.opened_by(opening["proof"], opening)
         self._opening = opening
         self._since = 1
 
