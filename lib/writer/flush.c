@@ -68,6 +68,7 @@ static void mark_written(QlChain *chain)
     chain->header->written = chain->header->cursor.at.bytes;
     ql_slot_order();
     chain->unsure = false;
+    chain->followed = false;
 }
 
 static bool measure(const QlChain *chain, guint64 *size)

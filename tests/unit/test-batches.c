@@ -4,6 +4,7 @@
 
 #include "writer/writer.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 #define BATCHES 4000
@@ -124,6 +125,25 @@ static void test_new_chain_waits_in_its_slot(void)
     AWAIT(lines_in(running.host->log) == 3);
 }
 
+/* As a deferred batch may be, this one is still open when the keeper writes its line. */
+static void test_open_batch_follows_a_rotation(void)
+{
+    g_auto(Running) running = start(false, 1);
+    const char *log = running.host->log;
+    g_autofree char *rotated = g_strconcat(log, ".1", NULL);
+    g_autoptr(QlBatch) batch = ql_batch_new();
+    ql_output_write(running.output, batch, log, "x", 1, NULL);
+    AWAIT(lines_in(log) == 1);
+    /* Waits out that write, and then the moment for which its look at the path serves. */
+    ql_writer_reopen(running.writer);
+    g_usleep(1000);
+    g_assert_no_errno(rename(log, rotated));
+    ql_output_write(running.output, batch, log, "x", 1, NULL);
+    ql_batch_flush(batch);
+    g_assert_cmpint(lines_in(rotated), ==, 1);
+    g_assert_cmpint(lines_in(log), ==, 1);
+}
+
 /* The log that fails may be wanting one. Idle logs give theirs back too, but later. */
 static void test_descriptors_are_given_back_while_a_log_fails(void)
 {
@@ -143,6 +163,7 @@ int main(int argc, char **argv)
     g_test_add_func("/batches/busy-log-gathers", test_busy_log_gathers_its_writes);
     g_test_add_func("/batches/synced-is-not-deferred", test_synced_batch_is_not_deferred);
     g_test_add_func("/batches/new-chain-waits", test_new_chain_waits_in_its_slot);
+    g_test_add_func("/batches/open-batch-follows", test_open_batch_follows_a_rotation);
     g_test_add_func("/batches/descriptors-given-back",
                     test_descriptors_are_given_back_while_a_log_fails);
     return g_test_run();
