@@ -4,6 +4,7 @@ lib_libcore_la_SOURCES += \
 	lib/writer/chain.h \
 	lib/writer/choices.c \
 	lib/writer/closing.c \
+	lib/writer/cores.h \
 	lib/writer/encrypt.c \
 	lib/writer/flush.c \
 	lib/writer/group.c \

@@ -3,10 +3,13 @@
 #include "format/entry.h"
 #include "state/slotsign.h"
 #include "writer/chain.h"
+#include "writer/cores.h"
 
 /* A checkpoint before an entry, another after it, and the close. */
 #define SPARE_POSITIONS 3
 #define MOST_STEPS 100
+/* The processor fetches the rest of a long entry's place by itself. */
+#define MOST_CLAIMED ((size_t)1024)
 /* Under load a write's look at the path serves the next batch too, whose own write looks again. */
 #define FRESH_MICROSECONDS 100
 
@@ -120,7 +123,8 @@ HOT Step step_towards(QlChain *chain, const Entry *entry, GError **error)
 {
     if (!ql_chain_is_open(chain))
         return step_if(ql_chain_open(chain, error));
-    chain->followed = chain->followed || ql_chain_was_seen_within(chain, FRESH_MICROSECONDS);
+    if (!chain->followed)
+        chain->followed = ql_chain_was_seen_within(chain, FRESH_MICROSECONDS);
     if (!chain->followed && !chain->closing)
         return step_if(ql_chain_follow(chain, error));
     const char *why = reason_to_close(chain, entry);
@@ -182,6 +186,8 @@ HOT void add_entry(QlChain *chain, const Entry *entry)
     QlSlotHeader *header = chain->header;
     QlProgress at = header->cursor.at;
     uint8_t *out = pending_end(chain);
+    ql_cores_claim(chain->slot->file->tags + tags_held(chain), 1);
+    ql_cores_claim(out, MIN(entry->stored + QL_CACHE_LINE - 1, MOST_CLAIMED));
     if (entry->escape)
         memcpy(out, QL_ESCAPE, QL_ESCAPE_SIZE);
     memcpy(out + entry->escape, entry->line.data, entry->line.length);
@@ -213,6 +219,8 @@ HOT void add_entry(QlChain *chain, const Entry *entry)
 
 HOT bool prepare(QlChain *chain, Entry *entry, GError **error)
 {
+    ql_cores_claim(&chain->header->cursor, sizeof(QlCursor));
+    ql_cores_claim(&chain->header->staged, sizeof(QlCursor));
     for (unsigned steps = 0; steps < MOST_STEPS; steps++) {
         entry->time = ql_clock_now();
         Step step = step_towards(chain, entry, error);
