@@ -24,9 +24,16 @@ Feature: Giving `verify --stream` its files and its list of hosts
     And `quicklog verify --stream --json --key fleet.key --until 2025-03-01T12:01:00Z tagged.log` is run
     Then the verdict is tampered
 
-  Scenario Outline: Nor is text that follows an archive
-    When `<packer> <tagged.log >a.z && sed -n 's/event 5$/forged/p' tagged.log >>a.z` succeeds
-    And `quicklog verify --stream --json --key fleet.key --until 2025-03-01T12:01:00Z a.z` is run
+  Scenario Outline: Nor is text that follows an archive, even an empty one, or only its first bytes
+    When `<packer> <tagged.log >full.z && <packer> </dev/null >empty.z` succeeds
+    And the streams are audited with full.z empty.z
+    Then the verdict is intact
+    When `head -c 5 full.z >stub.z && sed -n 's/event 5$/forged/p' tagged.log | tee -a *.z` succeeds
+    And the streams are audited with full.z
+    Then the verdict is tampered or incomplete
+    When the streams are audited with empty.z
+    Then the verdict is tampered or incomplete
+    When the streams are audited with stub.z
     Then the verdict is tampered or incomplete
 
     Examples:
@@ -35,6 +42,12 @@ Feature: Giving `verify --stream` its files and its list of hosts
       | bzip2  |
       | xz     |
       | zstd   |
+
+  Scenario: An archive that is still being written is no sign of tampering
+    When `for i in {1..99}; do cat tagged.log; done | gzip | head -c -20 >tagged.log.gz` succeeds
+    And the streams are audited with tagged.log.gz
+    Then the only finding is of kind limit
+    And its output has "tagged.log.gz"
 
   Scenario: An empty file proves nothing
     When `: >tagged.log; quicklog verify --stream --json --key fleet.key tagged.log` is run

@@ -259,3 +259,8 @@ int ql_reader_error(const QlReader *reader)
 {
     return reader->error;
 }
+
+bool ql_reader_is_broken(const QlReader *reader)
+{
+    return reader->unpack && ql_unpack_is_broken(reader->unpack);
+}

@@ -54,5 +54,7 @@ guint64 ql_reader_offset(const QlReader *reader);
 guint64 ql_reader_file_end(const QlReader *reader);
 /* The errno of a failed read, or 0. A broken archive just ends early. */
 int ql_reader_error(const QlReader *reader);
+/* Whether it has met a break in an archive. */
+bool ql_reader_is_broken(const QlReader *reader);
 
 #endif

@@ -6,7 +6,7 @@ struct QlUnpack {
     struct archive *archive;
     int fd;
     int error;
-    bool ended, has_trailer;
+    bool ended, is_broken, has_trailer;
     guint64 offset;
     QlSpan block; /* unpacked, and not yet read */
     uint8_t input[65536];
@@ -44,6 +44,20 @@ static la_ssize_t supply(struct archive *archive, void *data, const void **bytes
     return count;
 }
 
+/* Takes the result of the call that gave no more text. The empty format ends quietly also where
+ * the first block is broken. */
+static void end(QlUnpack *unpack, int result)
+{
+    unpack->ended = true;
+    unpack->is_broken = result != ARCHIVE_EOF || archive_error_string(unpack->archive);
+    if (unpack->is_broken)
+        return;
+    la_int64_t used = archive_filter_bytes(unpack->archive, -1);
+    unpack->has_trailer = used >= 0 && (guint64)used < unpack->offset;
+    if (unpack->has_trailer)
+        unpack->offset = (guint64)used;
+}
+
 QlUnpack *ql_unpack_new(int fd)
 {
     int filter = filter_of(fd);
@@ -55,10 +69,13 @@ QlUnpack *ql_unpack_new(int fd)
     /* One named filter, so that a log whose first line looks like an archive is not unpacked twice.
      * Anything but ARCHIVE_OK would mean running an outside program. */
     struct archive_entry *entry;
-    unpack->ended = archive_read_append_filter(unpack->archive, filter) != ARCHIVE_OK ||
-                    archive_read_support_format_raw(unpack->archive) != ARCHIVE_OK ||
-                    archive_read_open(unpack->archive, unpack, NULL, supply, NULL) != ARCHIVE_OK ||
-                    archive_read_next_header(unpack->archive, &entry) != ARCHIVE_OK;
+    bool is_open = archive_read_append_filter(unpack->archive, filter) == ARCHIVE_OK &&
+                   archive_read_support_format_raw(unpack->archive) == ARCHIVE_OK &&
+                   archive_read_support_format_empty(unpack->archive) == ARCHIVE_OK &&
+                   archive_read_open(unpack->archive, unpack, NULL, supply, NULL) == ARCHIVE_OK;
+    int result = is_open ? archive_read_next_header(unpack->archive, &entry) : ARCHIVE_FATAL;
+    if (result != ARCHIVE_OK)
+        end(unpack, result);
     return unpack;
 }
 
@@ -68,12 +85,10 @@ static void next_block(QlUnpack *unpack)
     size_t length = 0;
     la_int64_t offset;
     int result = archive_read_data_block(unpack->archive, &data, &length, &offset);
-    unpack->ended = result != ARCHIVE_OK;
-    unpack->block = ql_span(data, unpack->ended ? 0 : length);
-    la_int64_t used = archive_filter_bytes(unpack->archive, -1);
-    unpack->has_trailer = result == ARCHIVE_EOF && used >= 0 && (guint64)used < unpack->offset;
-    if (unpack->has_trailer)
-        unpack->offset = (guint64)used;
+    if (result == ARCHIVE_OK)
+        unpack->block = ql_span(data, length);
+    else
+        end(unpack, result);
 }
 
 /* zgrep shows what follows an archive as more text, so it must be judged as that. */
@@ -100,6 +115,11 @@ ssize_t ql_unpack_read(QlUnpack *unpack, uint8_t *out, size_t size)
     memcpy(out, unpack->block.data, size);
     unpack->block = ql_span_from(unpack->block, size);
     return (ssize_t)size;
+}
+
+bool ql_unpack_is_broken(const QlUnpack *unpack)
+{
+    return unpack->is_broken;
 }
 
 void ql_unpack_free(QlUnpack *unpack)

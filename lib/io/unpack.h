@@ -11,6 +11,8 @@ typedef struct QlUnpack QlUnpack;
 QlUnpack *ql_unpack_new(int fd);
 /* Returns 0 at the end, or where the archive is broken; -1 if the file cannot be read. */
 ssize_t ql_unpack_read(QlUnpack *unpack, uint8_t *out, size_t size);
+/* Whether it has met such a break, past which the file may hold anything. */
+bool ql_unpack_is_broken(const QlUnpack *unpack);
 void ql_unpack_free(QlUnpack *unpack);
 
 #endif

@@ -101,8 +101,9 @@ static void hear_lines(QlHearing *hearing, const QlSpan *lines, size_t count, Ql
     }
 }
 
-/* Hears its whole lines, or if it has none then all of it. Returns how much that was. */
-static size_t hear_chunk(QlHearing *hearing, QlSpan chunk, QlWhere *where)
+/* Hears its whole lines, or if it has none then all of it, unless an archive's break has torn it.
+ * Returns how much that was. */
+static size_t hear_chunk(QlHearing *hearing, QlSpan chunk, bool is_broken, QlWhere *where)
 {
     QlSpan lines[QL_LINES_AHEAD];
     size_t heard = 0;
@@ -111,7 +112,7 @@ static size_t hear_chunk(QlHearing *hearing, QlSpan chunk, QlWhere *where)
         hear_lines(hearing, lines, count, where);
         heard = (size_t)(lines[count - 1].data - chunk.data) + lines[count - 1].length;
     }
-    if (heard == 0)
+    if (heard == 0 && !is_broken)
         hear_lines(hearing, &chunk, 1, where);
     return heard ? heard : chunk.length;
 }
@@ -126,10 +127,16 @@ static bool read_file(QlHearing *hearing, guint index, GError **error)
     guint64 chunks = 0;
     for (QlSpan chunk; (chunk = ql_reader_peek(reader, CHUNK)).length > 0;) {
         ql_credit_earn(&hearing->census->tracking.credit, chunk.length);
-        ql_reader_consume(reader, hear_chunk(hearing, chunk, &where));
+        ql_reader_consume(reader, hear_chunk(hearing, chunk, ql_reader_is_broken(reader), &where));
         if (++chunks % PROGRESS_CHUNKS == 0)
             show_progress(hearing, index, ql_reader_offset(reader));
     }
+    if (ql_reader_is_broken(reader))
+        ql_hearing_report(hearing, NULL, where, where,
+                          (QlSighting){QL_KIND_LIMIT, .hint =
+                                                          "if it is being compressed, audit "
+                                                          "again; if not, find out what is in it"},
+                          "this archive breaks off here, so the rest of the file was not examined");
     errno = ql_reader_error(reader);
     return errno == 0 || ql_fail_errno(error, "cannot read %s", file->path);
 }
