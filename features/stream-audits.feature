@@ -316,6 +316,28 @@ Feature: Auditing a collector's files
     And the streams are audited with --since 2025-03-03
     Then the verdict is incomplete or tampered
 
+  Scenario: An accepted start of the files does not move
+    When host db2 is killed
+    And for 3 days, host web1 sends 2 messages every 6 hours
+    And the file starts with volume 2 of the ledger
+    And the streams are audited
+    And the auditor accepts the findings
+    And the streams are audited with --accept accepted
+    Then the verdict is intact
+    When the file starts with volume 3 of the ledger
+    And the streams are audited with --accept accepted
+    Then the only finding is of kind oldest-missing
+
+  Scenario: A new stream brings the whole ledger, which makes no tampering of expired files
+    When host db2 is killed
+    And for 2 days, host web1 sends 2 messages every 6 hours
+    And the file starts with volume 2 of the ledger
+    And host web1/other sends 2 messages
+    And the streams are audited
+    Then the only finding is of kind oldest-missing
+    When the streams are audited with --since 2025-03-02
+    Then the verdict is intact
+
   Scenario: Days on which a host was off need no files
     When host web1 stops
     And host db2 stops

@@ -132,6 +132,13 @@ def file_starts(context, number):
     del context.scene.lines[: context.scene.index_of(number)]
 
 
+@step("the file starts with volume {volume:d} of the ledger")
+def file_starts_with_volume(context, volume):
+    lines = context.scene.lines
+    start = next(i for i, line in enumerate(lines) if f" volume={volume} record=1 " in line)
+    del lines[:start]
+
+
 @step("the file is emptied")
 def file_is_emptied(context):
     context.scene.lines = []

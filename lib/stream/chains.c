@@ -17,31 +17,54 @@ static void tell(QlStream *stream, char *problem)
         g_free(problem);
 }
 
+static bool is_starting(const QlStream *stream)
+{
+    return stream->sent_volume == 0;
+}
+
 /* The last start may have lost its queue, so a new one goes back a little. */
+static guint64 first_to_send(const QlStream *stream, const QlJournal *journal)
+{
+    guint64 sent = MIN(stream->cursor.slot->sent, journal->found);
+    return is_starting(stream) ? sent - MIN(sent, RESENT_BYTES) : sent;
+}
+
+/* With all that the stream has to send, so that the sending cannot fail. */
+static QlJournal *open_journal(const QlStream *stream, GError **error)
+{
+    g_autoptr(QlJournal) journal = ql_journal_open(stream->dir, error);
+    return journal && ql_journal_reach(journal, first_to_send(stream, journal), error)
+               ? g_steal_pointer(&journal)
+               : NULL;
+}
+
+/* Records from before its start go as copies: an audit takes an original for a sign that the files
+ * reach back to it. */
 static void send_records(QlStream *stream, const QlJournal *journal, QlOutbox *outbox)
 {
-    QlSpan all = ql_span(journal->records->str, journal->records->len);
-    guint64 sent = MIN(stream->cursor.slot->sent, all.length);
-    guint64 at = stream->sent_volume > 0 ? sent : sent - MIN(sent, RESENT_BYTES);
-    while (at > 0 && all.data[at - 1] != '\n')
-        at--;
+    guint64 length = ql_journal_length(journal);
+    guint64 originals = is_starting(stream) ? length - journal->found : length;
+    QlSpan rest = ql_journal_from(journal, first_to_send(stream, journal));
     QlControl record;
-    for (QlSpan line; at < all.length; at += line.length) {
-        line = ql_first_line(ql_span_from(all, at));
+    for (QlSpan line; rest.length > 0; rest = ql_span_from(rest, line.length)) {
+        line = ql_first_line(rest);
         if (!ql_control_parse(line, &record))
             continue;
         ql_outbox_add_control(outbox, ql_span(line.data, line.length - 1), stream->host,
-                              record.time, at < sent);
+                              record.time, rest.length > originals);
         stream->sent_volume = record.volume;
         stream->sent_record = record.position;
     }
-    stream->cursor.slot->sent = all.length;
+    stream->cursor.slot->sent = length;
 }
 
 /* The ledger says which chain is open, and the slot whether its key is still there. */
 static bool end_last_chain(QlStream *stream, QlJournal *journal, QlId *chain, GError **error)
 {
-    if (!ql_journal_last_chain(journal, stream->name, chain))
+    bool is_open;
+    if (!ql_journal_last_chain(journal, stream->name, chain, &is_open, error))
+        return false;
+    if (!is_open)
         return true;
     QlControl record = {QL_CONTROL_LOST, .chain = *chain};
     g_autoptr(GString) line = g_string_new(NULL);
@@ -57,10 +80,8 @@ static bool end_last_chain(QlStream *stream, QlJournal *journal, QlId *chain, GE
 
 static void take_up(QlStream *stream, const QlJournal *journal, const QlControl *record)
 {
-    const GString *all = journal->records;
-    const char *before = memrchr(all->str, '\n', all->len - 1);
-    const char *line = before ? before + 1 : all->str;
-    g_string_append_len(stream->open_record, line, all->str + all->len - 1 - line);
+    QlSpan line = ql_journal_from(journal, ql_journal_length(journal) - 1);
+    g_string_append_len(stream->open_record, (const char *)line.data, (gssize)line.length - 1);
     gint64 day_end = ql_journal_day_end(journal);
     stream->opened = record->time;
     stream->deadline = day_end > record->time ? MIN(day_end, record->time + QL_DAY_SECONDS)
@@ -92,7 +113,7 @@ static bool open_chain(QlStream *stream, QlJournal *journal, const QlId *previou
 
 static bool change_chain(QlStream *stream, bool reopens, QlOutbox *outbox, GError **error)
 {
-    g_autoptr(QlJournal) journal = ql_journal_open(stream->dir, error);
+    g_autoptr(QlJournal) journal = open_journal(stream, error);
     QlId previous;
     if (!journal || !end_last_chain(stream, journal, &previous, error))
         return false;
@@ -153,7 +174,7 @@ bool ql_stream_make_ready(QlStream *stream, guint64 messages, QlOutbox *outbox)
 void ql_stream_catch_up(QlStream *stream, QlOutbox *outbox)
 {
     g_autoptr(QlJournal) journal = ql_journal_has_grown(stream->dir, stream->cursor.slot->sent)
-                                       ? ql_journal_open(stream->dir, NULL)
+                                       ? open_journal(stream, NULL)
                                        : NULL;
     if (journal)
         send_records(stream, journal, outbox);

@@ -9,7 +9,9 @@
 #define FILE_NAME "ledger"
 #define LOCK_MILLISECONDS 10000
 /* Thousands of years of honest records. */
-#define MOST_BYTES ((gint64)1 << 30)
+#define MOST_BYTES ((guint64)1 << 30)
+/* Longer than any record. */
+#define STRIDE ((guint64)4096)
 
 static guint64 epoch_of(const QlLedgerKey *key)
 {
@@ -36,9 +38,39 @@ static void pass(QlLedgerKey *key, const QlControl *record, size_t length)
         move_to_volume(key, record->next);
 }
 
-static QlSpan records_from(const QlJournal *journal, size_t offset)
+guint64 ql_journal_length(const QlJournal *journal)
 {
-    return ql_span_from(ql_span(journal->records->str, journal->records->len), offset);
+    return journal->start + journal->tail->len;
+}
+
+static QlSpan bytes_from(const QlJournal *journal, guint64 offset)
+{
+    return ql_span_from(ql_span(journal->tail->str, journal->tail->len), offset - journal->start);
+}
+
+QlSpan ql_journal_from(const QlJournal *journal, guint64 offset)
+{
+    const char *before = memrchr(journal->tail->str, '\n', offset - journal->start);
+    return bytes_from(journal,
+                      journal->start + (before ? (size_t)(before - journal->tail->str) + 1 : 0));
+}
+
+bool ql_journal_reach(QlJournal *journal, guint64 offset, GError **error)
+{
+    guint64 start = MIN(offset, ql_journal_length(journal));
+    start -= MIN(start, STRIDE);
+    if (start >= journal->start)
+        return true;
+    if (ql_journal_length(journal) - start > MOST_BYTES)
+        return ql_dir_fail_damaged(journal->dir, error,
+                                   QL_DIR_STREAMS "/" FILE_NAME " is far too long");
+    size_t size = journal->start - start;
+    g_autofree char *bytes = g_malloc(size);
+    if (ql_file_read_at(journal->file, bytes, size, start) != (ssize_t)size)
+        return ql_fail_errno(error, "cannot read the streams' ledger in %s", journal->dir->path);
+    g_string_prepend_len(journal->tail, bytes, (gssize)size);
+    journal->start = start;
+    return true;
 }
 
 static bool save_key(const QlJournal *journal)
@@ -50,16 +82,16 @@ static bool save_key(const QlJournal *journal)
 static bool mend(QlJournal *journal)
 {
     QlLedgerKey *key = journal->key;
-    if (journal->records->len == key->length)
+    if (ql_journal_length(journal) == key->length)
         return true;
     QlControl record;
-    for (QlSpan line; ql_ends_line(line = ql_first_line(records_from(journal, key->length))) &&
+    for (QlSpan line; ql_ends_line(line = ql_first_line(bytes_from(journal, key->length))) &&
                       ql_control_parse(line, &record) && record.volume == key->volume &&
                       record.position == key->records + 1 &&
                       ql_control_is_authentic(&record, &key->state[QL_TREE_SEALING]);)
         pass(key, &record, line.length);
     ql_secret_scrub();
-    g_string_truncate(journal->records, key->length);
+    g_string_truncate(journal->tail, key->length - journal->start);
     return ftruncate(journal->file, (off_t)key->length) == 0 && fdatasync(journal->file) == 0 &&
            save_key(journal);
 }
@@ -80,13 +112,11 @@ static bool load(QlJournal *journal, GError **error)
     struct stat status;
     if (fstat(journal->file, &status) != 0)
         return fail_to_write(journal, error);
-    g_string_set_size(journal->records, (gsize)MIN(status.st_size, MOST_BYTES));
-    if (ql_file_read_at(journal->file, journal->records->str, journal->records->len, 0) !=
-        (ssize_t)journal->records->len)
-        return ql_fail_errno(error, "cannot read the streams' ledger in %s", dir->path);
-    if (journal->records->len < journal->key->length)
+    journal->start = (guint64)status.st_size;
+    if (journal->start < journal->key->length)
         return ql_dir_fail_damaged(dir, error, QL_DIR_STREAMS "/" FILE_NAME " has lost its end");
-    return mend(journal) || fail_to_write(journal, error);
+    return ql_journal_reach(journal, journal->key->length, error) &&
+           (mend(journal) || fail_to_write(journal, error));
 }
 
 static bool lock(QlJournal *journal, GError **error)
@@ -108,6 +138,7 @@ QlJournal *ql_journal_open(const QlDir *dir, GError **error)
     *journal = (QlJournal){dir, -1, -1, ql_secret_new(sizeof(QlLedgerKey)), g_string_new(NULL)};
     if (!lock(journal, error) || !load(journal, error))
         return NULL;
+    journal->found = ql_journal_length(journal);
     journal->now = ql_clock_now();
     return g_steal_pointer(&journal);
 }
@@ -117,7 +148,7 @@ void ql_journal_free(QlJournal *journal)
     ql_secret_free(journal->key);
     ql_fd_clear(&journal->key_file);
     ql_fd_clear(&journal->file);
-    g_string_free(journal->records, TRUE);
+    g_string_free(journal->tail, TRUE);
     g_free(journal);
 }
 
@@ -127,14 +158,13 @@ bool ql_journal_has_grown(const QlDir *dir, guint64 length)
     return fd >= 0 && lseek(fd, 0, SEEK_END) > (off_t)length;
 }
 
-bool ql_journal_last_chain(const QlJournal *journal, const char *name, QlId *chain)
+/* Leaves `chain` as it is if the records open none of that stream. The first may be cut. */
+static bool is_left_open(QlSpan records, const char *name, QlId *chain)
 {
     bool is_open = false;
-    *chain = (QlId){0};
     QlControl record;
-    QlSpan rest = records_from(journal, 0);
-    for (QlSpan line; rest.length > 0; rest = ql_span_from(rest, line.length)) {
-        line = ql_first_line(rest);
+    for (QlSpan line; records.length > 0; records = ql_span_from(records, line.length)) {
+        line = ql_first_line(records);
         if (!ql_control_parse(line, &record) ||
             (record.kind == QL_CONTROL_CLOSE && !ql_control_parse(record.enclosed, &record)))
             continue;
@@ -146,6 +176,20 @@ bool ql_journal_last_chain(const QlJournal *journal, const char *name, QlId *cha
         }
     }
     return is_open;
+}
+
+/* Each try reads twice as far back. Only a new name takes it to the file's start. */
+bool ql_journal_last_chain(QlJournal *journal, const char *name, QlId *chain, bool *is_open,
+                           GError **error)
+{
+    *chain = (QlId){0};
+    do {
+        *is_open = is_left_open(bytes_from(journal, journal->start), name, chain);
+        if (journal->start == 0 || !ql_is_zero(chain, sizeof *chain))
+            return true;
+    } while (
+        ql_journal_reach(journal, journal->start - MIN(journal->start, journal->tail->len), error));
+    return false;
 }
 
 static void put(QlJournal *journal, QlControl *record, QlBlock *seed)
@@ -164,7 +208,7 @@ static void put(QlJournal *journal, QlControl *record, QlBlock *seed)
         ql_keytree_chain_seed(state, ql_span(text->str, text->len), seed);
     ql_proof_append(text, (QlPlace){state, record->position, QL_USE_CONTROL}, NULL);
     g_string_append_c(text, '\n');
-    g_string_append_len(journal->records, text->str, (gssize)text->len);
+    g_string_append_len(journal->tail, text->str, (gssize)text->len);
     pass(key, record, text->len);
 }
 
@@ -199,8 +243,8 @@ bool ql_journal_add(QlJournal *journal, QlControl *record, QlBlock *seed, GError
 bool ql_journal_commit(QlJournal *journal, GError **error)
 {
     off_t stored = lseek(journal->file, 0, SEEK_END);
-    return (stored >= 0 && (guint64)stored <= journal->records->len &&
-            ql_file_write(journal->file, records_from(journal, (size_t)stored)) &&
+    return (stored >= (off_t)journal->found && (guint64)stored <= ql_journal_length(journal) &&
+            ql_file_write(journal->file, bytes_from(journal, (guint64)stored)) &&
             fdatasync(journal->file) == 0 && save_key(journal)) ||
            fail_to_write(journal, error);
 }

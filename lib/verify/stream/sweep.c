@@ -16,13 +16,18 @@ static void report_ledger(QlHearing *hearing, const QlSender *sender, const QlPa
         "volume %" G_GUINT64_FORMAT " of the streams' ledger %s", volume, what);
 }
 
+static void bind_rank(QlFront *front, guint64 rank)
+{
+    ql_checksum_add(&front->checksum, ql_span(&(guint64){GUINT64_TO_LE(rank)}, sizeof rank));
+}
+
 /* Records that the files never had come only as copies, if at all. */
 static void judge_lack(QlHearing *hearing, const QlSender *sender, const QlPart *near, guint64 rank,
                        QlFront *front, const char *what)
 {
     if (rank < sender->first_original) {
         front->is_lacking = true;
-        ql_checksum_add(&front->checksum, ql_span(&(guint64){GUINT64_TO_LE(rank)}, sizeof rank));
+        bind_rank(front, rank);
     } else {
         report_ledger(hearing, sender, near, rank >> 32, what);
     }
@@ -33,10 +38,12 @@ static void sweep_volume(QlHearing *hearing, const QlSender *sender, const QlVol
 {
     const QlTrack *track = &volume->track;
     guint64 number = volume->facts.number;
-    for (guint i = 1; i < track->parts->len; i++)
+    for (guint i = 1; i < track->parts->len; i++) {
+        bind_rank(front, ql_record_rank(number, ql_track_part(track, i - 1)->last));
         judge_lack(hearing, sender, ql_track_part(track, i),
                    ql_record_rank(number, ql_track_part(track, i)->first - 1), front,
                    "lacks records before this one");
+    }
     if (!volume->facts.end && !is_last)
         judge_lack(hearing, sender, track->top, ql_record_rank(number, track->top->last + 1), front,
                    "has no end");
@@ -207,6 +214,8 @@ static void report_front(QlHearing *hearing, const QlSender *sender, const QlFro
 void ql_sweep_sender(QlHearing *hearing, QlSender *sender)
 {
     QlFront front = {.checksum = sender->installation};
+    /* A lack is named by one of its ends, and must not grow at the other once it is accepted. */
+    bind_rank(&front, sender->first_original);
     sweep_ledger(hearing, sender, &front);
     bool is_any_here = false;
     for (guint i = 0; i < sender->flows->len; i++)
