@@ -9,7 +9,6 @@
 
 #include <cfg.h>
 #include <host-resolve.h>
-#include <parser/parser-expr.h>
 
 #include <syslog.h>
 
@@ -124,12 +123,6 @@ static gboolean init(LogPipe *pipe)
     return log_parser_init_method(pipe);
 }
 
-static gboolean deinit(LogPipe *pipe)
-{
-    ql_ticker_remove(pipe);
-    return log_parser_deinit_method(pipe);
-}
-
 static void destroy(LogPipe *pipe)
 {
     Checker *self = (Checker *)pipe;
@@ -157,12 +150,8 @@ LogPipe *ql_checker_new(GlobalConfig *cfg, QlCheckerOptions **options)
     Checker *self = g_new0(Checker, 1);
     LogPipe *pipe = &self->super.super;
 
-    log_parser_init_instance(&self->super, cfg);
+    ql_ticker_init_parser(&self->super, cfg, init, duplicate, destroy);
     self->super.process = process;
-    pipe->init = init;
-    pipe->deinit = deinit;
-    pipe->clone = duplicate;
-    pipe->free_fn = destroy;
     self->options.state_dir = g_strdup(QL_DEFAULT_STATE_DIR);
     self->options.gap_timeout = DEFAULT_GAP_TIMEOUT;
     self->verdict = log_msg_get_value_handle(".quicklog.verdict");

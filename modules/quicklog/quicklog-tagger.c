@@ -6,8 +6,6 @@
 #include "quicklog-tagging.h"
 #include "quicklog-ticker.h"
 
-#include <parser/parser-expr.h>
-
 typedef struct {
     LogParser super;
     QlTaggerOptions *options; /* a GRcBox, shared with its clones */
@@ -77,12 +75,6 @@ static gboolean init(LogPipe *pipe)
     return log_parser_init_method(pipe);
 }
 
-static gboolean deinit(LogPipe *pipe)
-{
-    ql_ticker_remove(pipe);
-    return log_parser_deinit_method(pipe);
-}
-
 static void clear_options(gpointer box)
 {
     QlTaggerOptions *options = box;
@@ -115,12 +107,8 @@ static LogPipe *tagger_new(GlobalConfig *cfg, QlTaggerOptions *options)
     Tagger *self = g_new0(Tagger, 1);
     LogPipe *pipe = &self->super.super;
 
-    log_parser_init_instance(&self->super, cfg);
+    ql_ticker_init_parser(&self->super, cfg, init, duplicate, destroy);
     self->super.process = process;
-    pipe->init = init;
-    pipe->deinit = deinit;
-    pipe->clone = duplicate;
-    pipe->free_fn = destroy;
     self->options = options;
     ql_tagging_init(&self->tagging, pipe);
     return pipe;

@@ -88,6 +88,22 @@ void ql_ticker_remove(LogPipe *pipe)
     }
 }
 
+static gboolean deinit(LogPipe *pipe)
+{
+    ql_ticker_remove(pipe);
+    return log_parser_deinit_method(pipe);
+}
+
+void ql_ticker_init_parser(LogParser *parser, GlobalConfig *cfg, gboolean (*init)(LogPipe *),
+                           LogPipe *(*clone)(LogPipe *), void (*free_fn)(LogPipe *))
+{
+    log_parser_init_instance(parser, cfg);
+    parser->super.init = init;
+    parser->super.deinit = deinit;
+    parser->super.clone = clone;
+    parser->super.free_fn = free_fn;
+}
+
 GPtrArray *ql_ticker_pipes(const QlTurns *turns)
 {
     GPtrArray *pipes = g_ptr_array_new();

@@ -3,7 +3,7 @@
 #ifndef QUICKLOG_TICKER_H
 #define QUICKLOG_TICKER_H
 
-#include <logpipe.h>
+#include <parser/parser-expr.h>
 
 typedef struct {
     /* Comes as soon as a configuration runs, and then every second. */
@@ -13,7 +13,11 @@ typedef struct {
     void (*finish)(LogPipe *pipe);
 } QlTurns;
 
-/* For a pipe's init(), and for its deinit() and free_fn(). */
+/* Makes it a parser with these methods, and with a deinit() that ends its turns. */
+void ql_ticker_init_parser(LogParser *parser, GlobalConfig *cfg, gboolean (*init)(LogPipe *),
+                           LogPipe *(*clone)(LogPipe *), void (*free_fn)(LogPipe *));
+
+/* For its init(), and for its free_fn(). */
 void ql_ticker_add(LogPipe *pipe, const QlTurns *turns);
 void ql_ticker_remove(LogPipe *pipe);
 
