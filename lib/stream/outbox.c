@@ -95,10 +95,11 @@ static size_t find_element(const QlOutgoing *outgoing)
     return (size_t)((const char *)seals.element.data - own.bytes) + seals.element.length;
 }
 
-static void put_parameter(GString *out, const char *name, const char *value)
+static char *put_parameter(char *out, QlSpan name, QlSpan value)
 {
-    g_string_append(g_string_append_c(out, ' '), name);
-    g_string_append_c(g_string_append(g_string_append_len(out, "=\"", 2), value), '"');
+    *out++ = ' ';
+    out = mempcpy(mempcpy(out, name.data, name.length), "=\"", 2);
+    return mempcpy(mempcpy(out, value.data, value.length), "\"", 1);
 }
 
 void ql_outgoing_format_data(const QlOutgoing *outgoing, GString *out)
@@ -112,16 +113,24 @@ void ql_outgoing_format_data(const QlOutgoing *outgoing, GString *out)
         return;
     }
     size_t at = find_element(outgoing);
-    g_string_append_len(out, (const char *)own.data, (gssize)(at ? at : own.length));
+    QlSpan element = ql_span_of(outgoing->element);
+    QlSpan name = ql_span_of(outgoing->seal_name);
+    QlSpan seal = ql_span_of(outgoing->seal);
+    QlSpan part = outgoing->part ? ql_span_of(outgoing->part) : ql_span_of("");
+    size_t start = out->len;
+    g_string_set_size(out, start + own.length + (at ? 0 : strlen("[]") + element.length) +
+                               strlen(" =\"\"") + name.length + seal.length +
+                               (outgoing->part ? strlen(" part=\"\"") + part.length : 0));
+    char *end = mempcpy(out->str + start, own.data, at ? at : own.length);
     if (!at)
-        g_string_append(g_string_append_c(out, '['), outgoing->element);
-    put_parameter(out, outgoing->seal_name, outgoing->seal);
+        end = mempcpy(mempcpy(end, "[", 1), element.data, element.length);
+    end = put_parameter(end, name, seal);
     if (outgoing->part)
-        put_parameter(out, "part", outgoing->part);
+        end = put_parameter(end, ql_span_of("part"), part);
     if (at)
-        g_string_append_len(out, (const char *)own.data + at, (gssize)(own.length - at));
+        memcpy(end, own.data + at, own.length - at);
     else
-        g_string_append_c(out, ']');
+        *end = ']';
 }
 
 void ql_outgoing_format_line(const QlOutgoing *outgoing, GString *out)

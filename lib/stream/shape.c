@@ -50,7 +50,7 @@ static bool is_ipv6_address(QlText host)
 {
     char text[INET6_ADDRSTRLEN] = "";
     struct in6_addr address;
-    if (host.length == 0 || host.length >= sizeof text || !memchr(host.bytes, ':', host.length))
+    if (host.length >= sizeof text)
         return false;
     memcpy(text, host.bytes, host.length);
     return strlen(text) == host.length && inet_pton(AF_INET6, text, &address) == 1;
@@ -69,9 +69,13 @@ static guint shape_header(const QlShape *shape, QlMessage *message, QlOutbox *ou
         message->time = CLAMP(now, QL_DAY_SECONDS, YEAR_2100 - 1) * QL_MICROSECONDS;
         changed |= QL_FIELD_TIME;
     }
-    if (!is_ipv6_address(message->host) &&
-        shape_word(&message->host, is_host_byte, outbox->host, sizeof outbox->host))
-        changed |= QL_FIELD_HOST;
+    QlText host = message->host;
+    if (shape_word(&message->host, is_host_byte, outbox->host, sizeof outbox->host)) {
+        if (is_ipv6_address(host))
+            message->host = host;
+        else
+            changed |= QL_FIELD_HOST;
+    }
     if (ql_span_is(ql_span_of_text(message->host), "-")) {
         message->host = (QlText){shape->host, shape->host_length};
         changed |= QL_FIELD_HOST;

@@ -4,21 +4,29 @@
 
 #define ESCAPE_LENGTH 4
 
+typedef uint8_t Bytes __attribute__((vector_size(16)));
+typedef int8_t SignedBytes __attribute__((vector_size(16)));
+
+/* Adding 1 makes DEL negative, so that one comparison finds all that is not printable ASCII. */
+static inline SignedBytes mark_plain(const uint8_t *at)
+{
+    Bytes bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return ((SignedBytes)(bytes + 1) > ' ') & ~(bytes == '\\');
+}
+
 /* Printable ASCII with no backslash, as most messages are. */
 static bool is_plain(QlSpan text)
 {
-    typedef int8_t Bytes __attribute__((vector_size(16)));
-    Bytes odd = {0};
-    Bytes bytes;
-    if (text.length < sizeof bytes)
+    if (text.length < sizeof(Bytes))
         return false;
-    for (size_t at = 0; at < text.length; at += sizeof bytes) {
-        memcpy(&bytes, text.data + MIN(at, text.length - sizeof bytes), sizeof bytes);
-        odd |= (bytes < ' ') | (bytes == 0x7f) | (bytes == '\\');
-    }
+    size_t last = text.length - sizeof(Bytes);
+    SignedBytes plain = mark_plain(text.data + last);
+    for (size_t at = 0; at < last; at += sizeof(Bytes))
+        plain &= mark_plain(text.data + at);
     guint64 halves[2];
-    memcpy(halves, &odd, sizeof halves);
-    return (halves[0] | halves[1]) == 0;
+    memcpy(halves, &plain, sizeof halves);
+    return (halves[0] & halves[1]) == G_MAXUINT64;
 }
 
 /* The length of the first character, or 0 if it is not printable. */

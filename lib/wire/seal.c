@@ -4,6 +4,10 @@
 #define FRACTION_DIGITS 6
 #define POSITION_DIGITS 7
 
+typedef uint8_t Bytes __attribute__((vector_size(LABEL_DIGITS)));
+typedef guint16 Pairs __attribute__((vector_size(LABEL_DIGITS)));
+typedef uint8_t Half __attribute__((vector_size(LABEL_DIGITS / 2)));
+
 const char *const ql_seal_names[QL_SEALS_MAX] = {"seal", "seal2", "seal3", "seal4"};
 
 static char *write_number(char *out, guint32 value, unsigned digits)
@@ -13,22 +17,31 @@ static char *write_number(char *out, guint32 value, unsigned digits)
     return out + digits;
 }
 
+/* Eight bytes, all at once. */
+static inline char *write_hex(char *out, const void *data)
+{
+    Half bytes;
+    memcpy(&bytes, data, sizeof bytes);
+    Pairs pairs = __builtin_convertvector(bytes, Pairs);
+    pairs = G_BYTE_ORDER == G_LITTLE_ENDIAN ? pairs >> 4 | pairs << 8 : pairs << 4 | pairs;
+    Bytes values = (Bytes)pairs & 15;
+    Bytes digits = values + '0' + ((Bytes)(values > 9) & ('a' - '0' - 10));
+    return mempcpy(out, &digits, sizeof digits);
+}
+
 void ql_seal_write(const QlSeal *seal, char out[static QL_SEAL_SIZE])
 {
     unsigned digits = 1;
-    for (guint32 rest = seal->position; rest >= 10; rest /= 10)
+    for (guint64 limit = 10; limit <= seal->position; limit *= 10)
         digits++;
-    ql_hex_encode(&seal->label, sizeof seal->label, out);
-    out += LABEL_DIGITS;
+    out = write_hex(out, &seal->label);
     *out++ = ':';
     out = write_number(out, seal->position, digits);
     *out++ = ':';
     out = write_number(out, seal->fraction, seal->fraction ? FRACTION_DIGITS : 0);
     *out++ = ':';
-    if (seal->has_tag) {
-        ql_hex_encode(seal->tag, sizeof seal->tag, out);
-        out += 2 * sizeof seal->tag;
-    }
+    if (seal->has_tag)
+        out = write_hex(out, seal->tag);
     if (seal->by.length > 0) {
         *out++ = ':';
         out = mempcpy(out, seal->by.data, seal->by.length);
@@ -39,9 +52,6 @@ void ql_seal_write(const QlSeal *seal, char out[static QL_SEAL_SIZE])
 /* Eight bytes, all at once: random digits would defeat the branch predictor. */
 static inline bool take_hex(QlSpan *rest, void *out)
 {
-    typedef uint8_t Bytes __attribute__((vector_size(LABEL_DIGITS)));
-    typedef guint16 Pairs __attribute__((vector_size(LABEL_DIGITS)));
-    typedef uint8_t Half __attribute__((vector_size(LABEL_DIGITS / 2)));
     Bytes digits;
     if (rest->length < sizeof digits)
         return false;
