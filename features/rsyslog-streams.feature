@@ -22,7 +22,7 @@ Feature: mmquicklog, which tags messages in rsyslog
     And the collector mostly holds 10 messages between two checkpoints
 
   Scenario Outline: A check reports what cannot work: <reason>
-    Given the sender's rsyslog has the statement ruleset(name="plain") { stop } ruleset(name="other" queue.type="direct") { stop }
+    Given the sender's rsyslog has the statement module(load="mmanon") ruleset(name="plain") { stop } ruleset(name="other" queue.type="direct") { stop }
     And the sender's rsyslog has the rules <rules>
     When the sender's rsyslogd checks the configuration
     Then rsyslogd has failed, saying <reason>
@@ -31,6 +31,7 @@ Feature: mmquicklog, which tags messages in rsyslog
       | rules                                             | reason                       |
       | TAG()                                             | directly after this one      |
       | if $msg == "a" then TAG() FORWARD                 | in the same block            |
+      | TAG() action(type="mmanon") FORWARD               | may change messages          |
       | TAG(name="a") FORWARD TAG(name="b") FORWARD       | tag its messages again       |
       | if $msg == "a" then { TAG() FORWARD } else { TAG() FORWARD } | of the stream 'rsyslog' |
       | TAG(ruleset="none")                               | there is no ruleset 'none'   |
@@ -145,6 +146,29 @@ Feature: mmquicklog, which tags messages in rsyslog
     Then the collector holds everything, intact
     And the sender's file earlier has 20 lines, none with a seal
 
+  Scenario: A later action that changes messages leaves alone those that wait to be forwarded
+    Given the sender's rsyslog has the statement module(load="mmanon")
+    And the sender's rsyslog has the rules ruleset(name="uplink") { TAG() FORWARD } call uplink action(type="mmanon")
+    When the sender starts
+    And the sender's local socket gets <38>1 - web1 a - - - from 192.0.2.77
+    And the sender's local socket gets <38>1 - web1 a - - - from 192.0.2.78
+    And the sender has read them
+    And the collector starts
+    And the fleet delivers everything and stops
+    Then every message in the collector's file is intact
+    And the collector's file has a line like *] from 192.0.2.78
+
+  Scenario: A message that its input keeps, to find repeats, is left as it is
+    Given the sender's rsyslog has the statement $RepeatedMsgReduction on
+    When the fleet starts
+    And the sender's local socket gets <38>Mar  1 08:00:00 web1 sshd[812]: again
+    And the sender has read them
+    And the sender's local socket gets 2 repeats of <38>Mar  1 08:00:00 web1 sshd[812]: again
+    And the sender's local socket gets <38>Mar  1 08:00:00 web1 sshd[812]: another
+    And the fleet delivers everything and stops
+    Then every message in the collector's file is intact
+    And the collector's file has a line like *] message repeated 2 times*
+
   Scenario: A caller's later rules get no control message, and long messages whole
     Given the sender's rsyslog has the rules ruleset(name="uplink") { TAG() FORWARD } template(name="size" type="string" string="%$.size%\n") call uplink set $.size = strlen($msg); action(type="omfile" file="HOME/sizes" template="size")
     When the fleet starts
@@ -198,6 +222,32 @@ Feature: mmquicklog, which tags messages in rsyslog
       | A day that does not exist is carried over  | <38>1 2026-02-31T08:00:00+01:00 web1 a - - - text         | <38>1 2026-03-03T07:00:00* web1 a *                             |
       | Nanoseconds leave the second right         | <38>1 2026-03-01T08:00:00.123456789Z web1 a - - - text    | <38>1 2026-03-01T08:00:00* web1 a *                             |
       | A local program cannot pose as a relay     | <38>1 - web1 a - - [quicklog@32473 seal="0011223344556677:1::0011223344556677"] text | *"] [[]quicklog@32473 seal="0011*"] text |
+
+  Scenario: Odd tags and times are sealed as rsyslog sends them
+    When the fleet starts
+    And the sender's local socket gets these messages
+      """
+      <38>Mar  1 08:00:00 web1 plain: text
+      <38>Mar  1 08:00:00 web1 unclosed[812: text
+      <38>Mar  1 08:00:00 web1 empty[]: text
+      <38>Mar  1 08:00:00 web1 [812]: text
+      <38>Mar  1 08:00:00 web1 a]b/c[1[2]3[4]: text
+      <38>Mar  1 08:00:00 web1 a-program-whose-name-is-too-long-for-the-message[812]: text
+      <38>Mar  1 08:00:00 web1 café[é]: text
+      <38>1 2000-02-29T23:59:59.999999+14:00 web1 a[1] - - - text
+      <38>1 2027-01-01T00:00:00.000001-23:59 web1 - 1 - - text
+      <38>1 2099-12-31T12:00:00.0Z web1 a - - - text
+      <38>1 2027-02-29T08:00:00Z web1 carried - - - text
+      <38>1 2016-12-31T23:59:60Z web1 leap - - - text
+      <38>1 2026-03-01T08:00:00.000000005+01:00 web1 nano - - - text
+      <38>1 1969-12-31T23:59:59Z web1 a - - - text
+      """
+    And the fleet delivers everything and stops
+    Then every message in the collector's file is intact
+    And the collector's file has a line like <38>1 2000-02-29T23:59:59.999999+14:00 *
+    And the collector's file has a line like <38>1 2027-03-01T08:00:00* carried *
+    And the collector's file has a line like <38>1 2017-01-01T00:00:00* leap *
+    And the collector's file has a line like <38>1 2026-03-01T07:00:00.000000+00:00 * nano *
 
   Scenario: rsyslog-stream-sender.conf loses nothing in an outage with a stop and a kill
     Given the sender uses the example rsyslog-stream-sender.conf

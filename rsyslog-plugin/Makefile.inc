@@ -38,6 +38,7 @@ rsyslog_plugin_lmcry_quicklog_la_LIBADD = $(rsyslog_libadd)
 
 rsyslog_plugin_mmquicklog_la_SOURCES = \
 	rsyslog-plugin/mmquicklog-config.c \
+	rsyslog-plugin/mmquicklog-fields.c \
 	rsyslog-plugin/mmquicklog-message.c \
 	rsyslog-plugin/mmquicklog-route.c \
 	rsyslog-plugin/mmquicklog-script.c \

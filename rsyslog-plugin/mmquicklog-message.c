@@ -1,12 +1,6 @@
-/* rsyslog's messages to and from the library's. Only accessors are used, since smsg_t changes. */
+/* Makes rsyslog's messages from the library's, or changes them into those. */
 #include "mmquicklog.h"
 #include "module.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-/* What these inputs read was made on this host, so it cannot have been tagged yet. */
-static const char *const local_inputs[] = {"imuxsock", "imjournal", "imklog",   "imkmsg", "imfile",
-                                           "immark",   "impstats",  "rsyslogd", NULL};
 
 static prop_if_t properties = {.ifVersion = propCURR_IF_VERSION};
 static prop_t *input_name;
@@ -19,67 +13,10 @@ rsRetVal ql_messages_init(void)
                                : result;
 }
 
-static QlText text_of(const char *string)
-{
-    return (QlText){string, strlen(string)};
-}
-
-/* For those that have no accessor, and that the message itself holds. */
-static const char *property(smsg_t *message, propid_t id)
-{
-    rs_size_t length;
-    unsigned short must_be_freed;
-    return (char *)MsgGetProp(message, NULL, &(msgPropDescr_t){.id = id}, &length, &must_be_freed,
-                              NULL);
-}
-
-/* In the old format, rsyslog counts the space after the tag as text. */
-static QlText read_text(smsg_t *message)
-{
-    const char *text = (char *)getMSG(message);
-    size_t skipped = *text == ' ' && *property(message, PROP_PROTOCOL_VERSION) == '0';
-    if (strncmp(text + skipped, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        skipped += strlen(BYTE_ORDER_MARK);
-    return (QlText){text + skipped, (size_t)getMSGLen(message) - skipped};
-}
-
-static QlText read_data(smsg_t *message)
-{
-    uchar *data;
-    rs_size_t length;
-    MsgGetStructuredData(message, &data, &length);
-    /* That length has only 16 bits. */
-    return text_of((char *)data);
-}
-
-static const char *input_of(const smsg_t *message)
-{
-    uchar *input;
-    int length;
-    getInputName(message, &input, &length);
-    return (char *)input;
-}
-
 bool ql_message_is_own(const smsg_t *message, bool by_name)
 {
-    const char *input = input_of(message);
+    const char *input = ql_message_input(message).bytes;
     return by_name ? g_str_equal(input, ql_module.name) : input == (char *)propGetSzStr(input_name);
-}
-
-void ql_incoming_read(QlIncoming *incoming, smsg_t *message)
-{
-    incoming->original = message;
-    incoming->is_local = g_strv_contains(local_inputs, input_of(message));
-    incoming->message = (QlMessage){
-        .priority = (guint)getPRIi(message),
-        .time = ql_stamp_read(&incoming->stamp, message),
-        .host = text_of(getHOSTNAME(message)),
-        .program = text_of(getAPPNAME(message, LOCK_MUTEX)),
-        .process = text_of(getPROCID(message, LOCK_MUTEX)),
-        .id = text_of(property(message, PROP_MSGID)),
-        .data = read_data(message),
-        .text = read_text(message),
-    };
 }
 
 static bool is_absent(QlText field)
@@ -147,12 +84,15 @@ static void change_text(smsg_t *message, QlText text, GString *scratch)
         MsgReplaceMSG(message, (const uchar *)terminated(text, scratch), (int)text.length);
 }
 
-bool ql_outgoing_apply(const QlOutgoing *outgoing, const QlIncoming *cause, GString *scratch)
+bool ql_outgoing_is_applicable(const QlOutgoing *outgoing, const QlIncoming *cause)
+{
+    return !cause->is_shared && keeps_stamp(outgoing, cause);
+}
+
+void ql_outgoing_apply(const QlOutgoing *outgoing, const QlIncoming *cause, GString *scratch)
 {
     const QlMessage *wanted = &outgoing->message;
     smsg_t *message = cause->original;
-    if (!keeps_stamp(outgoing, cause))
-        return false;
     if (outgoing->changed & QL_FIELD_PRIORITY)
         msgSetPRI(message, wanted->priority);
     if (outgoing->changed & QL_FIELD_HOST || !cause->message.host.length)
@@ -166,5 +106,4 @@ bool ql_outgoing_apply(const QlOutgoing *outgoing, const QlIncoming *cause, GStr
         MsgSetMSGID(message, terminated(wanted->id, scratch));
     change_text(message, wanted->text, scratch);
     set_data(message, outgoing, scratch);
-    return true;
 }

@@ -48,6 +48,9 @@ static const char *fault_in_sequels(const GPtrArray *sequels)
         if (ql_script_tags(sequels->pdata[i]))
             return "a later mmquicklog action would tag its messages again; end this one's block "
                    "with 'stop', or give both a 'ruleset'";
+    if (next->d.act->bUsesMsgPassingMode)
+        return "the next action may change messages that are tagged; move it before this one, or "
+               "after the action that forwards";
     return NULL;
 }
 
@@ -96,7 +99,9 @@ QlRoute *ql_route_new(const QlUplink *uplink, GError **error)
         sequel.root = sequels->pdata[i];
         g_array_append_val(route->sequels, sequel);
     }
-    ql_script_unshare(uplink);
+    if (ql_script_unshare(uplink))
+        for (guint i = 0; i < route->outlets->len; i++)
+            g_array_index(route->outlets, Outlet, i).action->bCopyMsg = 1;
     return route;
 }
 
@@ -130,12 +135,16 @@ void ql_route_send(QlRoute *route, smsg_t *message, bool is_last)
 {
     route->gives_up = is_last;
     wtiResetExecState(route->worker, &(batch_t){.nElem = 1});
+    bool has_direct = false;
     for (guint i = 0; i < route->outlets->len; i++) {
         const Outlet *outlet = &g_array_index(route->outlets, Outlet, i);
-        if (!outlet->action->bDisabled)
-            outlet->submit(outlet->action, route->worker, message);
+        if (outlet->action->bDisabled)
+            continue;
+        outlet->submit(outlet->action, route->worker, message);
+        has_direct |= outlet->action->pQueue->qType == QUEUETYPE_DIRECT;
     }
-    actionCommitAllDirect(route->worker);
+    if (has_direct)
+        actionCommitAllDirect(route->worker);
     route->gives_up = false;
 }
 

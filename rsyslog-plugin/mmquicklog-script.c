@@ -108,7 +108,9 @@ bool ql_script_is_called(const ruleset_t *ruleset)
 typedef struct {
     const QlUplink *uplink;
     GPtrArray *earlier; /* the actions that a message may have passed */
-    bool is_unknown;    /* there is an indirect call, so any action may come first */
+    bool is_past;       /* ours is one of them */
+    bool is_unknown;    /* there is an indirect call, so the actions may come in any order */
+    bool changes_later;
 } Passage;
 
 static void make_copy(void *action, void *unused G_GNUC_UNUSED)
@@ -116,28 +118,35 @@ static void make_copy(void *action, void *unused G_GNUC_UNUSED)
     ((action_t *)action)->bCopyMsg = 1;
 }
 
-static void forget_earlier(void *passage)
+static void begin_passage(void *data)
 {
-    g_ptr_array_set_size(((Passage *)passage)->earlier, 0);
+    Passage *passage = data;
+    g_ptr_array_set_size(passage->earlier, 0);
+    passage->is_past = false;
 }
 
 static void note_passage(const Statement *statement, void *data)
 {
     Passage *passage = data;
     passage->is_unknown |= statement->nodetype == S_CALL_INDIRECT;
-    if (statement->nodetype == S_ACT)
-        g_ptr_array_add(passage->earlier, statement->d.act);
-    if (passage->is_unknown || uplink_of(statement) == passage->uplink) {
+    if (statement->nodetype != S_ACT)
+        return;
+    const QlUplink *uplink = uplink_of(statement);
+    g_ptr_array_add(passage->earlier, statement->d.act);
+    if (passage->is_unknown || uplink == passage->uplink) {
         g_ptr_array_foreach(passage->earlier, make_copy, NULL);
-        forget_earlier(passage);
+        g_ptr_array_set_size(passage->earlier, 0);
     }
+    passage->is_past |= uplink == passage->uplink;
+    passage->changes_later |= passage->is_past && !uplink && statement->d.act->bUsesMsgPassingMode;
 }
 
-void ql_script_unshare(const QlUplink *uplink)
+bool ql_script_unshare(const QlUplink *uplink)
 {
     g_autoptr(GPtrArray) earlier = g_ptr_array_new();
-    Passage passage = {uplink, earlier, false};
-    walk_all(forget_earlier, note_passage, &passage);
+    Passage passage = {uplink, earlier};
+    walk_all(begin_passage, note_passage, &passage);
     if (passage.is_unknown)
-        walk_all(forget_earlier, note_passage, &passage);
+        walk_all(begin_passage, note_passage, &passage);
+    return passage.changes_later;
 }

@@ -71,23 +71,30 @@ static void send_copy(QlSender *sender, const QlOutgoing *outgoing, const QlInco
 
 static void send_in_place(QlSender *sender, const QlOutgoing *outgoing, const QlIncoming *cause)
 {
-    if (ql_outgoing_apply(outgoing, cause, sender->scratch))
-        ql_route_send(sender->uplink->route, cause->original, false);
-    else
-        send_copy(sender, outgoing, cause);
+    ql_outgoing_apply(outgoing, cause, sender->scratch);
+    ql_route_send(sender->uplink->route, cause->original, false);
 }
 
-/* The original becomes the last of what its tagging gave, since the others point into it. In a
- * ruleset that is called it is not split, or the caller's rules would get only its last part. */
+/* In a ruleset that is called the original is not split, or the caller's rules would get only its
+ * last part. */
+static bool keeps_original(const QlRoute *route, const QlOutgoing *outgoing,
+                           const QlIncoming *cause)
+{
+    return (outgoing->part && ql_route_is_called(route)) ||
+           !ql_outgoing_is_applicable(outgoing, cause);
+}
+
+/* The original becomes the last of what its tagging gave, since the others point into it. */
 static void send_all(QlSender *sender, const QlIncoming *incoming, Call call)
 {
     const QlRoute *route = sender->uplink->route;
     guint count = collect(sender, incoming, call);
     for (guint i = 0; i < count; i++) {
         const QlOutgoing *outgoing = ql_outbox_get(sender->outbox, i);
-        if (route && outgoing->part && ql_route_is_called(route))
+        bool is_in_place = route && incoming && !outgoing->is_control;
+        if (is_in_place && keeps_original(route, outgoing, incoming))
             send_copy(sender, outgoing, incoming);
-        else if (route && incoming && i == count - 1)
+        else if (is_in_place && i == count - 1)
             send_in_place(sender, outgoing, incoming);
         else
             send_new(sender, outgoing, incoming, call == ql_stream_stop);

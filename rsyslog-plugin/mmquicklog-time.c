@@ -11,40 +11,50 @@ rsRetVal ql_stamps_init(void)
     return ql_module_use("datetime", &times);
 }
 
+/* In microseconds, or -1 if rsyslog would garble it, as it does one of more than six digits. */
+static gint64 fraction_of(const struct syslogTime *stamp)
+{
+    static const gint64 units[FRACTION_DIGITS + 1] = {0, 100000, 10000, 1000, 100, 10, 1};
+    uchar digits = (uchar)stamp->secfracPrecision;
+    gint64 fraction = digits <= FRACTION_DIGITS ? stamp->secfrac * units[digits] : -1;
+    return fraction >= 0 && fraction < G_USEC_PER_SEC ? fraction : -1;
+}
+
+static bool has_real_zone(const struct syslogTime *stamp)
+{
+    return stamp->OffsetMode == 'Z' ||
+           ((stamp->OffsetMode == '+' || stamp->OffsetMode == '-') &&
+            (uchar)stamp->OffsetHour < 24 && (uchar)stamp->OffsetMinute < 60);
+}
+
 static bool is_real(const struct syslogTime *stamp)
 {
-    return stamp->second < 60 && stamp->secfracPrecision <= FRACTION_DIGITS &&
-           g_date_valid_dmy((GDateDay)stamp->day, (GDateMonth)stamp->month, (GDateYear)stamp->year);
+    return (uchar)stamp->hour < 24 && (uchar)stamp->minute < 60 && (uchar)stamp->second < 60 &&
+           g_date_valid_dmy((GDateDay)stamp->day, (GDateMonth)stamp->month,
+                            (GDateYear)stamp->year) &&
+           has_real_zone(stamp);
+}
+
+/* Since 1970. Years that start in March have their leap day last. */
+static gint64 days_of(const struct syslogTime *stamp)
+{
+    static const int days_before_1970 = 719468;
+    int year = stamp->year - (stamp->month <= 2);
+    int month = (stamp->month + 9) % 12;
+    return year * 365 + year / 4 - year / 100 + year / 400 + (month * 153 + 2) / 5 + stamp->day -
+           1 - days_before_1970;
 }
 
 /* rsyslog's own conversion logs an error for each time before 1970. */
-static gint64 microseconds_of(const struct syslogTime *stamp)
+gint64 ql_stamp_read(struct syslogTime *stamp)
 {
-    struct tm fields = {.tm_year = stamp->year - 1900,
-                        .tm_mon = stamp->month - 1,
-                        .tm_mday = stamp->day,
-                        .tm_hour = stamp->hour,
-                        .tm_min = stamp->minute,
-                        .tm_sec = stamp->second};
-    gint64 offset = (stamp->OffsetHour * 60 + stamp->OffsetMinute) * (gint64)60;
-    gint64 fraction = stamp->secfrac;
-    for (int digits = (uchar)stamp->secfracPrecision; digits < FRACTION_DIGITS; digits++)
-        fraction *= 10;
-    return (timegm(&fields) + (stamp->OffsetMode == '-' ? offset : -offset)) * G_USEC_PER_SEC +
-           fraction;
-}
-
-gint64 ql_stamp_read(struct syslogTime *stamp, smsg_t *message)
-{
-    uchar *text = (uchar *)getTimeReported(message, tplFmtRFC3339Date);
-    int length = (int)strlen((char *)text);
-    *stamp = (struct syslogTime){0};
-    /* rsyslog garbles a fraction of more than six digits. */
-    if (times.ParseTIMESTAMP3339(stamp, &text, &length) != RS_RET_OK)
-        return g_ascii_strtoll(getTimeReported(message, tplFmtUnixDate), NULL, 10) * G_USEC_PER_SEC;
-    if (!is_real(stamp))
+    gint64 east = stamp->OffsetMode == 'Z' ? 0 : stamp->OffsetHour * 60 + stamp->OffsetMinute;
+    gint64 minutes = (days_of(stamp) * 24 + stamp->hour) * 60 + stamp->minute +
+                     (stamp->OffsetMode == '-' ? east : -east);
+    gint64 fraction = fraction_of(stamp);
+    if (fraction < 0 || !is_real(stamp))
         stamp->timeType = 0;
-    return microseconds_of(stamp);
+    return (minutes * 60 + stamp->second) * G_USEC_PER_SEC + MAX(fraction, 0);
 }
 
 struct syslogTime ql_stamp_in_utc(gint64 time)

@@ -85,6 +85,8 @@ static rsRetVal init(modInfo_t *info G_GNUC_UNUSED)
 {
     rsRetVal result = ql_uplinks_init();
     if (result == RS_RET_OK)
+        result = ql_fields_init();
+    if (result == RS_RET_OK)
         result = ql_stamps_init();
     if (result == RS_RET_OK)
         result = ql_routes_init();

@@ -28,7 +28,7 @@ bool ql_uplink_read(QlUplink *uplink, struct nvlst *list, GError **error);
 /* Once the whole configuration has been read: finds the way out. `all` has every action. */
 bool ql_uplink_check(QlUplink *uplink, const GList *all, GError **error);
 
-/* mmquicklog-message.c */
+/* mmquicklog-fields.c */
 
 /* What was read of one of the daemon's messages, into which it points. */
 typedef struct {
@@ -36,19 +36,28 @@ typedef struct {
     QlMessage message;
     struct syslogTime stamp; /* the time as it was written; its type is 0 if it cannot be sent so */
     bool is_local;
+    bool is_shared; /* another thread may read it, as an input does to find repeated messages */
 } QlIncoming;
+
+/* Fails if the daemon's messages are not laid out as in the headers. */
+rsRetVal ql_fields_init(void);
+/* It has a terminator. */
+QlText ql_message_input(const smsg_t *message);
+void ql_incoming_read(QlIncoming *incoming, smsg_t *message);
+
+/* mmquicklog-message.c */
 
 rsRetVal ql_messages_init(void);
 /* Whether this module has made the message. Any input can be given the module's name, so only
  * `by_name` can be fooled, but only it knows a message that has been through a disk queue. */
 bool ql_message_is_own(const smsg_t *message, bool by_name);
-void ql_incoming_read(QlIncoming *incoming, smsg_t *message);
 /* Returns a new message, or NULL. `cause` is what was tagged, if anything. `scratch` is any
  * string. */
 smsg_t *ql_outgoing_make(const QlOutgoing *outgoing, const QlIncoming *cause, GString *scratch);
-/* Turns the cause's message into `outgoing`, after which neither may be read. Returns false, and
- * changes nothing, if that needs another time: rsyslog has no call to set one. */
-bool ql_outgoing_apply(const QlOutgoing *outgoing, const QlIncoming *cause, GString *scratch);
+/* Not if the cause's message is shared, or needs another time: rsyslog has no call to set one. */
+bool ql_outgoing_is_applicable(const QlOutgoing *outgoing, const QlIncoming *cause);
+/* Turns the cause's message into `outgoing`, after which neither may be read. */
+void ql_outgoing_apply(const QlOutgoing *outgoing, const QlIncoming *cause, GString *scratch);
 
 /* mmquicklog-script.c: for use while the configuration is checked. */
 
@@ -60,8 +69,9 @@ bool ql_script_tags(const struct cnfstmt *statements);
 /* Whether a message can go on in a ruleset that has called this one. */
 bool ql_script_is_called(const ruleset_t *ruleset);
 /* An earlier action's queue would share the message, and read it while it is being changed. This
- * turns on action.copyMsg for each action that can come before this one. */
-void ql_script_unshare(const QlUplink *uplink);
+ * turns on action.copyMsg for each action that can come before this one. It returns whether a
+ * later action, such as mmanon, may change the message in its turn. */
+bool ql_script_unshare(const QlUplink *uplink);
 
 /* mmquicklog-route.c: one thread at a time may use a route. */
 
@@ -80,8 +90,8 @@ void ql_route_insert(QlRoute *route, smsg_t *made, bool is_last);
 /* mmquicklog-time.c */
 
 rsRetVal ql_stamps_init(void);
-/* Returns the message's time in microseconds. */
-gint64 ql_stamp_read(struct syslogTime *stamp, smsg_t *message);
+/* Returns it in microseconds, and clears its type if it cannot be sent as it is. */
+gint64 ql_stamp_read(struct syslogTime *stamp);
 struct syslogTime ql_stamp_in_utc(gint64 time);
 
 /* mmquicklog-streams.c */

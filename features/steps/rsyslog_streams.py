@@ -94,6 +94,19 @@ def forks(context, role):
     wait_until(context.fleet[role].daemon.has_started, "rsyslogd to start")
 
 
+@when("the {role:Role}'s local socket gets these messages")
+def socket_gets_each(context, role):
+    for message in context.text.splitlines():
+        socket_gets(context, role, message)
+
+
+@when("the {role:Role}'s local socket gets {count:d} repeats of {message}")
+def socket_gets_repeats(context, role, count, message):
+    """They become one message."""
+    context.fleet[role].submit_locally([message.encode()] * (count - 1))
+    socket_gets(context, role, message)
+
+
 @when("the {role:Role}'s local socket gets {message}")
 def socket_gets(context, role, message):
     node = context.fleet[role]
