@@ -16,7 +16,7 @@
 #define FAST_ENTRIES 1000000
 
 typedef struct {
-    QlSpan lines[MOST_LINES];
+    QlSpan text, lines[MOST_LINES];
     guint64 tags[MOST_LINES], kenny_tags[MOST_LINES];
     size_t count;
     QlBlock last_state, aggregate;
@@ -82,7 +82,8 @@ static bool verify(void)
     for (size_t first = 0; first < sample.count; first += BATCH) {
         QlBlock tags[BATCH];
         size_t count = MIN(BATCH, sample.count - first);
-        ql_entries_tag(&state, sample.lines + first, count, tags, &aggregate);
+        ql_entries_tag(&state, (QlEntries){sample.lines + first, count, sample.text}, tags,
+                       &aggregate);
         for (size_t i = 0; i < count; i++)
             difference |= sample.tags[first + i] ^ short_tag(&tags[i]);
     }
@@ -151,8 +152,8 @@ int main(int argc, char **argv)
     const char *backend = ql_xmac_select();
     guint64 rounds = 0;
     if (argc == 2 && g_ascii_string_to_unsigned(argv[1], 10, 1, 1000, &rounds, NULL))
-        sample.count = ql_lines_split(ql_span(text, fread(text, 1, sizeof text, stdin)),
-                                      sample.lines, MOST_LINES);
+        sample.text = ql_span(text, fread(text, 1, sizeof text, stdin));
+    sample.count = ql_lines_split(sample.text, sample.lines, MOST_LINES);
     if (sample.count == 0 || !backend || sodium_init() < 0) {
         g_printerr("usage: time-entries ROUNDS <LINES, with a back end that runs here\n");
         return 2;

@@ -37,6 +37,8 @@ lib_crypto_libcrypto_ql_la_SOURCES = \
 	lib/crypto/suite.c \
 	lib/crypto/suite.h \
 	lib/crypto/tables.h \
+	lib/crypto/vaes-lead.h \
+	lib/crypto/vaes-lines.h \
 	lib/crypto/vaes-woven.h \
 	lib/crypto/vaes.c \
 	lib/crypto/xmac.c \

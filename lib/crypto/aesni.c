@@ -75,7 +75,9 @@ static bool is_supported(void)
     return __builtin_cpu_supports("aes") && __builtin_cpu_supports("sse4.1");
 }
 
-const QlBackend ql_backend_aesni = {
-    .name = "aesni", .is_supported = is_supported, KERNEL_FUNCTIONS};
+const QlBackend ql_backend_aesni = {.name = "aesni",
+                                    .is_supported = is_supported,
+                                    KERNEL_FUNCTIONS,
+                                    .tag_entries = kernel_tag_entries};
 
 #endif

@@ -83,7 +83,9 @@ static bool is_supported(void)
     return (getauxval(AT_HWCAP) & HWCAP_AES) != 0;
 }
 
-const QlBackend ql_backend_armv8 = {
-    .name = "armv8", .is_supported = is_supported, KERNEL_FUNCTIONS};
+const QlBackend ql_backend_armv8 = {.name = "armv8",
+                                    .is_supported = is_supported,
+                                    KERNEL_FUNCTIONS,
+                                    .tag_entries = kernel_tag_entries};
 
 #endif

@@ -16,8 +16,7 @@ typedef struct {
     void (*xmac)(const QlBlock *key, const uint8_t *message, size_t length, QlBlock *tag);
     void (*seal)(const QlBlock *state, const uint8_t *entry, size_t length, QlBlock *next,
                  QlBlock *tag);
-    void (*tag_entries)(QlBlock *state, const QlSpan *entries, size_t count, QlBlock *tags,
-                        QlBlock *aggregate);
+    void (*tag_entries)(QlBlock *state, QlEntries entries, QlBlock *tags, QlBlock *aggregate);
 } QlBackend;
 
 #if defined(__x86_64__) && defined(__LP64__)

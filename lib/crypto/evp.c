@@ -148,13 +148,12 @@ static void evp_seal(const QlBlock *state, const uint8_t *entry, size_t length, 
     ql_secret_scrub();
 }
 
-static void evp_tag_entries(QlBlock *state, const QlSpan *entries, size_t count, QlBlock *tags,
-                            QlBlock *aggregate)
+static void evp_tag_entries(QlBlock *state, QlEntries entries, QlBlock *tags, QlBlock *aggregate)
 {
     EVP_CIPHER_CTX *cipher = cipher_take();
 
-    for (size_t i = 0; i < count; i++) {
-        tag_entry(cipher, state, entries[i], &tags[i]);
+    for (size_t i = 0; i < entries.count; i++) {
+        tag_entry(cipher, state, entries.spans[i], &tags[i]);
         ql_block_xor(aggregate, &tags[i]);
     }
     cipher_return(cipher);

@@ -17,8 +17,7 @@
 #include "crypto/residue.h"
 
 #define KERNEL_FUNCTIONS                                                                           \
-    .derive = kernel_derive, .advance = kernel_advance, .xmac = kernel_xmac, .seal = kernel_seal,  \
-    .tag_entries = kernel_tag_entries
+    .derive = kernel_derive, .advance = kernel_advance, .xmac = kernel_xmac, .seal = kernel_seal
 
 /* A chain, one position ahead: Update's latency is then hidden behind the MAC before it. */
 typedef struct {
@@ -56,10 +55,8 @@ KERNEL Vector lookahead_take(Lookahead *chain)
 KERNEL Vector lookahead_tag(Lookahead *chain, const uint8_t *entry, size_t length)
 {
 #ifdef WOVEN_LEAST
-    if (__builtin_expect(length >= WOVEN_LEAST && length <= QL_XMAC_MAX, 1)) {
-        chain->state = chain->next;
-        return xmac_woven(&chain->key, &chain->next, entry, length);
-    }
+    if (__builtin_expect(length >= WOVEN_LEAST && length <= QL_XMAC_MAX, 1))
+        return xmac_woven(lookahead_take(chain), entry, length);
 #endif
     size_t piece = length < QL_XMAC_MAX ? length : QL_XMAC_MAX;
     Vector tag = xmac_any(lookahead_take(chain), entry, piece);
@@ -146,16 +143,16 @@ static void kernel_seal(const QlBlock *state, const uint8_t *entry, size_t lengt
     ql_stack_clear(floor - QL_HIDDEN_CALL_DEPTH);
 }
 
-static TARGET void kernel_tag_entries(QlBlock *state, const QlSpan *entries, size_t count,
-                                      QlBlock *tags, QlBlock *aggregate)
+static TARGET void kernel_tag_entries(QlBlock *state, QlEntries entries, QlBlock *tags,
+                                      QlBlock *aggregate)
 {
     Vector sum = vector_load(aggregate);
     Lookahead chain;
 
     chain.state = vector_load(state);
     chain.next = update(chain.state, &chain.key);
-    for (size_t i = 0; i < count; i++) {
-        Vector tag = lookahead_tag(&chain, entries[i].data, entries[i].length);
+    for (size_t i = 0; i < entries.count; i++) {
+        Vector tag = lookahead_tag(&chain, entries.spans[i].data, entries.spans[i].length);
         vector_store(&tags[i], tag);
         sum = vector_xor(sum, tag);
     }

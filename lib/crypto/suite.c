@@ -46,22 +46,22 @@ void ql_suite_seal(QlMac mac, QlCounter counter, const QlBlock *state, QlSpan en
     ql_secret_scrub();
 }
 
-bool ql_suite_tally(QlMac mac, QlCounter counter, QlBlock *state, const QlSpan *entries,
-                    size_t count, QlBlock *tags, QlBlock *aggregate)
+bool ql_suite_tally(QlMac mac, QlCounter counter, QlBlock *state, QlEntries entries, QlBlock *tags,
+                    QlBlock *aggregate)
 {
     if (mac == QL_MAC_XMAC) {
-        ql_entries_tag(state, entries, count, tags, aggregate);
+        ql_entries_tag(state, entries, tags, aggregate);
         return true;
     }
     const QlSuite *suite = ql_suites[mac];
     bool are_right = true;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < entries.count; i++) {
         QlSuiteKey key;
-        take_key(state, counter, entries[i].length, &key);
+        take_key(state, counter, entries.spans[i].length, &key);
         if (suite->inverts)
-            are_right &= suite->inverts(&key, entries[i], &tags[i]);
+            are_right &= suite->inverts(&key, entries.spans[i], &tags[i]);
         else
-            suite->tag(&key, entries[i], &tags[i]);
+            suite->tag(&key, entries.spans[i], &tags[i]);
         ql_block_xor(aggregate, &tags[i]);
     }
     return are_right;

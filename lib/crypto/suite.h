@@ -31,7 +31,7 @@ void ql_suite_seal(QlMac mac, QlCounter counter, const QlBlock *state, QlSpan en
 
 /* As ql_entries_tag(), for any suite. One that inverts is given `tags`, and says whether all of
  * them are right. Any other makes them, and returns true. */
-bool ql_suite_tally(QlMac mac, QlCounter counter, QlBlock *state, const QlSpan *entries,
-                    size_t count, QlBlock *tags, QlBlock *aggregate);
+bool ql_suite_tally(QlMac mac, QlCounter counter, QlBlock *state, QlEntries entries, QlBlock *tags,
+                    QlBlock *aggregate);
 
 #endif

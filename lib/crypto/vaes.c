@@ -102,6 +102,8 @@ KERNEL Vector xmac_long(Vector key, const uint8_t *message, size_t length)
 
 #include "crypto/kernel.h"
 
+#include "crypto/vaes-lines.h"
+
 static bool is_supported(void)
 {
     unsigned int eax = 0;
@@ -114,6 +116,7 @@ static bool is_supported(void)
            __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && (ecx & bit_VAES);
 }
 
-const QlBackend ql_backend_vaes = {.name = "vaes", .is_supported = is_supported, KERNEL_FUNCTIONS};
+const QlBackend ql_backend_vaes = {
+    .name = "vaes", .is_supported = is_supported, KERNEL_FUNCTIONS, .tag_entries = tag_lines};
 
 #endif

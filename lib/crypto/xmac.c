@@ -95,8 +95,7 @@ void ql_entry_seal(const QlBlock *state, const uint8_t *entry, size_t length, Ql
     chosen->seal(state, entry, length, next, tag);
 }
 
-void ql_entries_tag(QlBlock *state, const QlSpan *entries, size_t count, QlBlock *tags,
-                    QlBlock *aggregate)
+void ql_entries_tag(QlBlock *state, QlEntries entries, QlBlock *tags, QlBlock *aggregate)
 {
-    chosen->tag_entries(state, entries, count, tags, aggregate);
+    chosen->tag_entries(state, entries, tags, aggregate);
 }

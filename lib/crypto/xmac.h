@@ -21,6 +21,12 @@ typedef struct {
     size_t length;
 } QlSpan;
 
+typedef struct {
+    const QlSpan *spans;
+    size_t count;
+    QlSpan buffer; /* Any of it may be read, which makes the entries in it faster. May be empty. */
+} QlEntries;
+
 /* Chooses the back end, once. Call it before anything below. Returns its name, or NULL if
  * QUICKLOG_BACKEND names one that cannot run here, in which case the best that can is used. */
 const char *ql_xmac_select(void);
@@ -47,8 +53,7 @@ void ql_entry_seal(const QlBlock *state, const uint8_t *entry, size_t length, Ql
 
 /* The verifier's bulk path: tags consecutive entries, advances `state` past them, and XORs each tag
  * into `aggregate`. */
-void ql_entries_tag(QlBlock *state, const QlSpan *entries, size_t count, QlBlock *tags,
-                    QlBlock *aggregate);
+void ql_entries_tag(QlBlock *state, QlEntries entries, QlBlock *tags, QlBlock *aggregate);
 
 static inline void ql_block_xor(QlBlock *into, const QlBlock *other)
 {

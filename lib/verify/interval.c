@@ -11,7 +11,7 @@ typedef struct {
     QlScheme scheme;
     size_t suffix; /* its size */
     guint64 taken, lines;
-    QlSpan tags;
+    QlSpan text, tags;
     bool are_tags_right;
 } Tally;
 
@@ -23,8 +23,8 @@ static Tally start_tally(const QlListedChain *chain, const QlBlock *state, guint
 
 static bool tag_entries(Tally *tally, const QlSpan *entries, size_t count, QlBlock *tags)
 {
-    return ql_suite_tally(tally->scheme.mac, tally->scheme.counter, &tally->state, entries, count,
-                          tags, &tally->aggregate);
+    return ql_suite_tally(tally->scheme.mac, tally->scheme.counter, &tally->state,
+                          (QlEntries){entries, count, tally->text}, tags, &tally->aggregate);
 }
 
 static inline uint8_t *suffix_of(QlSpan line, size_t size)
@@ -143,6 +143,7 @@ QlIntervalResult ql_interval_check(const QlListedChain *chain, const QlMark *mar
 {
     bool has_records = chain->mode == QL_MODE_TAGS && chain->layout == QL_LAYOUT_DETACHED;
     Tally tally = start_tally(chain, state, mark->since);
+    tally.text = text;
     tally.tags = tags;
     tally.are_tags_right =
         tags.length == (has_records ? mark->lines * ql_tag_record_size(chain->scheme) : 0);

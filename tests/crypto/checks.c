@@ -71,7 +71,8 @@ static void compare_entry(const QlBackend *backend, const uint8_t *entry, size_t
 
     state = before;
     tag = noise_block();
-    backend->tag_entries(&state, &(QlSpan){entry, length}, 1, &tag, &aggregate);
+    backend->tag_entries(&state, (QlEntries){&(QlSpan){entry, length}, 1, {entry, length}}, &tag,
+                         &aggregate);
     expect(tag, expected, "tag from tag_entries, at length", length);
     expect(state, after, "state from tag_entries, at length", length);
 
@@ -154,7 +155,7 @@ static void check_several_pieces(const QlBackend *backend)
     compare_lengths(backend, 3 * piece + 300, 3 * piece + 300);
 }
 
-static void compare_run(const QlBackend *backend, const QlSpan *entries, size_t count)
+static void compare_run(const QlBackend *backend, Fenced text, const QlSpan *entries, size_t count)
 {
     QlBlock *tags = calloc(count + 1, sizeof *tags);
     QlBlock state = noise_block();
@@ -164,7 +165,9 @@ static void compare_run(const QlBackend *backend, const QlSpan *entries, size_t 
     QlBlock sealing_state = state;
 
     REQUIRE(tags, "calloc");
-    backend->tag_entries(&state, entries, count, tags, &aggregate);
+    backend->tag_entries(&state,
+                         (QlEntries){entries, count, {text.start, (size_t)(text.end - text.start)}},
+                         tags, &aggregate);
     for (size_t i = 0; i < count; i++) {
         QlBlock expected = reference_seal(&expected_state, entries[i].data, entries[i].length);
         QlBlock tag;
@@ -190,8 +193,43 @@ static void check_runs(const QlBackend *backend)
         entries[i] = (QlSpan){text.end - length, length};
     }
     for (size_t count = 0; count < 10; count++)
-        compare_run(backend, entries, count);
-    compare_run(backend, entries, LONGEST_RUN);
+        compare_run(backend, text, entries, count);
+    compare_run(backend, text, entries, LONGEST_RUN);
+    fenced_free(text);
+}
+
+/* Each length of line, alone in a run and after each kind of other, with text on both sides. */
+static void check_lines_in_a_buffer(const QlBackend *backend)
+{
+    enum { LONGEST = 2830, RUN = 12, MARGIN = 256 };
+    Fenced text = fenced_new(RUN + LONGEST + 2 * MARGIN);
+    QlSpan entries[RUN];
+
+    for (size_t length = 0; length <= LONGEST; length += length < 700 || length > 2790 ? 1 : 13) {
+        const size_t lengths[RUN] = {length, 84,  length, 85, length, 141,
+                                     length, 197, length, 3,  3,      length};
+        for (size_t i = 0; i < RUN; i++)
+            entries[i] = (QlSpan){text.start + MARGIN + i, lengths[i]};
+        compare_run(backend, text, entries, RUN);
+    }
+    fenced_free(text);
+}
+
+/* Lines at each small distance from the buffer's ends, which are fences. */
+static void check_buffer_ends(const QlBackend *backend)
+{
+    enum { NEAR = 240 };
+    static const size_t lengths[] = {0, 1, 84, 140, 196, 197, 225, 308, 309, 505};
+    Fenced text = fenced_new(1024);
+    QlSpan entries[2 * NEAR];
+
+    for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {
+        for (size_t gap = 0; gap < NEAR; gap++) {
+            entries[gap] = (QlSpan){text.start + gap, lengths[i]};
+            entries[NEAR + gap] = (QlSpan){text.end - gap - lengths[i], lengths[i]};
+        }
+        compare_run(backend, text, entries, (size_t)2 * NEAR);
+    }
     fenced_free(text);
 }
 
@@ -203,6 +241,8 @@ const Check checks[] = {
     {"longest-messages", check_longest_messages},
     {"several-pieces", check_several_pieces},
     {"runs", check_runs},
+    {"lines-in-a-buffer", check_lines_in_a_buffer},
+    {"buffer-ends", check_buffer_ends},
     {"no-residue", check_no_residue},
     {NULL, NULL},
 };

@@ -162,11 +162,10 @@ static void xmac(const QlBlock *key, const uint8_t *message, size_t length, QlBl
     *tag = reference_xmac(*key, message, length);
 }
 
-static void tag_entries(QlBlock *state, const QlSpan *entries, size_t count, QlBlock *tags,
-                        QlBlock *aggregate)
+static void tag_entries(QlBlock *state, QlEntries entries, QlBlock *tags, QlBlock *aggregate)
 {
-    for (size_t i = 0; i < count; i++) {
-        tags[i] = reference_seal(state, entries[i].data, entries[i].length);
+    for (size_t i = 0; i < entries.count; i++) {
+        tags[i] = reference_seal(state, entries.spans[i].data, entries.spans[i].length);
         *aggregate = added(*aggregate, tags[i]);
     }
 }

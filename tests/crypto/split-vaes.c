@@ -30,7 +30,9 @@ static bool is_split_supported(void)
     return __builtin_cpu_supports("aes") && __builtin_cpu_supports("avx2");
 }
 
-const QlBackend split_vaes_backend = {
-    .name = "split-vaes", .is_supported = is_split_supported, KERNEL_FUNCTIONS};
+const QlBackend split_vaes_backend = {.name = "split-vaes",
+                                      .is_supported = is_split_supported,
+                                      KERNEL_FUNCTIONS,
+                                      .tag_entries = tag_lines};
 
 #endif

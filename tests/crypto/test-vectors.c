@@ -109,7 +109,7 @@ static void check_quicklog2(const QlBackend *backend, json_object *vector)
     g_assert_cmpuint(g_strv_length(lines), >=, count);
     for (size_t i = 0; i < count; i++)
         entries[i] = (QlSpan){(const uint8_t *)lines[i], strlen(lines[i])};
-    backend->tag_entries(&state, entries, count, tags, &aggregate);
+    backend->tag_entries(&state, (QlEntries){.spans = entries, .count = count}, tags, &aggregate);
     assert_member(vector, "aggregate", aggregate);
     assert_member(vector, "final_state", state);
 }

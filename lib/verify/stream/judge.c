@@ -102,7 +102,7 @@ static QlSign check_tag(QlCensus *census, QlFlowChain *chain, const QlArriving *
     QlSpan entry = ql_seal_entry(arriving->message, arriving->data, &judgement->seals, index,
                                  seal->fraction, census->entry);
     QlBlock tag;
-    ql_entries_tag(&part.after, &entry, 1, &tag, &part.sum);
+    ql_entries_tag(&part.after, (QlEntries){.spans = &entry, .count = 1}, &tag, &part.sum);
     return take_position(census, chain, seal, &part, look == QL_LOOK_FREE);
 }
 
