@@ -50,3 +50,20 @@ Feature: Wrong clocks and accepted findings, as logs expire
     And the auditor accepts the findings
     And the auditor verifies against the accepted findings, with --since 4d
     Then the verdict is intact
+
+  @only.tags @only.detached
+  Scenario: A chain that was opened during a forward step of some hours lives on after it
+    Given the host's clock is 60 hours behind
+    And a host
+    And the setting metronome is 0
+    When the host's clock is 50 hours behind
+    And 1 lines are logged
+    And the host's clock is 59 hours behind
+    And 1 lines are logged
+    And the host's clock is 30 hours behind
+    And 5 lines are logged
+    And the writer stops
+    And auth.log is deleted from the host
+    And 1 lines are sealed today
+    And the auditor verifies with --since 32h
+    Then the only finding is of kind missing-file

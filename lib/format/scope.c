@@ -53,6 +53,11 @@ bool ql_globs_match(const GPtrArray *globs, const char *log)
 gint64 ql_chain_latest(const QlTimeline *timeline, const QlStamp *opened, const QlStamp *ended,
                        QlLane lane)
 {
-    gint64 latest = ql_timeline_at(timeline, opened, lane) + QL_DAY_SECONDS;
+    /* A return by less than a day leaves the chain open, until a day after its opening's own time.
+     */
+    gint64 opening = ql_timeline_at(timeline, opened, lane);
+    if (opened->high[lane] - opening < QL_DAY_SECONDS)
+        opening = opened->high[lane];
+    gint64 latest = opening + QL_DAY_SECONDS;
     return ended ? MIN(latest, ql_timeline_at(timeline, ended, lane) + QL_BEAT_SECONDS) : latest;
 }
