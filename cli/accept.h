@@ -6,7 +6,7 @@
 
 /* What the text report puts before an id. The whole line may be pasted. */
 #define ACCEPT_LABEL "id for --accept:"
-#define ACCEPT_ID_DIGITS 16
+#define ACCEPT_ID_DIGITS 32
 
 /* Both return the ids, or NULL with an error. */
 GStrv accept_parse(const char *bytes, gsize length, GError **error);

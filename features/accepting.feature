@@ -64,9 +64,21 @@ Feature: Accepting an incomplete finding
 
   @only.tags @only.detached
   Scenario: A mistyped id is an error
-    When `echo 3f9c0a4177d2e6b > accepted` succeeds
+    When `echo 7be04c19a5d3f2683f9c0a4177d2e6b > accepted` succeeds
     And `quicklog verify --key audit.key --evidence state --accept accepted` is run
     Then it fails with one message, which has "line 1 does not start with"
+
+  Scenario: A log that a power loss left ahead of its pending bytes is one finding to accept
+    When `sed -i '$d' log/auth.log` succeeds
+    And 5 lines are logged
+    And an intruder copies the state and the logs
+    And the intruder offers the last 2 lines as pending
+    And the intruder declares a power loss in the head
+    And the intruder hands over the export
+    And the intruder adds an unsealed line
+    And the auditor verifies
+    Then there are 1 findings
+    And the only finding is of kind power-loss
 
   Scenario: An accepted finding does not cover a later forgery in the same file
     When the auditor accepts the findings

@@ -24,6 +24,8 @@ lib_libcore_la_SOURCES += \
 	lib/verify/findings.h \
 	lib/verify/fresh.c \
 	lib/verify/fresh.h \
+	lib/verify/gaps.c \
+	lib/verify/gaps.h \
 	lib/verify/gather.c \
 	lib/verify/history.c \
 	lib/verify/history.h \

@@ -1,6 +1,11 @@
 /* Says what a failed step of a walk means: tampering, or a loss that the host has declared. */
 #include "verify/walker.h"
 
+static QlFindings *findings_of(const QlWalker *walker)
+{
+    return walker->style == QL_WALK_FULL ? walker->run->findings : walker->run->log->findings;
+}
+
 void ql_walker_report(QlWalker *walker, QlSighting sighting, const char *format, ...)
 {
     ql_blame_held(walker);
@@ -18,9 +23,20 @@ void ql_walker_report(QlWalker *walker, QlSighting sighting, const char *format,
     sighting.file = walker->file ? walker->file->listed->path : NULL;
     if (!walker->file)
         sighting.line = sighting.last_line = 0;
-    ql_findings_add(walker->style == QL_WALK_FULL ? walker->run->findings
-                                                  : walker->run->log->findings,
-                    &sighting, "%s", message);
+    sighting.awaits_gaps = is_fault && walker->chain;
+    ql_findings_add(findings_of(walker), &sighting, "%s", message);
+}
+
+/* Entries that are proven before an authentic end do not count, so an open chain may grow. */
+void ql_blame_bind(QlWalker *walker)
+{
+    if (walker->style < QL_WALK_COPY || walker->outcome.faults == walker->faults_before)
+        return;
+    bool has_end = ql_walker_has_end(walker);
+    if (has_end)
+        ql_gaps_prove(&walker->gaps, walker->chain->end.pos, walker->chain->end.pos);
+    QlId checksum = has_end ? walker->gaps.checksum : ql_gaps_unended(&walker->gaps);
+    ql_findings_bind(findings_of(walker), &checksum);
 }
 
 /* A chain with no end has an excuse if the host says that its key is gone. */
@@ -72,7 +88,7 @@ void ql_blame_tags(QlWalker *walker, const QlPassed *text, guint64 entries, guin
     sighting.identity = identity;
     if (ql_walker_doubts(walker, to)) {
         sighting.kind = QL_KIND_POWER_LOSS;
-        if (!text || text->length == 0)
+        if (!text || (text->length == 0 && entries == 0))
             return; /* the doubt itself is reported at the chain's end */
         walker->is_excused = true;
     }

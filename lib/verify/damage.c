@@ -110,7 +110,7 @@ static size_t keep_good_lines(Damage *damage, QlSpan text, guint64 to, bool is_b
         end_breach(damage, entry->ordinal, entry->position);
         QlSpan line = ql_reader_peek(walker->reader, g_array_index(lines, QlSpan, i).length);
         guint64 further = ql_line_positions(walker->chain, line) - 1;
-        ql_walker_accept(walker, line, 1, entry->position);
+        ql_walker_accept(walker, line, entry->position);
         kept = at + line.length;
         damage->ordinal = entry->ordinal + (is_inline(damage) ? further : 0);
         start_breach(damage, entry->position + further);

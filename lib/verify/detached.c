@@ -30,7 +30,7 @@ static guint64 prove_loose(Walk *walk, guint64 most_bytes, guint64 *entries)
             !ql_line_check(walker->chain, line, 1, &state, tags.data + 1))
             break;
         ql_state_advance(&state, ql_line_positions(walker->chain, line));
-        ql_walker_accept(walker, line, 1, position);
+        ql_walker_accept(walker, line, position);
         position += ql_line_positions(walker->chain, line);
         bytes += line.length;
     }

@@ -1,7 +1,8 @@
 #include "verify/findings.h"
 
 #define MOST_OF_A_KIND 100
-#define ID_SIZE ((size_t)8)
+/* An intruder chooses both the harmless finding and the other, so ids must not collide at will. */
+#define ID_SIZE ((size_t)16)
 
 #define BREAK_IN "keep the files as they are, and compare them with a backup or a collector's copy"
 #define REWOUND                                                                                    \
@@ -113,6 +114,7 @@ typedef struct {
     QlFinding finding;
     QlKind kind;
     guint64 folded;
+    bool awaits_gaps;
 } Entry;
 
 struct QlFindings {
@@ -194,14 +196,30 @@ static gint64 time_or_none(gint64 time)
     return time > 0 ? time : QL_NO_TIME;
 }
 
+static void extend_id(QlFinding *finding, const QlSighting *sighting)
+{
+    g_autofree char *old = (char *)finding->id;
+    finding->id = id_after(old, sighting);
+}
+
+void ql_findings_bind(QlFindings *findings, const QlId *gaps)
+{
+    QlIdText text = ql_id_text(gaps);
+    for (guint i = 0; i < findings->entries->len; i++) {
+        Entry *entry = findings->entries->pdata[i];
+        if (entry->awaits_gaps && !ql_is_zero(gaps, sizeof *gaps))
+            extend_id(&entry->finding, &(QlSighting){entry->kind, .identity = text.text});
+        entry->awaits_gaps = false;
+    }
+}
+
 /* The id changes, so that accepting one finding never accepts another that was folded into it. */
 static void fold(Entry *entry, const QlSighting *sighting)
 {
     QlFinding *finding = &entry->finding;
-    if (sighting->kind != QL_KIND_HELD_BY_CLOCK) {
-        g_autofree char *old = (char *)finding->id;
-        finding->id = id_after(old, sighting);
-    }
+    if (sighting->kind != QL_KIND_HELD_BY_CLOCK)
+        extend_id(finding, sighting);
+    entry->awaits_gaps |= sighting->awaits_gaps;
     finding->entries += sighting->entries;
     finding->before = time_or_none(sighting->before);
     if (finding->line > 0 && g_strcmp0(finding->file, sighting->file) == 0)
@@ -220,6 +238,7 @@ void ql_findings_add(QlFindings *findings, const QlSighting *sighting, const cha
     va_start(arguments, format);
     Entry *entry = g_new0(Entry, 1);
     entry->kind = kind;
+    entry->awaits_gaps = sighting->awaits_gaps;
     entry->finding = (QlFinding){
         .verdict = kinds[kind].verdict,
         .kind = kinds[kind].name,
@@ -251,7 +270,7 @@ static bool is_open_ended(QlKind kind)
 {
     return kind == QL_KIND_NO_EVIDENCE || kind == QL_KIND_LIMIT || kind == QL_KIND_DELEGATED ||
            kind == QL_KIND_CHALLENGE || kind == QL_KIND_TOO_OLD || kind == QL_KIND_LEFT_OUT ||
-           kind == QL_KIND_MISSING_HOST;
+           kind == QL_KIND_MISSING_HOST || kind == QL_KIND_UNSUPPORTED || kind == QL_KIND_UNNAMED;
 }
 
 /* Accepting a step of the clock has had its effect already, on ledger time. */

@@ -78,6 +78,7 @@ typedef struct {
     /* Tells it from every other finding of its kind and log, and changes if the damage does. */
     const char *identity;
     const char *hint; /* a literal, in place of its kind's */
+    bool awaits_gaps; /* its id is not whole before ql_findings_bind() */
 } QlSighting;
 
 typedef struct QlFindings QlFindings;
@@ -89,6 +90,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlFindings, ql_findings_free)
 /* Past a hundred of one kind, the last of them stands for the rest. */
 void ql_findings_add(QlFindings *findings, const QlSighting *sighting, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+/* Joins a checksum, unless it is zero, to the ids of those that await it. */
+void ql_findings_bind(QlFindings *findings, const QlId *gaps);
 /* The id that such a finding gets. */
 char *ql_findings_id(const QlFindings *findings, const QlSighting *sighting);
 /* Moves them to the report, accepted ones as notes, and returns their verdict. */

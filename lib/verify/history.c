@@ -174,8 +174,8 @@ static void read_ledger_head(Reading *reading, QlSpan line, QlHash *snapshot)
         GArray *volumes = reading->history.volumes;
         QlVolume last =
             volumes->len ? g_array_index(volumes, QlVolume, volumes->len - 1) : (QlVolume){0};
-        g_autofree char *identity =
-            g_strdup_printf("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, last.number, last.records);
+        g_autofree char *identity = ql_volume_identify(&last);
+        audit_case->damaged_after = last.last_time;
         ql_findings_add(
             audit_case->findings,
             &(QlSighting){QL_KIND_DAMAGED_STATE, .after = last.last_time, .identity = identity},

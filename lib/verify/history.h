@@ -2,12 +2,14 @@
 #ifndef QL_VERIFY_HISTORY_H
 #define QL_VERIFY_HISTORY_H
 
+#include "verify/gaps.h"
 #include "verify/model.h"
 
 typedef struct {
     guint64 number;
     guint64 records, last_record; /* the authentic ones, and the position of the last */
     guint64 first_damage;         /* the position at which damage begins, or 0 */
+    QlGaps gaps;
     bool is_ended, recovery;
     gint64 opened, last_time;
     QlStamp opened_at;
@@ -44,6 +46,8 @@ guint64 ql_history_skim(QlHistory *history, QlVolume *volume, QlReader *reader);
 /* Whether the volume, of which the first record has been read, is so old that the audit would pass
  * without its body. */
 bool ql_volume_may_be_pruned(const QlCase *audit_case, const QlVolume *volume);
+/* For a finding's identity: which of its records are here. */
+char *ql_volume_identify(const QlVolume *volume);
 /* Reports the volumes that are not whole, unless they may be absent. */
 void ql_history_judge_volumes(const QlHistory *history);
 

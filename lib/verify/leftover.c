@@ -26,6 +26,18 @@ static void report(const Judging *judging, QlFile *file, QlKind kind, const char
                     "%s%s", message, detail);
 }
 
+static void report_unsealed(const Judging *judging, QlFile *file, const char *message,
+                            const char *detail)
+{
+    guint64 lines;
+    g_autofree char *identity = ql_source_identify(judging->audit_case, file, &lines);
+    file->is_judged = true;
+    ql_findings_add(judging->log->findings,
+                    &(QlSighting){QL_KIND_UNSEALED, judging->log->name, file->listed->path, 1,
+                                  lines, .identity = identity},
+                    "%s%s", message, detail);
+}
+
 static bool is_start_of(QlReader *part, QlReader *whole)
 {
     for (QlSpan chunk; (chunk = ql_reader_peek(part, CHUNK)).length > 0;) {
@@ -128,31 +140,13 @@ static bool judge_as_kin(Judging *judging, QlFile *file)
     if (!kin || is_alike_by_chance(judging, file, kin,
                                    ql_walk(judging->audit_case, kin, file, QL_WALK_QUIET, 0)))
         return false;
-    file->is_judged = ql_walk(judging->audit_case, kin, file, QL_WALK_COPY, 0).faults > 0;
+    QlOutcome outcome = ql_walk(judging->audit_case, kin, file, QL_WALK_COPY, 0);
+    file->is_judged = outcome.faults > 0;
+    /* Its findings may be those of the original, and accepted. */
+    if (file->is_exact && file->is_judged && !outcome.is_tampered)
+        report_unsealed(judging, file, "it has the log's own name, but its text is like that of ",
+                        kin->file->listed->path);
     return file->is_judged;
-}
-
-static void report_unsealed(const Judging *judging, QlFile *file)
-{
-    QlReader *reader = ql_source_open(judging->audit_case, file);
-    guint64 lines = 0;
-    QlId checksum = {0};
-    bool is_torn = false;
-    for (QlSpan chunk; ql_reader_offset(reader) < ql_file_furthest(file) &&
-                       (chunk = ql_reader_peek(reader, CHUNK)).length > 0;
-         ql_reader_consume(reader, chunk.length)) {
-        lines += ql_lines_count(chunk);
-        is_torn = !ql_ends_line(chunk);
-        ql_checksum_add(&checksum, chunk);
-    }
-    g_autofree char *identity = g_strdup_printf(
-        "%" G_GUINT64_FORMAT " %s", ql_reader_offset(reader), ql_id_text(&checksum).text);
-    ql_source_close(judging->audit_case, file, reader);
-    file->is_judged = true;
-    ql_findings_add(judging->log->findings,
-                    &(QlSighting){QL_KIND_UNSEALED, judging->log->name, file->listed->path, 1,
-                                  lines + is_torn, .identity = identity},
-                    "none of this file's text was sealed to the log within the window");
 }
 
 /* Text after the close of an idle log is the same finding once the chain has expired, so that it
@@ -200,7 +194,8 @@ static void judge(Judging *judging, QlFile *file)
     if (judge_emptied(judging, file) || judge_as_kin(judging, file) || judge_as_idle(judging, file))
         return;
     if (file->listed->reach > 0 && is_last_chance(judging, file) && stands_for_log(judging, file))
-        report_unsealed(judging, file);
+        report_unsealed(judging, file,
+                        "none of this file's text was sealed to the log within the window", "");
     else if (is_last_chance(judging, file))
         report_not_covered(judging, file);
 }

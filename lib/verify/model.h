@@ -146,6 +146,7 @@ typedef struct {
     bool is_delegated;     /* the key is for one chain, and the text around that is not judged */
     bool has_restarted;    /* the ledger's head declares doubt */
     bool is_state_damaged; /* the ledger has no head */
+    gint64 damaged_after;  /* then the time of its last record */
 
     QlSeeker *reading_seeker; /* made for the first encrypted chain */
     QlCatalog *catalog;

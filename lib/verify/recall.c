@@ -19,6 +19,8 @@ static void report_chain(QlCase *audit_case, QlRun *run, const QlSeenChain *seen
     QlPrefix now = ql_tally_prefix(&seen->text);
     QlId checksum = seen->known.id;
     ql_checksum_add(&checksum, ql_span(&now.hash, sizeof now.hash));
+    now = ql_tally_prefix(&seen->times);
+    ql_checksum_add(&checksum, ql_span(&now.hash, sizeof now.hash));
     QlIdText identity = ql_id_text(&checksum);
     QlSighting sighting = sighting_of(audit_case->memory, kind);
     sighting.log = run->log->name;

@@ -127,6 +127,7 @@ void ql_history_add(QlHistory *history, QlVolume *volume, const QlRecord *record
     history->is_continuous = true;
     history->last_time = volume->last_time = record->time;
     volume->records++;
+    ql_gaps_prove(&volume->gaps, record->record, record->record);
     volume->last_record = record->record;
     QlStamp at = stamp(audit_case, record);
     if (record->extended)

@@ -140,6 +140,16 @@ static QlAuditedLog *select_stray(QlSelection *selection, const char *path, cons
     return log;
 }
 
+static void report_orphan(QlCase *audit_case, const QlListed *listed)
+{
+    guint64 lines;
+    g_autofree char *text = ql_source_identify(audit_case, &(QlFile){listed}, &lines);
+    g_autofree char *identity = g_strjoin(" ", text, listed->path, NULL);
+    ql_findings_add(audit_case->findings,
+                    &(QlSighting){QL_KIND_UNSEALED, .file = listed->path, .identity = identity},
+                    "the ledger lists no log that this file belongs to");
+}
+
 static bool take_file(QlSelection *selection, const char *path, bool exists, GError **error)
 {
     QlCase *audit_case = selection->audit_case;
@@ -161,9 +171,7 @@ static bool take_file(QlSelection *selection, const char *path, bool exists, GEr
     if (listed && log)
         g_array_append_val(selection->given, ((QlGiven){listed, log}));
     else if (listed)
-        ql_findings_add(audit_case->findings,
-                        &(QlSighting){QL_KIND_UNSEALED, .file = name, .identity = name},
-                        "the ledger lists no log that this file belongs to");
+        report_orphan(audit_case, listed);
     return true;
 }
 

@@ -40,9 +40,10 @@ static gint64 time_of_beat(QlSpan line, const GString *start, guint64 position)
                : -1;
 }
 
-/* A time that is out of step is left to be authenticated. One in step can only raise ledger time,
- * and not into the window, so a forged one lets nothing expire. The last beat of a series is left
- * too, since a pause after it is judged by its time and its promise. */
+/* A time that is out of step, or that the auditor could accept as the return from a step, is left
+ * to be authenticated. One in step can only raise ledger time, and not into the window, so a forged
+ * one lets nothing expire. The last beat of a series is left too, since a pause after it is judged
+ * by its time and its promise. */
 static size_t skim_lines(QlHistory *history, QlVolume *volume, const GString *start,
                          const QlSpan *lines, size_t count)
 {
@@ -53,12 +54,13 @@ static size_t skim_lines(QlHistory *history, QlVolume *volume, const GString *st
     for (size_t i = 0; i + 1 < count; i++) {
         gint64 next = time_of_beat(lines[i + 1], start, volume->last_record + 2);
         if (next < 0 || time < history->last_time || time > history->last_time + MOST_GAP ||
-            time >= limit)
+            time >= limit || ql_timeline_is_return(audit_case->timeline, time))
             break;
         ql_timeline_add(audit_case->timeline, time, false);
         history->last_time = volume->last_time = time;
         volume->records++;
         volume->last_record++;
+        ql_gaps_prove(&volume->gaps, volume->last_record, volume->last_record);
         bytes += lines[i].length;
         time = next;
     }

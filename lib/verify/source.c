@@ -5,6 +5,7 @@
 
 /* A little over the most that gzip can reach. */
 #define MOST_RATIO 1100
+#define CHUNK ((size_t)256 << 10)
 
 bool ql_file_is_packed(const QlFile *file)
 {
@@ -112,4 +113,24 @@ bool ql_source_fingerprint(QlCase *audit_case, QlFile *file, guint64 offset, gui
     }
     ql_source_close(audit_case, file, reader);
     return has_line;
+}
+
+char *ql_source_identify(QlCase *audit_case, const QlFile *file, guint64 *lines)
+{
+    QlReader *reader = ql_source_open(audit_case, file);
+    QlId checksum = {0};
+    bool is_torn = false;
+    *lines = 0;
+    for (QlSpan chunk; ql_reader_offset(reader) < ql_file_furthest(file) &&
+                       (chunk = ql_reader_peek(reader, CHUNK)).length > 0;
+         ql_reader_consume(reader, chunk.length)) {
+        *lines += ql_lines_count(chunk);
+        is_torn = !ql_ends_line(chunk);
+        ql_checksum_add(&checksum, chunk);
+    }
+    *lines += is_torn;
+    char *identity = g_strdup_printf("%" G_GUINT64_FORMAT " %s", ql_reader_offset(reader),
+                                     ql_id_text(&checksum).text);
+    ql_source_close(audit_case, file, reader);
+    return identity;
 }

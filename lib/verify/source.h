@@ -24,5 +24,7 @@ void ql_source_close(QlCase *audit_case, const QlFile *file, QlReader *reader);
 GBytes *ql_source_pending(QlCase *audit_case, const QlMark *head);
 /* The fingerprint of the line at an offset. False if the file ends before it. */
 bool ql_source_fingerprint(QlCase *audit_case, QlFile *file, guint64 offset, guint32 *fingerprint);
+/* For a finding's identity: all of the file's text. */
+char *ql_source_identify(QlCase *audit_case, const QlFile *file, guint64 *lines);
 
 #endif

@@ -20,11 +20,16 @@ static bool is_bare(const QlVolume *volume)
     return volume->records == 1 && !volume->first_damage;
 }
 
+char *ql_volume_identify(const QlVolume *volume)
+{
+    QlId gaps = ql_gaps_unended(&volume->gaps);
+    return g_strdup_printf("%" G_GUINT64_FORMAT " %s", volume->number, ql_id_text(&gaps).text);
+}
+
 static void report_damage(QlCase *audit_case, const QlVolume *volume, const QlVolume *next)
 {
     guint64 first = volume->first_damage ? volume->first_damage : volume->last_record + 1;
-    g_autofree char *identity = g_strdup_printf("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT,
-                                                volume->number, volume->records);
+    g_autofree char *identity = ql_volume_identify(volume);
     QlSighting sighting = {QL_KIND_LEDGER, .after = volume->opened,
                            .before = next ? next->opened : 0, .identity = identity};
     if (first > volume->last_record)

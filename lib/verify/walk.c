@@ -16,6 +16,7 @@ static void enter_chain(QlWalker *walker, guint index)
         return;
     walker->verified_before = walker->outcome.entries;
     walker->faults_before = walker->outcome.faults;
+    walker->gaps = (QlGaps){0};
     walker->state = walker->chain->seed;
     walker->spot.time = walker->chain->opened;
     walker->end = walker->chain->has_end ? QL_END_UNTRIED : QL_END_NONE;
@@ -27,6 +28,7 @@ void ql_walker_move(QlWalker *walker, const QlSpot *spot)
     while (walker->spot.chain < spot->chain) {
         ql_blame_end(walker);
         ql_decipher_finish(walker);
+        ql_blame_bind(walker);
         enter_chain(walker, walker->spot.chain + 1);
     }
     if (!walker->chain)
@@ -36,6 +38,7 @@ void ql_walker_move(QlWalker *walker, const QlSpot *spot)
     else if (spot->position != walker->spot.position)
         walker->is_over |=
             !ql_keys_after(ql_walker_keys(walker, spot->chain), spot->position, &walker->state);
+    ql_gaps_prove(&walker->gaps, spot->position, spot->position);
     walker->spot = *spot;
 }
 
@@ -62,6 +65,8 @@ static void walk_chains(QlWalker *walker)
         ql_walker_pass(walker, &text, gap_after(walker));
         ql_blame_text_after(walker, &text);
         guint next = walker->spot.chain + 1;
+        if (next == walker->run->chains->len && walker->end == QL_END_PROVEN)
+            walker->trailing = text.length;
         ql_walker_move(walker, &(QlSpot){next, .time = next < walker->run->chains->len
                                                            ? ql_run_chain(walker->run, next)->opened
                                                            : 0});
@@ -137,8 +142,8 @@ static void check_tail(QlWalker *walker)
     if (pending)
         ql_sha256(ql_span_of_bytes(pending).data, size, &declared);
     QlReader *reader = ql_source_open_run(walker->audit_case, walker->file, walker->run);
-    ql_reader_seek(reader,
-                   ql_reader_offset(walker->reader) - MIN(size, ql_reader_offset(walker->reader)));
+    guint64 chain_end = ql_reader_offset(walker->reader) - walker->trailing;
+    ql_reader_seek(reader, chain_end - MIN(size, chain_end));
     QlSpan tail = ql_reader_peek(reader, size);
     QlHash actual;
     ql_sha256(tail.data, tail.length, &actual);

@@ -58,7 +58,7 @@ static void restore(QlWalker *walker, QlSpan text, guint64 lines, guint64 positi
         deliver(walker, text);
 }
 
-void ql_walker_accept(QlWalker *walker, QlSpan text, guint64 lines, guint64 position)
+static void take_entries(QlWalker *walker, QlSpan text, guint64 lines, guint64 position)
 {
     ql_observe_entries(walker, text, lines);
     if (lines > 0 && walker->style == QL_WALK_FULL)
@@ -67,6 +67,12 @@ void ql_walker_accept(QlWalker *walker, QlSpan text, guint64 lines, guint64 posi
     if (ql_reader_offset(walker->reader) < ql_reader_file_end(walker->reader))
         walker->outcome.entries_in_file += lines;
     consume(walker, text.length, lines);
+}
+
+void ql_walker_accept(QlWalker *walker, QlSpan line, guint64 position)
+{
+    ql_gaps_prove(&walker->gaps, position, position + ql_line_positions(walker->chain, line) - 1);
+    take_entries(walker, line, 1, position);
 }
 
 void ql_walker_step_over(QlWalker *walker, QlSpan text)
@@ -166,7 +172,8 @@ bool ql_walker_prove(QlWalker *walker, const QlMark *mark, QlSpan tags, bool *ar
     }
     *are_tags_right = result == QL_INTERVAL_GOOD;
     ql_observe_interval(walker, mark);
-    ql_walker_accept(walker, text, mark->lines, mark->since + 1);
+    ql_gaps_prove(&walker->gaps, mark->since + 1, mark->pos);
+    take_entries(walker, text, mark->lines, mark->since + 1);
     walker->spot = ql_spot_after(walker->spot.chain, mark);
     if (mark->kind != QL_MARK_CHECKPOINT)
         walker->end = QL_END_PROVEN;
@@ -176,6 +183,7 @@ bool ql_walker_prove(QlWalker *walker, const QlMark *mark, QlSpan tags, bool *ar
 void ql_walker_take_unread(QlWalker *walker, const QlMark *mark, size_t control)
 {
     ql_observe_interval(walker, mark);
+    ql_gaps_prove(&walker->gaps, mark->since + 1, mark->pos);
     ql_observe_unread(walker, mark->length + control, mark->lines);
     walker->outcome.entries += mark->lines;
     walker->outcome.entries_in_file += mark->lines;

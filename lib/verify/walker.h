@@ -3,6 +3,7 @@
 #define QL_VERIFY_WALKER_H
 
 #include "verify/align.h"
+#include "verify/gaps.h"
 #include "verify/trail.h"
 #include "verify/walk.h"
 
@@ -44,6 +45,7 @@ typedef struct {
     QlReader *reader;
     guint64 line; /* the next, from 1 */
     guint64 unproven_bytes;
+    guint64 trailing;   /* the bytes that were passed over after the last chain's proven end */
     guint64 alone_from; /* the offset after the last sprint or damage */
     QlOutcome outcome;
     bool is_over;
@@ -56,6 +58,7 @@ typedef struct {
     /* Of the spot's chain. */
     const QlListedChain *chain;
     guint64 verified_before, faults_before;
+    QlGaps gaps;
     QlKeys *keys;
     QlDecipher *decipher; /* made for its first chunk */
     enum { QL_END_UNTRIED, QL_END_PROVEN, QL_END_NONE } end;
@@ -71,8 +74,8 @@ typedef struct {
 
 /* walker.c */
 
-/* Consumes verified entries, which have been peeked at. The first is at `position`. */
-void ql_walker_accept(QlWalker *walker, QlSpan text, guint64 lines, guint64 position);
+/* Consumes an entry that is verified by itself, and has been peeked at. */
+void ql_walker_accept(QlWalker *walker, QlSpan line, guint64 position);
 /* Consumes proven text that is no entry. */
 void ql_walker_step_over(QlWalker *walker, QlSpan text);
 QlPassed ql_walker_start_passing(const QlWalker *walker);
@@ -141,6 +144,8 @@ void ql_blame_tags(QlWalker *walker, const QlPassed *text, guint64 entries, guin
 void ql_blame_text_after(QlWalker *walker, const QlPassed *text);
 /* For a chain whose end is absent, forged or in doubt. */
 void ql_blame_end(QlWalker *walker);
+/* Once all of the spot's chain is judged, makes the ids of its findings cover all that it lacks. */
+void ql_blame_bind(QlWalker *walker);
 bool ql_walker_is_doubtful(QlWalker *walker);
 /* Whether the host has declared that what precedes position `to` may be lost. */
 bool ql_walker_doubts(QlWalker *walker, guint64 to);

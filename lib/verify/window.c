@@ -47,23 +47,31 @@ void ql_window_report_drops(const QlCase *audit_case, QlAuditedLog *log)
     QlSighting sighting = {QL_KIND_DROPPED, log->name};
     const QlDrop *last = NULL;
     guint64 count = 0;
+    guint64 earlier = 0;
     for (guint i = 0; i < log->drops->len; i++) {
         const QlDrop *drop = &g_array_index(log->drops, QlDrop, i);
-        if (ql_timeline_at(audit_case->timeline, &drop->at, QL_LANE_ACCEPTED) < log->since)
+        if (ql_timeline_at(audit_case->timeline, &drop->at, QL_LANE_ACCEPTED) < log->since) {
+            earlier = MIN(earlier + drop->count, QL_NUMBER_MAX);
             continue;
+        }
         count = MIN(count + drop->count, QL_NUMBER_MAX);
         last = drop;
     }
     if (!last)
         return;
-    /* Named by the last drop, so that it stays accepted while earlier ones expire. */
+    /* Named by the last drop, so that it stays accepted while earlier ones expire. It is then
+     * accepted in a wider window too, so the auditor is told of those. */
     g_autofree char *identity =
-        g_strdup_printf("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, last->volume, last->record);
+        g_strdup_printf("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT,
+                        last->volume, last->record, last->count);
+    g_autofree char *more =
+        earlier > 0 ? g_strdup_printf(", and %" G_GUINT64_FORMAT " more before the window", earlier)
+                    : NULL;
     sighting.identity = identity;
     sighting.before = last->time;
     sighting.entries = count;
-    ql_findings_add(log->findings, &sighting, "the host dropped %s that it could not write",
-                    ql_counted(count, "message", "messages").text);
+    ql_findings_add(log->findings, &sighting, "the host dropped %s that it could not write%s",
+                    ql_counted(count, "message", "messages").text, more ? more : "");
 }
 
 void ql_window_report_staleness(QlCase *audit_case)
@@ -74,7 +82,8 @@ void ql_window_report_staleness(QlCase *audit_case)
         if (log->is_selected)
             latest = MAX(latest, log->since);
     }
-    gint64 time = audit_case->report->time;
+    gint64 time =
+        audit_case->is_state_damaged ? audit_case->damaged_after : audit_case->report->time;
     if (time == QL_NO_TIME || time >= latest)
         return;
     g_autofree char *taken = ql_time_format(time);
@@ -82,5 +91,6 @@ void ql_window_report_staleness(QlCase *audit_case)
     g_autofree char *identity = g_strconcat(taken, start, NULL);
     ql_findings_add(
         audit_case->findings, &(QlSighting){QL_KIND_STALE, .after = time, .identity = identity},
-        "the snapshot of %s is older than the window, which starts at %s", taken, start);
+        "the %s of %s is older than the window, which starts at %s",
+        audit_case->is_state_damaged ? "ledger's last record" : "snapshot", taken, start);
 }
