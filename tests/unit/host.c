@@ -3,7 +3,7 @@
 #include <ftw.h>
 #include <stdio.h>
 
-Host *host_new(guint variant)
+static Host *make(guint variant, bool is_public)
 {
     g_autoptr(GError) error = NULL;
     Host *host = g_new0(Host, 1);
@@ -12,13 +12,24 @@ Host *host_new(guint variant)
     host->state = g_build_filename(host->dir, "state", NULL);
     host->log = g_build_filename(host->dir, "app.log", NULL);
     g_autofree char *key_path = g_build_filename(host->dir, "key", NULL);
-    if (ql_state_init(host->state, key_path, "test", NULL, &error))
+    if (is_public ? ql_state_init_public(host->state, key_path, "test", NULL, NULL, &error)
+                  : ql_state_init(host->state, key_path, "test", NULL, &error))
         host->key = ql_key_load(key_path, &error);
     g_assert_no_error(error);
     host->settings = ql_settings_new();
     host_set(host, QL_SET_MODE, variant / 2);
     host_set(host, QL_SET_LAYOUT, variant % 2);
     return host;
+}
+
+Host *host_new(guint variant)
+{
+    return make(variant, false);
+}
+
+Host *host_new_public(guint variant)
+{
+    return make(variant, true);
 }
 
 bool host_variant_has_tags(guint variant)

@@ -15,6 +15,7 @@ typedef struct {
 /* A variant is a mode and a layout. */
 #define HOST_VARIANTS 4
 Host *host_new(guint variant);
+Host *host_new_public(guint variant);
 void host_free(Host *host);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Host, host_free)
 bool host_variant_has_tags(guint variant);

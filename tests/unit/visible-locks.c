@@ -13,10 +13,12 @@
 #endif
 
 void real_lock(GMutex *mutex) __asm__("__real_g_mutex_lock");
+gboolean real_trylock(GMutex *mutex) __asm__("__real_g_mutex_trylock");
 void real_unlock(GMutex *mutex) __asm__("__real_g_mutex_unlock");
 void real_release(gpointer box,
                   GDestroyNotify clear) __asm__("__real_g_atomic_rc_box_release_full");
 void visible_lock(GMutex *mutex) __asm__("__wrap_g_mutex_lock");
+gboolean visible_trylock(GMutex *mutex) __asm__("__wrap_g_mutex_trylock");
 void visible_unlock(GMutex *mutex) __asm__("__wrap_g_mutex_unlock");
 void visible_release_full(gpointer box,
                           GDestroyNotify clear) __asm__("__wrap_g_atomic_rc_box_release_full");
@@ -25,12 +27,22 @@ void real_push(GAsyncQueue *queue, gpointer item) __asm__("__real_g_async_queue_
 gpointer real_try_pop(GAsyncQueue *queue) __asm__("__real_g_async_queue_try_pop");
 void visible_push(GAsyncQueue *queue, gpointer item) __asm__("__wrap_g_async_queue_push");
 gpointer visible_pop(GAsyncQueue *queue) __asm__("__wrap_g_async_queue_pop");
+gpointer visible_timeout_pop(GAsyncQueue *queue,
+                             guint64 microseconds) __asm__("__wrap_g_async_queue_timeout_pop");
 gpointer visible_try_pop(GAsyncQueue *queue) __asm__("__wrap_g_async_queue_try_pop");
 
 void visible_lock(GMutex *mutex)
 {
     real_lock(mutex);
     ACQUIRED(mutex);
+}
+
+gboolean visible_trylock(GMutex *mutex)
+{
+    gboolean locked = real_trylock(mutex);
+    if (locked)
+        ACQUIRED(mutex);
+    return locked;
 }
 
 void visible_unlock(GMutex *mutex)
@@ -72,10 +84,17 @@ gpointer visible_try_pop(GAsyncQueue *queue)
     return item;
 }
 
-gpointer visible_pop(GAsyncQueue *queue)
+gpointer visible_timeout_pop(GAsyncQueue *queue, guint64 microseconds)
 {
+    gint64 start = g_get_monotonic_time();
     gpointer item;
-    while (!(item = visible_try_pop(queue)))
+    while (!(item = visible_try_pop(queue)) &&
+           (guint64)(g_get_monotonic_time() - start) < microseconds)
         g_usleep(200);
     return item;
+}
+
+gpointer visible_pop(GAsyncQueue *queue)
+{
+    return visible_timeout_pop(queue, G_MAXUINT64);
 }
