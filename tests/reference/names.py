@@ -4,11 +4,25 @@ import bz2
 import gzip
 import lzma
 import re
+import subprocess
 import zlib
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-DECOMPRESSORS = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ\0": lzma}
+
+def _unzstd(data):
+    done = subprocess.run(["zstd", "-dc"], input=data, capture_output=True, check=False)
+    if done.returncode:
+        raise ValueError(done.stderr)
+    return done.stdout
+
+
+DECOMPRESSORS = {
+    b"\x1f\x8b": gzip.decompress,
+    b"BZh": bz2.decompress,
+    b"\xfd7zXZ\0": lzma.decompress,
+    b"\x28\xb5\x2f\xfd": _unzstd,
+}
 
 
 class File(NamedTuple):
@@ -40,10 +54,10 @@ def _owner(name, log_names):
 
 
 def _plain(data):
-    for magic, module in DECOMPRESSORS.items():
+    for magic, decompress in DECOMPRESSORS.items():
         if data.startswith(magic):
             try:
-                return module.decompress(data)
+                return decompress(data)
             except (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error):
                 break  # A plain log may start with the same bytes.
     return data
