@@ -2,22 +2,11 @@
 
 import os
 import struct
-import tempfile
-from functools import cache
-from pathlib import Path
 
-from . import cli
+from .preloads import with_preload
 
 STEPS_LEFT, ERROR, KEEPS_COPIES, SYNC_DELAY, PATTERN = 0, 8, 16, 24, 32
 PATH_MAX = 4096
-
-
-@cache
-def _build():
-    directory = tempfile.TemporaryDirectory(prefix="quicklog-faults-")
-    library, source = Path(directory.name) / "faults.so", Path(__file__).with_suffix(".c")
-    cli.run("cc", "-D_GNU_SOURCE", "-O1", "-shared", "-fPIC", "-o", library, source).succeeded()
-    return library, directory  # The cache keeps the directory until Python exits.
 
 
 class Faults:
@@ -64,8 +53,7 @@ class Faults:
     def added_to(self, environment):
         if not self._orders.exists():
             return environment
-        return environment | {
-            "LD_PRELOAD": f"{_build()[0]} {environment.get('LD_PRELOAD', '')}",
+        return with_preload(environment, "faults") | {
             "FAULTS_ORDERS": str(self._orders),
             "FAULTS_COPIES": str(self._directory),
             "FAULTS_HOST": str(self._directory.parent),
