@@ -11,11 +11,16 @@ from support.rounds import dice, rounds
 PAUSE = 0.03  # A light load, since each outcome reads the whole log twice.
 
 
+def wait_for_first_write(host, offset):
+    """Only then is a new chain sure to be on disk, so that its loss can be declared."""
+    host.writer.wait_until(lambda: size_of(host.log().path) > offset, "the new chain's first write")
+
+
 def start(context):
     begin_to_watch(context.host)
     host = context.host
     host.start_under_load(PAUSE)
-    host.writer.wait_until(lambda: size_of(host.log().path), "the new chain's first write")
+    wait_for_first_write(host, 0)
 
 
 def cut_power(context, safe_text):
@@ -52,10 +57,12 @@ def fails_after(context, event):
     text = host.log().path.read_bytes()
     host.writer.start()
     host.wait_for_traffic()
+    wait_for_first_write(host, len(text))
     if event == "rotation":
         host.log().rotate()
         host.writer.reopen()
         host.wait_for_traffic()
+        wait_for_first_write(host, 0)
     cut_power(context, text)
 
 
