@@ -65,6 +65,7 @@ Feature: An intruder who holds the live state cannot change the past
     Then the verdict is intact
     And cat prints exactly what was logged
 
+  @rsyslog-schemes
   Scenario Outline: It changes a line, and <cover>
     When the intruder edits event 53
     And the intruder <cover>

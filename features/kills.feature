@@ -13,7 +13,7 @@ Feature: A killed writer loses nothing
   Background:
     Given a host
 
-  @daemon
+  @daemon @rsyslog-schemes
   Scenario: At random, in a flood
     When 6 times, the daemon is killed in a flood, and is intact before its restart and after
     Then the logs are intact, with every accepted message once

@@ -9,6 +9,7 @@ Feature: Tampering under a running writer
     And no signature ends an interval early
     When 25 lines are logged
 
+  @rsyslog-schemes
   Scenario: A line after the last checkpoint is edited
     When event 23 is edited
     And the host is audited

@@ -26,6 +26,13 @@ class Variant(NamedTuple):
     scheme: str
 
 
+# What a scenario tagged @rsyslog-schemes runs for, besides its other variants.
+RSYSLOG_SAMPLES = (
+    Variant("omquicklog", "tags", "detached", "aes-gcm"),
+    Variant("lmcry", "tags", "detached", "ed25519"),
+)
+
+
 class Choice(NamedTuple):
     variants: list
     takes_samples: bool  # Otherwise the schemes were named, and run for every scenario.
@@ -60,10 +67,12 @@ def expand(feature, choice, reduced):
             continue
         tags = {*feature.tags, *original.tags}
         fitting = [variant for variant in choice.variants if _fits(variant, tags)]
+        extra = [v for v in RSYSLOG_SAMPLES if v in fitting and "rsyslog-schemes" in tags]
         if choice.takes_samples:
             fitting = [v for v in fitting if v.scheme == DEFAULT or is_sampled(v, tags)]
         if reduced:
             fitting = [variant for variant in fitting if _is_essential(variant, tags)]
+        fitting += [variant for variant in extra if variant not in fitting]
         for variant in fitting if "matrix" in tags else _first_of_each_scheme(fitting):
             feature.add_scenario(_copy(original, variant))
 
