@@ -74,6 +74,28 @@ Feature: quicklog export
       mine
       """
 
+  Scenario Outline: Nor does it go where others could plant links: <command>
+    When `mkdir out; <command> out` succeeds
+    And `quicklog export --state state --out out` is run
+    Then it fails with one message, which has "<cause>"
+    When `rmdir out` succeeds
+
+    Examples:
+      | command    | cause                  |
+      | chmod 1777 | written by other users |
+      | chmod 770  | written by other users |
+
+    @root
+    Examples: Owners
+      | command      | cause                   |
+      | chown nobody | belongs to another user |
+
+  Scenario: An export that fails halfway leaves its directory empty
+    When `seq 100000 | quicklog seal --state state --mode aggregate log/large.log; mkdir -m 755 out` succeeds
+    And `trap '' XFSZ; ulimit -f 256; quicklog export --state state --out out` is run
+    Then it fails with one message, which has "large.log"
+    When `rmdir out` succeeds
+
   Scenario: Without state there is no export
     When `quicklog export --state nowhere --out out` is run
     Then it fails with one message, which has "nowhere"

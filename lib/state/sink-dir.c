@@ -1,30 +1,55 @@
 /* An export as a directory. */
 #include "state/sink.h"
 
-#include <ftw.h>
-#include <stdio.h>
-
 #define NANOSECONDS 1000000000
 
 typedef struct {
     QlSink sink;
     char *root;
-    bool is_ours; /* it was found empty */
+    QlFd root_fd; /* once it is found empty and private; its path may then lead elsewhere */
     char *path;   /* of the open file */
     QlFd fd;
     gint64 mtime;
 } DirSink;
 
+/* Whoever else may write there could put links in the way of our files, or swap them. */
+static bool check_private(const DirSink *dir, const struct stat *status, GError **error)
+{
+    const char *fault = status->st_uid != geteuid()             ? "belongs to another user"
+                        : status->st_mode & (S_IWGRP | S_IWOTH) ? "can be written by other users"
+                                                                : NULL;
+    return !fault || ql_fail(error, QL_ERROR_USAGE,
+                             "%s %s, who could redirect the export; give a directory that does not "
+                             "exist yet, or leave out --out for a tar",
+                             dir->root, fault);
+}
+
 static bool claim(DirSink *dir, GError **error)
 {
-    g_autoptr(GPtrArray) names =
-        g_mkdir_with_parents(dir->root, 0700) == 0 ? ql_file_list(AT_FDCWD, dir->root) : NULL;
+    g_auto(QlFd) fd = g_mkdir_with_parents(dir->root, 0700) == 0
+                          ? open(dir->root, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
+                          : -1;
+    struct stat status;
+    g_autoptr(GPtrArray) names = fd >= 0 && fstat(fd, &status) == 0 ? ql_file_list(fd, ".") : NULL;
     if (!names)
         return ql_fail_errno(error, "cannot export to %s", dir->root);
-    dir->is_ours = names->len == 0;
-    return dir->is_ours ||
-           ql_fail(error, QL_ERROR_USAGE, "%s is not empty; export to a new or empty directory",
-                   dir->root);
+    if (names->len > 0)
+        return ql_fail(error, QL_ERROR_USAGE, "%s is not empty; export to a new or empty directory",
+                       dir->root);
+    if (!check_private(dir, &status, error))
+        return false;
+    dir->root_fd = ql_fd_steal(&fd);
+    return true;
+}
+
+static bool make_parents(int root, const char *name)
+{
+    for (const char *slash = name; (slash = strchr(slash + 1, '/'));) {
+        g_autofree char *parent = g_strndup(name, (gsize)(slash - name));
+        if (mkdirat(root, parent, 0700) != 0 && errno != EEXIST)
+            return false;
+    }
+    return true;
 }
 
 static void end_file(DirSink *dir)
@@ -42,13 +67,13 @@ static bool begin(QlSink *sink, const char *name, G_GNUC_UNUSED guint64 size, gi
 {
     DirSink *dir = (DirSink *)sink;
     end_file(dir);
-    if (!dir->is_ours && !claim(dir, error))
+    if (dir->root_fd < 0 && !claim(dir, error))
         return false;
     dir->path = g_build_filename(dir->root, name, NULL);
     dir->mtime = mtime;
-    g_autofree char *parent = g_path_get_dirname(dir->path);
-    if (g_mkdir_with_parents(parent, 0700) == 0)
-        dir->fd = open(dir->path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
+    if (make_parents(dir->root_fd, name))
+        dir->fd =
+            openat(dir->root_fd, name, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
     return dir->fd >= 0 || ql_fail_errno(error, "cannot write %s", dir->path);
 }
 
@@ -64,23 +89,42 @@ static bool finish(QlSink *sink, G_GNUC_UNUSED GError **error)
     return true;
 }
 
-static int remove_below(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int type, struct FTW *where)
+/* Lists the tree with parents before children, and removes it from the end. */
+static bool remove_below(int root)
 {
-    return where->level > 0 ? remove(path) : 0;
+    g_autoptr(GPtrArray) dirs = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(dirs, g_strdup("."));
+    for (guint i = 0; i < dirs->len; i++) {
+        g_autoptr(GPtrArray) names = ql_file_list(root, dirs->pdata[i]);
+        for (guint k = 0; names && k < names->len; k++) {
+            g_autofree char *path = g_build_filename(dirs->pdata[i], names->pdata[k], NULL);
+            if (unlinkat(root, path, 0) == 0)
+                continue;
+            if (errno != EISDIR)
+                return false;
+            g_ptr_array_add(dirs, g_steal_pointer(&path));
+        }
+        if (!names)
+            return false;
+    }
+    for (guint i = dirs->len; i-- > 1;)
+        if (unlinkat(root, dirs->pdata[i], AT_REMOVEDIR) != 0)
+            return false;
+    return true;
 }
 
 static bool undo(QlSink *sink)
 {
     DirSink *dir = (DirSink *)sink;
     end_file(dir);
-    return !dir->is_ours || nftw(dir->root, remove_below, 16, FTW_DEPTH | FTW_PHYS) == 0;
+    return dir->root_fd < 0 || remove_below(dir->root_fd);
 }
 
 static void free_sink(QlSink *sink)
 {
     DirSink *dir = (DirSink *)sink;
     end_file(dir);
+    ql_fd_clear(&dir->root_fd);
     g_free(dir->root);
     g_free(dir);
 }
@@ -88,6 +132,7 @@ static void free_sink(QlSink *sink)
 QlSink *ql_sink_new_dir(const char *path)
 {
     DirSink *dir = g_new(DirSink, 1);
-    *dir = (DirSink){{begin, write_bytes, finish, undo, free_sink}, g_strdup(path), .fd = -1};
+    *dir = (DirSink){
+        {begin, write_bytes, finish, undo, free_sink}, g_strdup(path), .root_fd = -1, .fd = -1};
     return &dir->sink;
 }
