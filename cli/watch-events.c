@@ -1,4 +1,4 @@
-/* Keeps the findings that stand, so that each is told once, and its end too. */
+/* Keeps the findings that stand, so that each is told once, and then its growth and its end. */
 #include "command.h"
 #include "report.h"
 #include "watch.h"
@@ -40,14 +40,39 @@ static char *name_of(const QlFinding *finding)
     return g_strjoin(" ", place, finding->log, NULL);
 }
 
-static Standing *tell_finding(Watch *watch, const QlFinding *finding)
+static guint64 extent_of(const QlFinding *finding)
+{
+    return 1 + finding->entries + (finding->last_line - finding->line);
+}
+
+static void tell_finding(Watch *watch, const QlFinding *finding, bool has_grown)
 {
     json_object *event = watch_event_new(watch, "finding");
     report_describe_finding(event, finding);
+    json_object_object_add(event, "grown", json_object_new_boolean(has_grown));
     watch_alert(watch, event);
-    Standing *standing = g_new(Standing, 1);
-    *standing = (Standing){finding->verdict, g_strdup(finding->kind), g_strdup(finding->log)};
-    return standing;
+}
+
+/* A loss can grow with every line that is logged, so growth is told only by a full look. Findings
+ * of one name add up. */
+static void take_finding(Watch *watch, const QlFinding *finding, bool is_full)
+{
+    g_autofree char *name = name_of(finding);
+    Standing *standing = g_hash_table_lookup(watch->standing, name);
+    bool is_new = !standing;
+    if (is_new) {
+        standing = g_new(Standing, 1);
+        *standing = (Standing){finding->verdict, g_strdup(finding->kind), g_strdup(finding->log)};
+        g_hash_table_insert(watch->standing, g_steal_pointer(&name), standing);
+    }
+    *(is_full ? &standing->in_full : &standing->in_recent) = true;
+    standing->extent += extent_of(finding);
+    if (is_new || (is_full && standing->extent > standing->told)) {
+        tell_finding(watch, finding, !is_new);
+        standing->told = standing->extent;
+    }
+    if (standing->extent >= 2 * standing->noticed)
+        standing->noticed = standing->extent;
 }
 
 static gboolean tell_if_cleared(G_GNUC_UNUSED gpointer name, gpointer value, gpointer watch)
@@ -69,6 +94,7 @@ static void forget_scope(const Watch *watch, const QlReport *report, bool is_ful
     g_hash_table_iter_init(&each, watch->standing);
     for (gpointer value; g_hash_table_iter_next(&each, NULL, &value);) {
         Standing *standing = value;
+        standing->extent = 0;
         standing->in_full &= !is_full;
         standing->in_recent &= is_full && report->verdict != QL_INTACT;
     }
@@ -90,7 +116,8 @@ bool watch_has_news(const Watch *watch, const QlReport *report)
 {
     for (guint i = 0; i < report->findings->len; i++) {
         g_autofree char *name = name_of(report->findings->pdata[i]);
-        if (!g_hash_table_contains(watch->standing, name))
+        const Standing *standing = g_hash_table_lookup(watch->standing, name);
+        if (!standing || extent_of(report->findings->pdata[i]) >= 2 * standing->noticed)
             return true;
     }
     return false;
@@ -101,15 +128,8 @@ void watch_take_report(Watch *watch, const QlReport *report, bool is_full)
     g_clear_error(&watch->failure);
     forget_scope(watch, report, is_full);
     take_logs(watch, report, is_full);
-    for (guint i = 0; i < report->findings->len; i++) {
-        g_autofree char *name = name_of(report->findings->pdata[i]);
-        Standing *standing = g_hash_table_lookup(watch->standing, name);
-        if (!standing) {
-            standing = tell_finding(watch, report->findings->pdata[i]);
-            g_hash_table_insert(watch->standing, g_steal_pointer(&name), standing);
-        }
-        *(is_full ? &standing->in_full : &standing->in_recent) = true;
-    }
+    for (guint i = 0; i < report->findings->len; i++)
+        take_finding(watch, report->findings->pdata[i], is_full);
     g_hash_table_foreach_remove(watch->standing, tell_if_cleared, watch);
 }
 

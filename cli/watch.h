@@ -11,6 +11,8 @@ typedef struct {
     QlVerdict verdict;
     char *kind, *log;
     bool in_full, in_recent; /* the last look of that scope had it */
+    guint64 extent;          /* in the look that is being taken */
+    guint64 told, noticed;   /* its extent when it was last told, and last made news */
 } Standing;
 
 typedef struct {
@@ -45,7 +47,7 @@ QlReport *watch_look(const Watch *watch, gint64 since, GError **error);
 
 GHashTable *watch_standing_new(void);
 json_object *watch_event_new(const Watch *watch, const char *event);
-/* Whether it has a finding that does not stand yet. */
+/* Whether it has a finding that does not stand yet, or that has doubled. */
 bool watch_has_news(const Watch *watch, const QlReport *report);
 /* Prints what has changed. */
 void watch_take_report(Watch *watch, const QlReport *report, bool is_full);

@@ -44,6 +44,28 @@ Feature: quicklog watch
     And it has told changed
     And the command has had changed
 
+  Scenario: A finding that has doubled brings on a full look, which tells it again
+    When `sed -i 's/event 0020/event 9999/' log/auth.log` succeeds
+    And a watch pulls from the host
+    Then its next look is full and tampered, with 29 entries
+    When `sed -i 's/event 002[1-4]/event 9999/' log/auth.log` succeeds
+    Then its next look is recent and tampered, with 10 entries
+    And its next look is full and tampered, with 25 entries
+    And it has told changed, changed
+    When `sed -i 's/event 0025/event 9999/' log/auth.log` succeeds
+    Then its next look is recent and tampered, with 9 entries
+    And its next look is recent and tampered, with 9 entries
+    And it has told changed, changed
+
+  Scenario: Any growth is told by the rescan, and once
+    When `sed -i 's/event 000[5-8]/event 9999/' log/auth.log.1` succeeds
+    And a watch pulls from the host, with --rescan 1s
+    Then its next look is full and tampered, with 26 entries
+    When `sed -i 's/event 0009/event 9999/' log/auth.log.1` succeeds
+    Then its next full look is tampered
+    And its next full look is tampered
+    And it has told changed, changed
+
   Scenario: An edit to an old line is found by the rescan, and a recent look does not clear it
     When a watch pulls from the host, with --rescan 3s
     Then its next look is full and intact, with 30 entries
