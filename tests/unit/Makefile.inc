@@ -4,6 +4,7 @@ unit_tests = \
 	tests/unit/test-commit \
 	tests/unit/test-damage \
 	tests/unit/test-old-ledger \
+	tests/unit/test-sender \
 	tests/unit/test-sprint \
 	tests/unit/test-streams \
 	tests/unit/test-threads \
@@ -13,12 +14,14 @@ check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)
 
 check_LTLIBRARIES += tests/unit/libhost.la
-tests_unit_libhost_la_SOURCES = tests/unit/fleet.c tests/unit/fleet.h tests/unit/host.c tests/unit/host.h
+tests_unit_libhost_la_SOURCES = tests/unit/fleet.c tests/unit/fleet.h tests/unit/host.c tests/unit/host.h \
+	tests/unit/stepper.c tests/unit/stepper.h
 tests_unit_libhost_la_LIBADD = lib/libcore.la
 
 tests_unit_test_batches_LDADD = tests/unit/libhost.la
 tests_unit_test_collector_LDADD = tests/unit/libhost.la
 tests_unit_test_old_ledger_LDADD = tests/unit/libhost.la
+tests_unit_test_sender_LDADD = tests/unit/libhost.la
 tests_unit_test_sprint_LDADD = tests/unit/libhost.la
 tests_unit_test_streams_LDADD = tests/unit/libhost.la
 tests_unit_test_commit_LDADD = tests/unit/libhost.la
@@ -27,7 +30,9 @@ tests_unit_test_threads_LDADD = tests/unit/libhost.la
 tests_unit_test_writer_LDADD = tests/unit/libhost.la
 
 tests_unit_test_batches_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=statx,--wrap=write,--wrap=fdatasync
+tests_unit_test_collector_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time,--wrap=g_get_monotonic_time
 tests_unit_test_old_ledger_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
+tests_unit_test_sender_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time,--wrap=fdatasync,--wrap=ql_file_read_at
 
 tests_unit_test_threads_SOURCES = tests/unit/test-threads.c tests/unit/visible-locks.c
 tests_unit_test_threads_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=g_mutex_lock,--wrap=g_mutex_unlock \

@@ -4,6 +4,24 @@
 #include "host.h"
 #include "wire/control.h"
 
+static gint64 seconds_skipped;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+gint64 __wrap_g_get_monotonic_time(void);
+time_t __wrap_time(time_t *out);
+
+/* Noon, so that no test meets the change of volume at midnight. */
+time_t __wrap_time(time_t *out G_GNUC_UNUSED)
+{
+    return 1740830400 + seconds_skipped;
+}
+
+gint64 __wrap_g_get_monotonic_time(void)
+{
+    return (1 + seconds_skipped) * G_USEC_PER_SEC;
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
 static char *installation_of(const Fleet *fleet, const char *host)
 {
     g_autofree char *state = fleet_state(fleet, host);
@@ -207,6 +225,52 @@ static void assert_gone(const Fleet *fleet, const void *secret, size_t size)
     g_assert_false(state_holds(fleet, "vault", secret, size));
 }
 
+/* The key that the second record of the ledger was made with. */
+static QlBlock second_ledger_key(const Fleet *fleet)
+{
+    QlControl open;
+    g_assert_true(ql_control_parse(ql_span_of(strstr(fleet->lines->pdata[0], "#ql1")), &open));
+    g_autoptr(QlKey) key = stream_key(fleet, "web1");
+    QlBlock state;
+    ql_keytree_begin_epoch(key->secret, QL_TREE_SEALING, open.epoch);
+    ql_keytree_open_volume(key->secret, QL_TREE_SEALING, 1, &state);
+    ql_state_advance(&state, 1);
+    return state;
+}
+
+/* The second of two streams' open records is lost, and the first stream's close shows the gap. */
+static void a_ledger_gap_is_given_an_hour(gconstpointer comes_late)
+{
+    g_autoptr(Fleet) fleet = fleet_new();
+    enrol(fleet, "web1");
+    g_autofree char *state = fleet_state(fleet, "web1");
+    g_autoptr(QlSettings) settings = ql_settings_new();
+    QlStream *stream = fleet_open(fleet, "web1", QL_MODE_TAGS, 8);
+    fleet_send(fleet, stream, "web1", 1);
+    QlStream *other = ql_stream_open(state, "other", settings, NULL);
+    ql_stream_tick(other, fleet->outbox);
+    fleet_stop(fleet, stream);
+    ql_stream_close(other);
+    guint lost = index_of(fleet, "name=other");
+    g_autofree char *vault = fleet_state(fleet, "vault");
+    QlCollector *collector = ql_collector_open(vault, 30, G_MAXINT, NULL);
+    for (guint i = 0; i < fleet->lines->len; i++)
+        if (i != lost)
+            check(collector, fleet->lines->pdata[i]);
+    QlBlock key = second_ledger_key(fleet);
+    seconds_skipped += 3599;
+    assert_events(collector, "");
+    g_assert_true(state_holds(fleet, "vault", &key, sizeof key));
+    if (comes_late)
+        g_assert_cmpint(check(collector, fleet->lines->pdata[lost]), ==, QL_ARRIVAL_CONTROL);
+    seconds_skipped++;
+    assert_events(collector, comes_late ? "" : "gap ");
+    assert_gone(fleet, &key, sizeof key);
+    g_assert_cmpint(check(collector, fleet->lines->pdata[lost]), ==,
+                    comes_late ? QL_ARRIVAL_CONTROL : QL_ARRIVAL_DUPLICATE);
+    ql_collector_close(collector);
+}
+
 static void only_the_next_key_is_kept(gconstpointer mode)
 {
     g_autoptr(Fleet) fleet = enrolled_fleet(GPOINTER_TO_UINT(mode));
@@ -266,5 +330,7 @@ int main(int argc, char **argv)
             g_strdup_printf("/collector/%s/%s", tests[i / 2].name, ql_mode_name(i % 2));
         g_test_add_data_func(path, GSIZE_TO_POINTER(i % 2), tests[i / 2].run);
     }
+    g_test_add_data_func("/collector/ledger-gap/lost", NULL, a_ledger_gap_is_given_an_hour);
+    g_test_add_data_func("/collector/ledger-gap/late", "late", a_ledger_gap_is_given_an_hour);
     return g_test_run();
 }
