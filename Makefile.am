@@ -26,7 +26,7 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE autogen.sh pyproject.toml .clang-format .clang-tidy .dockerignore \
-	conf-examples debian docker docs features scripts tests/install tests/reference
+	conf-examples debian docker docs features scripts tests/fixtures tests/install tests/reference
 
 include include/Makefile.inc
 include lib/crypto/Makefile.inc
