@@ -217,6 +217,7 @@ KERNEL void add_tags(QlBlock *aggregate, const QlBlock *tags, size_t count)
 {
     Vector pairs = _mm256_setzero_si256();
 
+#pragma GCC unroll 4
     for (size_t i = count % 2; i < count; i += 2)
         pairs = vector_xor(pairs, load_wide(tags + i));
     vector_store(aggregate, fold(pairs, vector_load(aggregate)));

@@ -9,6 +9,7 @@
 
 #define WIDE __attribute__((target("avx2,bmi,popcnt")))
 #define MOST_ENDS 256
+#define LEAP ((size_t)4 * STRIDE)
 
 static bool has_wide(void)
 {
@@ -26,20 +27,30 @@ static inline WIDE guint64 line_ends(const uint8_t *bytes)
 }
 
 /* Where a line ends cannot be predicted, so a stride's first end is stored whether or not it has
- * one, and only the count depends on that. May leave lines for the caller to find. */
+ * one, and only the count depends on that. */
+static inline WIDE size_t add_ends(const uint8_t **ends, size_t count, const uint8_t *at,
+                                   guint64 mask)
+{
+    ends[count] = at + _tzcnt_u64(mask);
+    count += mask != 0;
+    for (mask = _blsr_u64(mask); G_UNLIKELY(mask != 0); mask = _blsr_u64(mask))
+        ends[count++] = at + _tzcnt_u64(mask);
+    return count;
+}
+
+/* Takes at least a stride of text. May leave lines for the caller to find. */
 static WIDE size_t split_wide(QlSpan text, QlSpan *lines, size_t most)
 {
-    const uint8_t *ends[MOST_ENDS + STRIDE];
-    const uint8_t *stop = text.data + text.length / STRIDE * STRIDE;
-    size_t count = 0;
+    const uint8_t *ends[MOST_ENDS + LEAP];
+    /* After the first stride, which is cut short, no load spans two cache lines. */
+    size_t at = STRIDE - (uintptr_t)text.data % STRIDE;
+    size_t count =
+        add_ends(ends, 0, text.data, line_ends(text.data) & G_MAXUINT64 >> (STRIDE - at));
     most = MIN(most, MOST_ENDS);
-    for (const uint8_t *at = text.data; at < stop && count < most; at += STRIDE) {
-        guint64 mask = line_ends(at);
-        ends[count] = at + _tzcnt_u64(mask);
-        count += mask != 0;
-        for (mask = _blsr_u64(mask); G_UNLIKELY(mask != 0); mask = _blsr_u64(mask))
-            ends[count++] = at + _tzcnt_u64(mask);
-    }
+    for (; at + LEAP <= text.length && count < most; at += LEAP)
+#pragma GCC unroll 4
+        for (size_t i = 0; i < LEAP; i += STRIDE)
+            count = add_ends(ends, count, text.data + at + i, line_ends(text.data + at + i));
     count = MIN(count, most);
     const uint8_t *start = text.data;
     for (size_t i = 0; i < count; i++) {

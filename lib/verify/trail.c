@@ -62,6 +62,19 @@ void ql_trail_free(QlTrail *trail)
     g_free(trail);
 }
 
+/* How many bytes at the start of the chunk are whole records of that size. */
+static size_t measure_records(QlSpan chunk, size_t size)
+{
+    const uint8_t *at = chunk.data;
+    const uint8_t *end = chunk.data + chunk.length;
+    while ((size_t)(end - at) >= 4 * size && at[0] == QL_TAG_MARKER && at[size] == QL_TAG_MARKER &&
+           at[2 * size] == QL_TAG_MARKER && at[3 * size] == QL_TAG_MARKER)
+        at += 4 * size;
+    while ((size_t)(end - at) >= size && *at == QL_TAG_MARKER)
+        at += size;
+    return (size_t)(at - chunk.data);
+}
+
 static void read_tags(QlTrail *trail)
 {
     size_t size = ql_tag_record_size(trail->chain->scheme);
@@ -69,8 +82,7 @@ static void read_tags(QlTrail *trail)
     for (size_t length = 1; length > 0 && trail->chain->mode == QL_MODE_TAGS;) {
         size_t room = QL_INTERVAL_MAX_LINES * size - trail->tags->len;
         QlSpan chunk = peek(trail, MIN(CHUNK, room));
-        for (length = 0; length + size <= chunk.length && chunk.data[length] == QL_TAG_MARKER;)
-            length += size;
+        length = measure_records(chunk, size);
         g_byte_array_append(trail->tags, chunk.data, (guint)length);
         ql_reader_consume(trail->reader, length);
     }

@@ -3,6 +3,7 @@ unit_tests = \
 	tests/unit/test-collector \
 	tests/unit/test-commit \
 	tests/unit/test-damage \
+	tests/unit/test-lines \
 	tests/unit/test-old-ledger \
 	tests/unit/test-sender \
 	tests/unit/test-sprint \
@@ -20,6 +21,7 @@ tests_unit_libhost_la_LIBADD = lib/libcore.la
 
 tests_unit_test_batches_LDADD = tests/unit/libhost.la
 tests_unit_test_collector_LDADD = tests/unit/libhost.la
+tests_unit_test_lines_LDADD = lib/libcore.la
 tests_unit_test_old_ledger_LDADD = tests/unit/libhost.la
 tests_unit_test_sender_LDADD = tests/unit/libhost.la
 tests_unit_test_sprint_LDADD = tests/unit/libhost.la

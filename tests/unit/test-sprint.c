@@ -14,13 +14,28 @@ typedef struct {
     GHashTable *files; /* the export's */
 } Sample;
 
+static void add_lines(Sample *sample, GString *text, gsize bytes)
+{
+    for (bytes += text->len; text->len < bytes; sample->lines++)
+        g_string_append_printf(text, "%sline %08x%*s\n", sample->lines % 99 ? "" : "#ql1 ",
+                               (guint)g_test_rand_int(), g_test_rand_int_range(0, 900), "");
+}
+
 static void seal_lines(Sample *sample, gsize bytes)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (; text->len < bytes; sample->lines++)
-        g_string_append_printf(text, "%sline %08x%*s\n", sample->lines % 99 ? "" : "#ql1 ",
-                               (guint)g_test_rand_int(), g_test_rand_int_range(0, 900), "");
+    add_lines(sample, text, bytes);
     host_seal(sample->host, text->str);
+}
+
+static void export(Sample *sample)
+{
+    sample->export = g_build_filename(sample->host->dir, "export", NULL);
+    sample->log = g_build_filename(sample->export, "logs", sample->host->log, NULL);
+    g_autofree QlExported *totals =
+        ql_state_export(sample->host->state, sample->export, NULL, NULL, NULL);
+    g_assert_nonnull(totals);
+    sample->files = files_read(sample->export);
 }
 
 static Sample sample_new(gconstpointer variant)
@@ -29,12 +44,29 @@ static Sample sample_new(gconstpointer variant)
     host_set(sample.host, QL_SET_CHECKPOINT_EVERY, g_test_rand_int_range(50, 500));
     seal_lines(&sample, LOG_BYTES);
     seal_lines(&sample, LOG_BYTES / 10);
-    sample.export = g_build_filename(sample.host->dir, "export", NULL);
-    sample.log = g_build_filename(sample.export, "logs", sample.host->log, NULL);
-    g_autofree QlExported *totals =
-        ql_state_export(sample.host->state, sample.export, NULL, NULL, NULL);
-    g_assert_nonnull(totals);
-    sample.files = files_read(sample.export);
+    export(&sample);
+    return sample;
+}
+
+/* Another suite, a line that is longer than a lap, and a chain that ends in a head. */
+static Sample unusual_sample_new(guint variant)
+{
+    Sample sample = {host_new(variant), .lines = 1};
+    host_set(sample.host, QL_SET_MAC, host_variant_has_tags(variant) ? QL_MAC_RHM : QL_MAC_SHM);
+    g_autoptr(GString) text = g_string_new(NULL);
+    add_lines(&sample, text, LOG_BYTES / 3);
+    g_string_append_printf(text, "%*s\n", 3 << 19, "long");
+    add_lines(&sample, text, LOG_BYTES / 2);
+
+    QlWriter *writer = host_open_writer(sample.host);
+    QlOutput *output = ql_output_new(writer, sample.host->settings);
+    QlBatch *batch = ql_batch_new();
+    g_assert_cmpint(ql_output_write(output, batch, sample.host->log, text->str, text->len, NULL),
+                    ==, QL_WRITE_SEALED);
+    ql_batch_free(batch);
+    export(&sample);
+    ql_output_free(output);
+    host_close_writer(writer);
     return sample;
 }
 
@@ -144,6 +176,14 @@ static void test_same_report(gconstpointer variant)
     }
 }
 
+static void test_unusual_chain(gconstpointer variant)
+{
+    g_auto(Sample) sample = unusual_sample_new(GPOINTER_TO_UINT(variant));
+    assert_verdict(&sample, QL_INTACT);
+    g_assert_no_errno(truncate(sample.log, LOG_BYTES / 10 * 9));
+    assert_verdict(&sample, QL_TAMPERED);
+}
+
 static void truncate_in_sprint(guint64 done, guint64 total G_GNUC_UNUSED, gpointer log)
 {
     if (done >= 3 << 20)
@@ -161,6 +201,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     host_add_tests("/sprint/same-report", test_same_report);
+    host_add_tests("/sprint/unusual-chain", test_unusual_chain);
     host_add_tests("/sprint/truncated-meanwhile", test_truncated_meanwhile);
     return g_test_run();
 }
