@@ -90,6 +90,15 @@ Feature: quicklog export
       | command      | cause                   |
       | chown nobody | belongs to another user |
 
+  Scenario: A slot that the daemon's user has forged does not lead out of the directory
+    When a copy of the log's slot names it by way of /../..
+    And `quicklog export --state state --out far/out` succeeds
+    And `ls far` succeeds
+    Then its output is
+      """
+      out
+      """
+
   Scenario: An export that fails halfway leaves its directory empty
     When `seq 100000 | quicklog seal --state state --mode aggregate log/large.log; mkdir -m 755 out` succeeds
     And `trap '' XFSZ; ulimit -f 256; quicklog export --state state --out out` is run

@@ -7,6 +7,7 @@ import tarfile
 from pathlib import PurePath
 
 from behave import given, then, when
+from reference.primitives import sha256
 from support import cli, state
 from support.key_history import KeyHistory, found_in
 from support.paths import QUICKLOG
@@ -97,3 +98,12 @@ def tar_is_clean(context, name):
     assert not (found := [what for key, what in secrets.items() if key.hex().encode() in data]), (
         found
     )
+
+
+@when("a copy of the log's slot names it by way of {detour:S}")
+def slot_is_forged(context, detour):
+    slots, path = context.host.state / "logs", bytes(context.host.log().path)
+    slot = bytearray((slots / sha256(path)[:16].hex()).read_bytes())
+    forged = detour.encode() + path
+    slot[512 : 512 + len(forged)] = forged
+    (slots / sha256(forged)[:16].hex()).write_bytes(slot)

@@ -87,7 +87,9 @@ static bool read_slot(int fd, const char *name, bool with_bytes, QlView *view,
         !read_exactly(fd, path, sizeof path, offsetof(QlSlotFile, path)))
         return false;
     view->log = g_strndup(path, sizeof path - 1);
+    /* An export has the log under this name, which must not lead out of it. */
     if (!ql_slot_settle(view->header, (guint64)MAX(before.st_size, after.st_size)) ||
+        strstr(view->log, "/../") || view->log[0] != '/' ||
         !g_str_equal(ql_slot_name(view->log).text, name)) {
         errno = EBADMSG;
         return false;
