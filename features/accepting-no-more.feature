@@ -40,6 +40,19 @@ Feature: An accepted finding excuses nothing else
     And 4 entries are verified
     And the findings count every other line that was logged
 
+  @only.aggregate
+  Scenario: Lines that a lost key leaves unproven are removed
+    Given a host
+    And the setting checkpoint-every is 4
+    When 6 lines are logged
+    And an intruder copies the state and the logs
+    And the intruder declares the chain's key lost
+    And the intruder hands over the export
+    Then accepting the findings makes the logs intact
+    When the intruder removes the last 2 lines from the file
+    And the auditor verifies against the accepted findings
+    Then the verdict is incomplete
+
   @only.tags @only.detached
   Scenario: Other records of the ledger are lost, and as many
     Given a host with the logs auth.log and kern.log

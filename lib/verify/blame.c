@@ -24,6 +24,10 @@ void ql_walker_report(QlWalker *walker, QlSighting sighting, const char *format,
     if (!walker->file)
         sighting.line = sighting.last_line = 0;
     sighting.awaits_gaps = is_fault && walker->chain;
+    /* Text that may have been sealed must not vanish with its finding. Unsealed text may. */
+    if (sighting.awaits_gaps && sighting.identity &&
+        (sighting.kind != QL_KIND_UNSEALED || walker->end == QL_END_NONE))
+        ql_checksum_add(&walker->gaps.checksum, ql_span_of(sighting.identity));
     ql_findings_add(findings_of(walker), &sighting, "%s", message);
 }
 
