@@ -177,6 +177,18 @@ Feature: mmquicklog, which tags messages in rsyslog
     Then the collector holds everything, intact
     And the sender's file sizes has one line for each message, and the longest whole
 
+  Scenario: impstats counts the action's messages
+    Given the sender's rsyslog has the rules module(load="impstats" interval="1" log.syslog="off" log.file="HOME/counts") TAG(name="uplink") FORWARD
+    When the fleet starts
+    And the sender logs 20 messages
+    Then the sender's file counts comes to match uplink: origin=core.action processed=20\b
+
+  Scenario: The action's own conditions hold for the actions directly after it
+    Given the sender's rsyslog has the rules TAG(action.execOnlyEveryNthTime="2") action(type="omfile" file="HOME/half" template="RSYSLOG_SyslogProtocol23Format")
+    When the sender starts
+    And the sender logs 20 messages
+    Then the sender's file half comes to match :10:\d*:\w+"] web1 event 20$
+
   Scenario: An input that has the module's name is tagged like any other
     Given the sender's rsyslog names its TCP input mmquicklog
     When the fleet starts

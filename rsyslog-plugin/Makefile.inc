@@ -43,6 +43,7 @@ rsyslog_plugin_mmquicklog_la_SOURCES = \
 	rsyslog-plugin/mmquicklog-route.c \
 	rsyslog-plugin/mmquicklog-script.c \
 	rsyslog-plugin/mmquicklog-sender.c \
+	rsyslog-plugin/mmquicklog-shortcut.c \
 	rsyslog-plugin/mmquicklog-streams.c \
 	rsyslog-plugin/mmquicklog-time.c \
 	rsyslog-plugin/mmquicklog.c \

@@ -15,8 +15,9 @@ static QlText text_of(const void *string)
 
 static bool is_laid_out_as_built(smsg_t *probe, const struct syslogTime *stamp)
 {
-    bool starts_empty = !probe->pCSAPPNAME && !probe->pCSPROCID && !probe->pCSMSGID &&
-                        !probe->pszStrucData && probe->iProtocolVersion == MSG_LEGACY_PROTOCOL;
+    bool starts_empty = !probe->pInputName && !probe->pCSAPPNAME && !probe->pCSPROCID &&
+                        !probe->pCSMSGID && !probe->pszStrucData &&
+                        probe->iProtocolVersion == MSG_LEGACY_PROTOCOL;
     bool is_set = MsgSetAPPNAME(probe, "a") == RS_RET_OK && probe->pCSAPPNAME &&
                   !probe->pCSPROCID && MsgSetPROCID(probe, "p") == RS_RET_OK && probe->pCSPROCID &&
                   !probe->pCSMSGID && MsgSetMSGID(probe, "m") == RS_RET_OK && probe->pCSMSGID &&
@@ -57,10 +58,8 @@ static bool is_local(QlText input)
 
 QlText ql_message_input(const smsg_t *message)
 {
-    uchar *input;
-    int length;
-    getInputName(message, &input, &length);
-    return (QlText){(char *)input, (size_t)length};
+    prop_t *name = message->pInputName;
+    return name ? (QlText){(char *)propGetSzStr(name), (size_t)name->len} : TEXT("");
 }
 
 /* Whether rsyslog will take that field from the tag. Another holder may be doing so now. */
@@ -84,11 +83,12 @@ static QlText read_process(smsg_t *message, sbool locking)
     uchar *tag;
     int length;
     getTAG(message, &tag, &length, locking);
-    const uchar *opening = memchr(tag, '[', (size_t)length);
-    const uchar *closing = opening ? memchr(opening, ']', (size_t)(tag + length - opening)) : NULL;
-    return closing ? (QlText){(char *)opening + 1,
-                              strnlen((char *)opening + 1, (size_t)(closing - opening - 1))}
-                   : TEXT("-");
+    const char *opening = strchr((char *)tag, '[');
+    const char *closing = opening ? strchr(opening, ']') : NULL;
+    if (closing)
+        return (QlText){opening + 1, (size_t)(closing - opening - 1)};
+    /* Only a tag with a NUL in it can still have one. */
+    return strlen((char *)tag) < (size_t)length ? text_of(getPROCID(message, locking)) : TEXT("-");
 }
 
 static QlText read_id(const smsg_t *message)

@@ -15,8 +15,8 @@ rsRetVal ql_messages_init(void)
 
 bool ql_message_is_own(const smsg_t *message, bool by_name)
 {
-    const char *input = ql_message_input(message).bytes;
-    return by_name ? g_str_equal(input, ql_module.name) : input == (char *)propGetSzStr(input_name);
+    return by_name ? g_str_equal(ql_message_input(message).bytes, ql_module.name)
+                   : message->pInputName == input_name;
 }
 
 static bool is_absent(QlText field)

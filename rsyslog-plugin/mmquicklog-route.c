@@ -7,11 +7,9 @@
 #include "mmquicklog.h"
 #include "module.h"
 
-typedef rsRetVal (*Submit)(action_t *action, wti_t *worker, smsg_t *message);
-
 typedef struct {
     action_t *action;
-    Submit submit;
+    QlSubmit submit;
 } Outlet;
 
 struct QlRoute {

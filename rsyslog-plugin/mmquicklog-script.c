@@ -76,6 +76,25 @@ ruleset_t *ql_script_locate(const QlUplink *uplink, GPtrArray *sequels)
     return NULL;
 }
 
+typedef struct {
+    const QlUplink *uplink;
+    action_t *action;
+} Search;
+
+static void note_action(const Statement *statement, void *data)
+{
+    Search *search = data;
+    if (uplink_of(statement) == search->uplink)
+        search->action = statement->d.act;
+}
+
+action_t *ql_script_action(const QlUplink *uplink)
+{
+    Search search = {uplink};
+    walk_all(NULL, note_action, &search);
+    return search.action;
+}
+
 static void note_tagging(const Statement *statement, void *found)
 {
     *(bool *)found |= uplink_of(statement) != NULL;

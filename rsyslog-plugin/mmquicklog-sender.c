@@ -111,9 +111,28 @@ static void send_in_turn(QlSender *sender, const QlIncoming *incoming, Call call
     pthread_cleanup_pop(1);
 }
 
-void ql_sender_tag(QlSender *sender, const QlIncoming *incoming)
+static void warn_of_loop(QlUplink *uplink)
 {
-    send_in_turn(sender, incoming, NULL);
+    if (!g_atomic_int_compare_and_exchange(&uplink->has_warned, FALSE, TRUE))
+        return;
+    g_autofree char *text =
+        g_strdup_printf("the action for stream '%s' is getting messages that mmquicklog has made, "
+                        "and ignores them; keep the action out of the rulesets that forward",
+                        uplink->name);
+    ql_module_report(text);
+}
+
+void ql_sender_tag(QlSender *sender, smsg_t *message)
+{
+    QlIncoming incoming;
+    if (!sender->uplink->stream)
+        return;
+    if (ql_message_is_own(message, !sender->uplink->route)) {
+        warn_of_loop(sender->uplink);
+        return;
+    }
+    ql_incoming_read(&incoming, message);
+    send_in_turn(sender, &incoming, NULL);
 }
 
 void ql_sender_tick(QlSender *sender)

@@ -42,7 +42,9 @@ rsRetVal ql_uplinks_check(void)
 {
     for (GList *link = uplinks; link; link = link->next) {
         g_autoptr(GError) error = NULL;
-        if (!ql_uplink_check(link->data, uplinks, &error))
+        if (ql_uplink_check(link->data, uplinks, &error))
+            ql_shortcut_open(link->data);
+        else
             ql_module_report(error->message);
     }
     return RS_RET_OK;

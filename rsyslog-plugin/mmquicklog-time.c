@@ -27,22 +27,29 @@ static bool has_real_zone(const struct syslogTime *stamp)
             (uchar)stamp->OffsetHour < 24 && (uchar)stamp->OffsetMinute < 60);
 }
 
+static bool has_real_day(const struct syslogTime *stamp)
+{
+    bool is_in_any_month = stamp->day >= 1 && stamp->day <= 28;
+    return is_in_any_month ? stamp->month >= 1 && stamp->month <= 12
+                           : g_date_valid_dmy((GDateDay)stamp->day, (GDateMonth)stamp->month,
+                                              (GDateYear)stamp->year);
+}
+
 static bool is_real(const struct syslogTime *stamp)
 {
     return (uchar)stamp->hour < 24 && (uchar)stamp->minute < 60 && (uchar)stamp->second < 60 &&
-           g_date_valid_dmy((GDateDay)stamp->day, (GDateMonth)stamp->month,
-                            (GDateYear)stamp->year) &&
-           has_real_zone(stamp);
+           has_real_day(stamp) && has_real_zone(stamp);
 }
 
 /* Since 1970. Years that start in March have their leap day last. */
 static gint64 days_of(const struct syslogTime *stamp)
 {
-    static const int days_before_1970 = 719468;
-    int year = stamp->year - (stamp->month <= 2);
-    int month = (stamp->month + 9) % 12;
-    return year * 365 + year / 4 - year / 100 + year / 400 + (month * 153 + 2) / 5 + stamp->day -
-           1 - days_before_1970;
+    static const gint64 days_before_1970 = 719468;
+    bool is_early = stamp->month <= 2;
+    unsigned year = (unsigned)MAX(stamp->year - is_early, 0);
+    unsigned month = (unsigned)(stamp->month + (is_early ? 9 : -3));
+    unsigned before = year * 365 + year / 4 - year / 100 + year / 400 + (month * 153 + 2) / 5;
+    return before - days_before_1970 + stamp->day - 1;
 }
 
 /* rsyslog's own conversion logs an error for each time before 1970. */

@@ -56,28 +56,9 @@ static rsRetVal free_worker(QlSender *sender)
     return RS_RET_OK;
 }
 
-static void warn_of_loop(QlUplink *uplink)
-{
-    if (!g_atomic_int_compare_and_exchange(&uplink->has_warned, FALSE, TRUE))
-        return;
-    g_autofree char *text =
-        g_strdup_printf("the action for stream '%s' is getting messages that mmquicklog has made, "
-                        "and ignores them; keep the action out of the rulesets that forward",
-                        uplink->name);
-    ql_module_report(text);
-}
-
 static rsRetVal tag(smsg_t **message, QlSender *sender)
 {
-    QlIncoming incoming;
-    if (!sender->uplink->stream)
-        return RS_RET_OK;
-    if (ql_message_is_own(*message, !sender->uplink->route)) {
-        warn_of_loop(sender->uplink);
-        return RS_RET_OK;
-    }
-    ql_incoming_read(&incoming, *message);
-    ql_sender_tag(sender, &incoming);
+    ql_sender_tag(sender, *message);
     return RS_RET_OK;
 }
 

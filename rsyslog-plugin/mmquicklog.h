@@ -7,12 +7,14 @@
 #include <wti.h>
 
 typedef struct QlRoute QlRoute;
+typedef rsRetVal (*QlSubmit)(action_t *action, wti_t *worker, smsg_t *message);
 
 /* One action: a stream, and what forwards it. */
 typedef struct {
     char *state_dir, *name, *ruleset_name; /* with no ruleset, it tags in place */
     QlSettings *settings;
     gint has_warned;
+    QlSubmit long_way; /* rsyslog's own call of the action, if it has a shortcut */
 
     /* One of these is set once the configuration has passed its check. */
     ruleset_t *ruleset;
@@ -61,6 +63,8 @@ void ql_outgoing_apply(const QlOutgoing *outgoing, const QlIncoming *cause, GStr
 
 /* mmquicklog-script.c: for use while the configuration is checked. */
 
+/* NULL if no ruleset has it. */
+action_t *ql_script_action(const QlUplink *uplink);
 /* Returns the action's ruleset, or NULL. Adds the statement after the action, and that after each
  * block around it, from the inside out. Any of them may be NULL. */
 ruleset_t *ql_script_locate(const QlUplink *uplink, GPtrArray *sequels);
@@ -86,6 +90,10 @@ bool ql_route_is_called(const QlRoute *route);
 void ql_route_send(QlRoute *route, smsg_t *message, bool is_last);
 /* Runs those and all later statements of the ruleset, and frees the message. */
 void ql_route_insert(QlRoute *route, smsg_t *made, bool is_last);
+
+/* mmquicklog-shortcut.c */
+
+void ql_shortcut_open(QlUplink *uplink);
 
 /* mmquicklog-time.c */
 
@@ -114,7 +122,7 @@ typedef struct {
 } QlSender;
 
 QlSender *ql_sender_new(QlUplink *uplink);
-void ql_sender_tag(QlSender *sender, const QlIncoming *incoming);
+void ql_sender_tag(QlSender *sender, smsg_t *message);
 void ql_sender_tick(QlSender *sender);
 /* Closes the chain and sends that record, if the daemon is stopping. */
 void ql_sender_close_at_stop(QlSender *sender);

@@ -175,6 +175,12 @@ def has_whole_texts(context, role, name):
     assert max(lengths) >= max(map(len, node.sent)), max(lengths)
 
 
+@then("the {role:Role}'s file {name:w} comes to match {pattern}")
+def comes_to_match(context, role, name, pattern):
+    path = context.fleet[role].host.dir / name
+    wait_until(lambda: path.exists() and re.search(pattern, path.read_text(), re.M), pattern)
+
+
 @then("the {role:Role}'s file has a line like {pattern}")
 def has_line_like(context, role, pattern):
     found = context.fleet[role].file.read_text().splitlines()

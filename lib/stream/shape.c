@@ -175,7 +175,11 @@ static void name_element(const QlShape *shape, QlOutgoing *outgoing, QlOutbox *o
         *(char *)mempcpy(outbox->element, element.data, element.length) = '\0';
     } else {
         memcpy(outbox->element, shape->element, sizeof shape->element);
-        ql_data_add(&outbox->data, (QlDatum){ql_span_of(outbox->element), ql_span_of("")});
+        QlDatum ours = {ql_span(outbox->element, shape->element_length), ql_span_of("")};
+        if (outbox->data.count == 0)
+            outbox->data.items[outbox->data.count++] = ours;
+        else
+            ql_data_add(&outbox->data, ours);
     }
     outgoing->element = outbox->element;
 }

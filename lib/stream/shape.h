@@ -8,6 +8,7 @@ typedef struct {
     const char *host;
     size_t host_length;
     char element[24];
+    size_t element_length;
     size_t size; /* of a message, at most */
 } QlShape;
 

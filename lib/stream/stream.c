@@ -87,6 +87,7 @@ static void configure(QlStream *stream, const QlSettings *settings)
     stream->shape.size = (size_t)ql_settings_get(settings, QL_SET_MESSAGE_SIZE);
     g_snprintf(stream->shape.element, sizeof stream->shape.element,
                QL_ELEMENT_PREFIX "%" G_GINT64_FORMAT, ql_settings_get(settings, QL_SET_ENTERPRISE));
+    stream->shape.element_length = strlen(stream->shape.element);
     stream->is_stopped = false;
 }
 

@@ -22,6 +22,7 @@ static bool is_plain(QlSpan text)
         return false;
     size_t last = text.length - sizeof(Bytes);
     SignedBytes plain = mark_plain(text.data + last);
+#pragma GCC unroll 4
     for (size_t at = 0; at < last; at += sizeof(Bytes))
         plain &= mark_plain(text.data + at);
     guint64 halves[2];

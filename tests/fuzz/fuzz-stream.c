@@ -46,7 +46,7 @@ static void unescape(QlText text, GString *out)
 static void check_shaping(const QlMessage *given)
 {
     g_autoptr(QlOutbox) outbox = ql_outbox_new();
-    ql_shape_message(&(QlShape){"web1", 4, "quicklog@32473", SIZE}, given, true, outbox);
+    ql_shape_message(&(QlShape){"web1", 4, "quicklog@32473", 14, SIZE}, given, true, outbox);
     g_autoptr(GString) whole = g_string_new(NULL);
     for (guint i = 0; i < outbox->part_count; i++) {
         QlOutgoing outgoing = *ql_outbox_get(outbox, i);
