@@ -80,6 +80,10 @@ Feature: quicklog verify and quicklog cat
     Then an audit finds every line intact
     And there is a note of kind copy
 
+  Scenario: An archive that lacks only the end of its checksum is a copy still
+    When `gzip <log/auth.log.1 | head -c -3 >log/auth.log.1.gz` succeeds
+    Then an audit finds every line intact
+
   @matrix @only.seal
   Scenario: Damage is found inside a compressed file
     When event 20 is edited
@@ -87,6 +91,13 @@ Feature: quicklog verify and quicklog cat
     And the host is audited
     Then the verdict is tampered
     And a finding of kind changed is about auth.log.1.gz
+
+  Scenario: Text after an archive is judged, also if the archive ends with a whole block
+    When `seq -f %063g 2048 | quicklog seal --state state log/full.log` succeeds
+    And `zstd -q --rm log/full.log -o log/full.log.1.zst` succeeds
+    And `quicklog verify --key audit.key --evidence state` succeeds
+    And `echo forged line >>log/full.log.1.zst; quicklog verify --json --key audit.key --evidence state` is run
+    Then the only finding is of kind unsealed
 
   @matrix @only.seal
   Scenario: With the key alone, a file is at best incomplete

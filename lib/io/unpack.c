@@ -4,7 +4,7 @@
 
 struct QlUnpack {
     struct archive *archive;
-    int fd;
+    int fd, filter;
     int error;
     bool ended, is_broken, has_trailer;
     guint64 offset;
@@ -50,7 +50,9 @@ static void end(QlUnpack *unpack, int result)
 {
     unpack->ended = true;
     unpack->is_broken = result != ARCHIVE_EOF || archive_error_string(unpack->archive);
-    if (unpack->is_broken)
+    /* zstd and xz take text after their end for a break. What a broken gzip leaves over may be
+     * just part of its checksum. */
+    if (unpack->error || (unpack->is_broken && unpack->filter == ARCHIVE_FILTER_GZIP))
         return;
     la_int64_t used = archive_filter_bytes(unpack->archive, -1);
     unpack->has_trailer = used >= 0 && (guint64)used < unpack->offset;
@@ -65,6 +67,7 @@ QlUnpack *ql_unpack_new(int fd)
         return NULL;
     QlUnpack *unpack = g_new0(QlUnpack, 1);
     unpack->fd = fd;
+    unpack->filter = filter;
     unpack->archive = archive_read_new();
     /* One named filter, so that a log whose first line looks like an archive is not unpacked twice.
      * Anything but ARCHIVE_OK would mean running an outside program. */
