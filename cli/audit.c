@@ -120,14 +120,23 @@ QlAudit *audit_new(const Args *args, const QlKey *key, gint64 earliest, GError *
 }
 
 /* Of the key that was last loaded, which may have come through a pipe. */
-static bool is_key_public;
+static const char *exposure;
+
+static const char *exposure_of(const QlKey *key)
+{
+    if (g_str_equal(ql_key_kind(key), "public"))
+        return "on this host could have replaced the key or this program";
+    return g_str_equal(ql_key_kind(key), "public-reader")
+               ? "who finds the reading key on this host can read its logs"
+               : NULL;
+}
 
 QlKey *audit_key(const Args *args, GError **error)
 {
     if (!args_require(args, "key", "the audit key that 'quicklog init' wrote", error))
         return NULL;
     g_autoptr(QlKey) key = ql_key_load(args_value(args, "key", NULL), error);
-    is_key_public = key && g_str_equal(ql_key_kind(key), "public");
+    exposure = key ? exposure_of(key) : NULL;
     if (!key || !(args_has(args, "host") || args_has(args, "installation")))
         return g_steal_pointer(&key);
     return ql_key_narrow_reader(key, args_value(args, "host", NULL),
@@ -183,7 +192,5 @@ char *audit_warning(const Args *args)
     return g_strdup_printf(
         "%s is a live state directory, and an intruder %s; run 'quicklog export' "
         "here and verify on another machine",
-        dir,
-        is_key_public ? "on this host could have replaced the key or this program"
-                      : "who finds the audit key on this host can forge its logs");
+        dir, exposure ? exposure : "who finds the audit key on this host can forge its logs");
 }

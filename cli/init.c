@@ -7,27 +7,39 @@
 
 #define ADVICE "Move the audit key off this host now: whoever holds it can forge these logs."
 #define PUBLIC_ADVICE                                                                              \
-    "Publish the key, or give auditors a copy, now: an intruder could replace this one."
+    "Publish the key that verifies, or give auditors a copy, now: an intruder could replace this " \
+    "one."
+#define READING_ADVICE                                                                             \
+    "Move the reading key off this host now: whoever holds it can read the encrypted logs."
 
 typedef struct {
     const char *state;
-    const char *key_path; /* NULL if it came from a seed */
+    const char *key_path;     /* NULL if it came from a seed */
+    const char *reading_path; /* or NULL */
     bool is_public;
     char *moved_to;
     const char *host, *installation;
 } Installation;
+
+static void advise(FILE *out, const Installation *made)
+{
+    if (made->reading_path)
+        print_line(out, READING_ADVICE);
+    print_line(out, made->is_public ? PUBLIC_ADVICE : ADVICE);
+}
 
 static void show_json(const Installation *made)
 {
     json_object *object = json_object_new_object();
     put_text(object, "state", made->state);
     put_text(object, "key", made->key_path);
+    put_text(object, "reading_key", made->reading_path);
     put_text(object, "host", made->host);
     put_text(object, "installation", made->installation);
     put_text(object, "moved_to", made->moved_to);
     print_json(stdout, object);
     if (made->key_path)
-        print_line(stderr, made->is_public ? PUBLIC_ADVICE : ADVICE);
+        advise(stderr, made);
 }
 
 static void show_text(const Installation *made)
@@ -44,8 +56,10 @@ static void show_text(const Installation *made)
     }
     print_line(stdout, "Wrote the %s key to %s.", made->is_public ? "public" : "audit",
                made->key_path);
+    if (made->reading_path)
+        print_line(stdout, "Wrote the reading key to %s.", made->reading_path);
     print_blank_line(stdout);
-    print_line(stdout, made->is_public ? PUBLIC_ADVICE : ADVICE);
+    advise(stdout, made);
     print_line(stdout, "Sealing does not need it. Verifying does, and it cannot be made again.");
 }
 
@@ -65,7 +79,8 @@ static bool make_state(const Args *args, Installation *made, GError **error)
     const char *owner = args_value(args, "owner", NULL);
     char **moved_to = args_has(args, "replace") ? &made->moved_to : NULL;
     if (made->is_public)
-        return ql_state_init_public(made->state, made->key_path, host, owner, moved_to, error);
+        return ql_state_init_public(made->state, made->key_path, made->reading_path, host, owner,
+                                    moved_to, error);
     return moved_to ? ql_state_replace(made->state, made->key_path, host, owner, moved_to, error)
                     : ql_state_init(made->state, made->key_path, host, owner, error);
 }
@@ -80,9 +95,12 @@ static bool init_with_key(const Args *args, Installation *made, GError **error)
         return false;
     /* Reading it back shows that the only copy is good before anything depends on it. */
     g_autoptr(QlKey) key = ql_key_load(made->key_path, error);
-    if (key)
-        show(args, *made, ql_key_host(key), ql_key_installation(key));
-    return key != NULL;
+    g_autoptr(QlKey) reader =
+        key && made->reading_path ? ql_key_load(made->reading_path, error) : NULL;
+    if (!key || (made->reading_path && !reader))
+        return false;
+    show(args, *made, ql_key_host(key), ql_key_installation(key));
+    return true;
 }
 
 static bool init_from_seed(const Args *args, Installation *made, GError **error)
@@ -105,11 +123,22 @@ static bool init_from_seed(const Args *args, Installation *made, GError **error)
     return inventory != NULL;
 }
 
+static bool check_reading_key(const Installation *made, GError **error)
+{
+    return !made->reading_path || made->is_public ||
+           fail(error, QL_ERROR_USAGE,
+                "an audit key reads encrypted logs itself; leave out --reading-key-out, or add "
+                "--public");
+}
+
 static int run(const Args *args, GError **error)
 {
     Installation made = {.state = args_value(args, "state", QL_DEFAULT_STATE_DIR),
                          .key_path = args_value(args, "key-out", NULL),
+                         .reading_path = args_value(args, "reading-key-out", NULL),
                          .is_public = args_has(args, "public")};
+    if (!check_reading_key(&made, error))
+        return EXIT_ERROR;
     bool done = args_has(args, "seed") ? init_from_seed(args, &made, error)
                                        : init_with_key(args, &made, error);
     g_free(made.moved_to);
@@ -119,6 +148,7 @@ static int run(const Args *args, GError **error)
 static const Option options[] = {
     {"key-out", "FILE", "where to write the audit key; must not exist"},
     {"public", NULL, "sign the logs, and write a key that can be published"},
+    {"reading-key-out", "FILE", "with --public, write a key for encrypted logs"},
     {"seed", "FILE", "join a fleet instead, and erase FILE"},
     {STATE_OPTION},
     {"host", "NAME", "the host's name in the key [this machine's]"},

@@ -51,15 +51,20 @@ Feature: A narrowed export
       | --since 1d --log '*/auth.*' | auth.log                                       | 25      | --since 7d --log 'auth*' |
       | --since auth.log=30d        | auth.log auth.log.1.gz auth.log.2 kern.log     | 67      | --threads 1             |
 
-  Scenario: A signed log is narrowed too
+  Scenario Outline: A signed log is narrowed too, when it is <layout>
     When the host's clock is 9 days behind
     And `quicklog init --public --state s --key-out k; mkdir l; seq 25 | quicklog seal --state s l/a` succeeds
     And the host's clock is right
-    And `mv l/a l/a.1; seq 2 26 | quicklog seal --state s --checkpoint-every 10 l/a` succeeds
+    And `mv l/a l/a.1; seq 2 26 | quicklog seal --state s --checkpoint-every 10 --layout <layout> l/a` succeeds
     And `quicklog export --state s --since 1d > web1.tar` succeeds
     Then web1.tar has the logs' files a
     When `quicklog verify --json --key k --evidence web1.tar --since 1d` is run
     Then the verdict is intact
+
+    Examples:
+      | layout   |
+      | detached |
+      | inline   |
     And 25 entries are verified
 
   Scenario: The claim to be narrowed hides nothing

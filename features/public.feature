@@ -236,12 +236,12 @@ Feature: Logs that anyone can verify
 
     Examples:
       | command                                                   | reason                          |
-      | quicklog seal --state state --layout inline new           | keys that check its later ones  |
       | quicklog seal --state state --mac shm new                 | secret that would check a MAC   |
-      | quicklog seal --state state --encrypt aes-gcm new         | could read encrypted entries    |
+      | quicklog seal --state state --encrypt aes-gcm new         | init --public --reading-key-out |
       | quicklog seal --state state --signature hmac new          | use ed25519 or galindo-garcia   |
       | quicklog seal --state state --sign-delay 60001 new        | from 0 to 60000                 |
       | quicklog init --public --seed audit.key --state new       | fleet's key could forge         |
+      | quicklog init --state new --key-out k --reading-key-out r | or add --public                 |
       | quicklog key delegate --key audit.key --out new           | nothing to delegate             |
       | quicklog verify --key audit.key --stream audit.key        | says nothing of streams         |
       | quicklog init --state s --key-out k > said; quicklog seal --state s --signature ed25519 new | init --public |
@@ -249,7 +249,7 @@ Feature: Logs that anyone can verify
 
   @only.syslog-ng
   Scenario: The daemon does not start with what cannot work
-    Given the destination quicklog("/var/log/a" layout(inline))
+    Given the destination quicklog("/var/log/a" mac(shm))
     When syslog-ng tries to start
     Then syslog-ng has failed, saying this installation is public
 

@@ -31,7 +31,7 @@ def extracts(context, options):
 
 def check(context, data):
     """The lines that both verifiers find, or None if both refuse it."""
-    key = context.host.key
+    key = context.host.public_key
     result = cli.quicklog("extract", "--key", key, "--check", "-", stdin=data, cwd="/")
     try:
         expected = [line for _, line in shown_entries(read_key(key), data)]
@@ -48,6 +48,25 @@ def finds_events(context, numbers):
     expected = [sent[int(number) - 1] for number in numbers.split(", ")]
     assert check(context, data) == expected
     assert data.count(b"sshd[") == len(expected), "the extract holds other lines"
+
+
+def quoted(texts):
+    return [text.encode() for text in re.findall('"([^"]*)"', texts)]
+
+
+@when("the lines {texts} are logged")
+def lines_logged(context, texts):
+    host = context.host
+    log = host.log()
+    if not host.writer.processes:
+        host.writer.start()
+    host.writer.send(log, quoted(texts))
+
+
+@then('with the public key alone, both verifiers find exactly "{texts}" in the extract')
+def finds_lines(context, texts):
+    found = check(context, proof_of(context).read_bytes())
+    assert found == [text + b"\n" for text in quoted(f'"{texts}"')], found
 
 
 @then(

@@ -45,7 +45,7 @@ def hands_over_damaged(context):
 def hands_over_mixed(context):
     intruder, earlier = intruder_of(context), context.host.dir / EARLIER_EXPORT
     chain = intruder.chain
-    for path in [chain.file] if chain.inline else [chain.file, chain.tag_file]:
+    for path in [chain.file, chain.tag_file] if chain.has_tag_file else [chain.file]:
         shutil.copyfile(earlier / path.relative_to(intruder.export), path)
     (head,) = (line for line in events.read(earlier / "snapshot") if chain.id.encode() in line)
     intruder.ledger.abandon(chain)

@@ -4,8 +4,8 @@ import shutil
 
 from behave import given, then, when
 from reference.control import read_controls
-from reference.keys import SEALING
-from reference.primitives import CONTROL, NEXT, f, le64
+from reference.keys import READING, SEALING, read_key
+from reference.primitives import CONTROL, NEXT, f, kdf, le64
 from reference.series import split_keys
 from reference.signatures import ED25519, IBS, SPANS, hs
 from reference.signing import ChainSigner, Signer, derive, extract
@@ -18,6 +18,20 @@ from support.key_history import found_in
 def a_public_host(context):
     context.host.is_public = True
     context.result = context.host.init()
+
+
+@given("a public host that encrypts with {cipher}")
+def a_public_host_that_encrypts(context, cipher):
+    context.host.settings["encrypt"] = cipher
+    a_public_host(context)
+
+
+@then("the reading key's seed gives the ledger's reading keys, and not its sealing keys")
+def reads_only(context):
+    key, sector = read_key(context.host.key), (context.host.state / "ledger.key").read_bytes()
+    for tree, stored in ((READING, sector[144:176]), (SEALING, sector[112:144])):
+        outer = kdf(key.reading_seed, f"{tree.name} ledger", key.installation, 32)
+        assert (tree.next_outer(outer) == stored) == (tree is READING), tree.name
 
 
 def wait_for_signatures(host):

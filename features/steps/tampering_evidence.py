@@ -34,16 +34,24 @@ def checkpoint_changed(context):
     postdate(context.host.log().path if inline else tag_file_of(context.host, 45)[0], b"checkpoint")
 
 
-@when("the stored tag of event {number:d} is changed")
-def tag_changed(context, number):
-    if context.variant.layout == "inline":
-        path, line = events.find(context.host.log_dir, number)
-        at = sum(map(len, events.read(path)[:line])) - 5
-    else:
-        path, index = tag_file_of(context.host, number)
-        at = [tag.start(1) for tag in state.tag_file_parts(path) if tag[1]][index]
+def change_byte(path, at):
     data = path.read_bytes()
     path.write_bytes(data[:at] + (b"B" if data[at] == ord("A") else b"A") + data[at + 1 :])
+
+
+@when("the tag file's copy of the tag of event {number:d} is changed")
+def detached_tag_changed(context, number):
+    path, index = tag_file_of(context.host, number)
+    change_byte(path, [tag.start(1) for tag in state.tag_file_parts(path) if tag[1]][index])
+
+
+@when("the stored tag of event {number:d} is changed")
+def tag_changed(context, number):
+    if context.variant.layout == "detached":
+        detached_tag_changed(context, number)
+        return
+    path, line = events.find(context.host.log_dir, number)
+    change_byte(path, sum(map(len, events.read(path)[:line])) - 5)
 
 
 @when("all tags and control entries are stripped")

@@ -57,8 +57,17 @@ class Host:
         environment = self.faults.added_to(self.clock.environment())
         return self.processes.start(command, self.dir, env=environment, **options)
 
+    @property
+    def public_key(self):
+        """A public host that encrypts has its reading key as `key`."""
+        is_apart = self.is_public and "encrypt" in self.settings
+        return self.key.with_suffix(".pub") if is_apart else self.key
+
     def init(self, *options):
-        arguments = ["--state", self.state, "--key-out", self.key, "--host", self.name]
+        keys = ["--key-out", self.key]
+        if self.public_key != self.key:
+            keys = ["--key-out", self.public_key, "--reading-key-out", self.key]
+        arguments = ["--state", self.state, *keys, "--host", self.name]
         arguments += ["--public"] if self.is_public else []
         return self.quicklog("init", *arguments, *options).succeeded()
 

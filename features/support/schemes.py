@@ -14,7 +14,6 @@ class Scheme(NamedTuple):
 
 
 _NO_AGGREGATE = frozenset({"aggregate"})
-_NO_INLINE = frozenset({"inline"})
 _NO_LMCRY = frozenset({"lmcry"})
 
 SCHEMES = {
@@ -28,13 +27,15 @@ SCHEMES = {
     "chacha20-poly1305": Scheme(
         {"encrypt": "chacha20-poly1305"}, "encrypted", ("syslog-ng aggregate inline",), _NO_LMCRY
     ),
-    "ed25519": Scheme({}, "signed", ("seal tags detached",), _NO_INLINE, is_public=True),
+    "ed25519": Scheme({}, "signed", ("seal tags detached",), is_public=True),
     "galindo-garcia": Scheme(
         {"signature": "galindo-garcia"},
         "signed",
-        ("syslog-ng aggregate detached",),
-        _NO_INLINE,
+        ("syslog-ng aggregate inline",),
         is_public=True,
+    ),
+    "ed25519-aes-gcm": Scheme(
+        {"encrypt": "aes-gcm"}, "signed-encrypted", ("seal tags inline",), _NO_LMCRY, is_public=True
     ),
 }
 

@@ -25,11 +25,11 @@ class LedgerKeys(NamedTuple):
 def ledger_keys(state):
     """The current keys of the sealing tree."""
     sector = (state / "ledger.key").read_bytes()
-    assert sector[:8] in (b"qlledg1\n", b"qlledg2\n"), "ledger.key has another magic"
+    assert sector[:8] in (b"qlledg1\n", b"qlledg2\n", b"qlledg3\n"), "ledger.key has another magic"
     assert sha256(sector[:480]) == sector[480:], "ledger.key has a wrong checksum"
     volume, records = struct.unpack_from("=QQ", sector, 40)
     ratchet, outer = Ratchet(sector[80:96], records), sector[112:144]
-    is_public = sector.startswith(b"qlledg2\n")
+    is_public = not sector.startswith(b"qlledg1\n")
     return LedgerKeys(volume, LedgerSigner(ratchet, volume, outer) if is_public else ratchet, outer)
 
 
@@ -56,6 +56,13 @@ def _keys_of(slot):
 
 def unsigned_entries(state):
     return sum(keys.lines for keys in chain_keys(state).values() if isinstance(keys, ChainSigner))
+
+
+def is_settled(state, log_path):
+    """Whether every entry of the log is signed, and nothing is pending."""
+    slot = (state / "logs" / sha256(bytes(log_path))[:16].hex()).read_bytes()
+    size, lines = struct.unpack_from("=QQ", slot, 256 + 56)
+    return slot[256:384] == slot[384:512] and not lines and slot[136:144] == struct.pack("=Q", size)
 
 
 def synced_bytes(state, log_path):

@@ -11,8 +11,8 @@ QL_API QlKey *ql_key_load(const char *path, GError **error);
 /* Writes a new file, with mode 0600, or 0644 for a public key. */
 QL_API QL_CHECKED gboolean ql_key_save(const QlKey *key, const char *path, GError **error);
 /* "audit" (one installation), "fleet" (every host), "seed" (for ql_state_init_from_seed() alone),
- * "host", "chain", "host-reader", "chain-reader" or "public" (one installation; it is no secret).
- */
+ * "host", "chain", "host-reader", "chain-reader", "public" (one installation; it is no secret) or
+ * "public-reader" (that, and the secret that reads). */
 QL_API const char *ql_key_kind(const QlKey *key);
 /* 32 hex digits that name the key and give nothing away. Its file's `check` is the first eight. */
 QL_API char *ql_key_id(const QlKey *key);
@@ -41,7 +41,7 @@ QL_API QlKey *ql_key_narrow_reader(const QlKey *key, const char *host, const cha
 QL_API QlKey *ql_key_for_chain_reader(const QlKey *key, const char *evidence, const char *chain,
                                       GError **error);
 
-/* Fails, with the reason, on a public key, of which no part can be handed out. */
+/* Fails, with the reason, on a public installation's keys, of which no part can be handed out. */
 QL_API QL_CHECKED gboolean ql_key_check_delegates(const QlKey *key, GError **error);
 QL_API void ql_key_free(QlKey *key);
 

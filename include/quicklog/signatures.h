@@ -6,14 +6,16 @@
 
 G_BEGIN_DECLS
 
-/* Makes a state directory whose logs are signed, and writes its public key to a new file. Otherwise
- * as ql_state_init() or, with `moved_to`, as ql_state_replace(). */
+/* Makes a state directory whose logs are signed, and writes its public key to a new file. It can
+ * encrypt only if it is given `reading_key_path`, a new file for the secret key that reads.
+ * Otherwise as ql_state_init() or, with `moved_to`, as ql_state_replace(). */
 QL_API QL_CHECKED gboolean ql_state_init_public(const char *dir, const char *key_path,
-                                                const char *host, const char *owner,
-                                                char **moved_to, GError **error);
+                                                const char *reading_key_path, const char *host,
+                                                const char *owner, char **moved_to, GError **error);
 
 /* Says whether an extract shows this entry, which ends with its LF. `line` counts from 1 in `file`,
- * which is NULL if the entry is in the evidence alone. It may be asked again. */
+ * which is NULL if the entry is in the evidence alone. It may be asked again, and is for the
+ * line of each chunk of an encrypted entry. */
 typedef gboolean (*QlChooseFunc)(const char *file, guint64 line, const char *text, gsize length,
                                  gpointer data);
 /* Has an audit under a public key offer each entry of each proven interval, and put an extract of
@@ -22,7 +24,7 @@ QL_API void ql_audit_set_choose_func(QlAudit *audit, QlChooseFunc func, gpointer
 
 typedef struct {
     const char *log, *chain;
-    guint64 entry;  /* its number in the chain, from 1 */
+    guint64 entry;  /* its number in the chain, from 1; or its first chunk's */
     guint64 serial; /* of its signature, in the chain */
     gint64 time;    /* of that signature, by the host's clock */
     const char *text;
@@ -33,8 +35,9 @@ typedef struct {
     QlVerdict verdict; /* QL_INTACT or QL_TAMPERED */
     const char *fault; /* what is wrong, or NULL */
     guint64 fault_line;
-    GArray *entries; /* of QlExtractedEntry, whose text points into the extract; empty on a fault */
-    GStringChunk *names;
+    GArray
+        *entries; /* of QlExtractedEntry, whose text may point into the extract; empty on a fault */
+    GStringChunk *names; /* and decrypted text */
 } QlExtract;
 
 /* Fails if the key is not a public one, or if `bytes` are no extract or another installation's. */

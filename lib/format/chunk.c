@@ -4,14 +4,19 @@
 
 #include <openssl/evp.h>
 
+void ql_chunks_key(QlReadingKey *key, guint64 position, QlCipherKey *out)
+{
+    ql_state_advance(&key->state, position - 1 - key->taken);
+    ql_state_derive(&key->state, QL_USE_DATA, &out->halves[0]);
+    ql_state_derive(&key->state, QL_USE_CONTROL, &out->halves[1]);
+    ql_state_advance(&key->state, 1);
+    key->taken = position;
+}
+
 void ql_chunks_start(QlInterMac *intermac, QlReadingKey *key, guint64 position)
 {
     QlCipherKey cipher_key;
-    ql_state_advance(&key->state, position - 1 - key->taken);
-    ql_state_derive(&key->state, QL_USE_DATA, &cipher_key.halves[0]);
-    ql_state_derive(&key->state, QL_USE_CONTROL, &cipher_key.halves[1]);
-    ql_state_advance(&key->state, 1);
-    key->taken = position;
+    ql_chunks_key(key, position, &cipher_key);
     ql_intermac_start(intermac, &cipher_key, position);
     ql_secret_wipe(&cipher_key, sizeof cipher_key);
 }

@@ -16,8 +16,10 @@ typedef struct {
     guint64 taken;
 } QlReadingKey;
 
-/* Begins the entry whose first chunk is at `position`, which must lie beyond `key`, and moves the
- * key past it. A writer follows this with ql_secret_scrub(). */
+/* Gives the key of the entry whose first chunk is at `position`, which must lie beyond `key`, and
+ * moves `key` past it. */
+void ql_chunks_key(QlReadingKey *key, guint64 position, QlCipherKey *out);
+/* Begins that entry. A writer follows this with ql_secret_scrub(). */
 void ql_chunks_start(QlInterMac *intermac, QlReadingKey *key, guint64 position);
 
 /* Without its LF. */

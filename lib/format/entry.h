@@ -33,7 +33,7 @@ static inline size_t ql_scheme_suffix_size(QlScheme scheme, QlMode mode, QlLayou
 {
     if (mode != QL_MODE_TAGS || layout != QL_LAYOUT_INLINE)
         return 0;
-    return ql_scheme_inverts(scheme) ? QL_WIDE_SUFFIX_SIZE : QL_SUFFIX_SIZE;
+    return ql_tag_size(scheme) == QL_TAG_SIZE ? QL_SUFFIX_SIZE : QL_WIDE_SUFFIX_SIZE;
 }
 
 void ql_suffix_write(guint64 position, const QlBlock *tag, uint8_t out[static QL_SUFFIX_SIZE]);

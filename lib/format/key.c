@@ -3,7 +3,8 @@
 #include "crypto/secret.h"
 
 const char *const ql_key_kinds[QL_KEY_KINDS] = {
-    "audit", "fleet", "seed", "host", "chain", "public", "stream", "host-reader", "chain-reader"};
+    "audit",  "fleet",  "seed",        "host",         "chain",
+    "public", "stream", "host-reader", "chain-reader", "public-reader"};
 
 bool ql_host_name_is_valid(const char *host)
 {
@@ -94,7 +95,7 @@ bool ql_key_check_verifies(const QlKey *key, GError **error)
 
 bool ql_key_check_public(const QlKey *key, GError **error)
 {
-    return key->kind == QL_KEY_PUBLIC ||
+    return ql_key_is_public(key) ||
            ql_fail(error, QL_ERROR_KEY,
                    "extracts need a public key, and this key's kind is '%s': whoever checked with "
                    "it could forge too; only logs sealed after 'quicklog init --public' have one",
@@ -103,7 +104,7 @@ bool ql_key_check_public(const QlKey *key, GError **error)
 
 bool ql_key_check_streams(const QlKey *key, GError **error)
 {
-    return (key->kind != QL_KEY_PUBLIC && key->kind != QL_KEY_CHAIN) ||
+    return (!ql_key_is_public(key) && key->kind != QL_KEY_CHAIN) ||
            ql_fail(error, QL_ERROR_KEY,
                    "a %s key says nothing of streams; give an audit key, a fleet key or "
                    "a host's key",
@@ -112,6 +113,10 @@ bool ql_key_check_streams(const QlKey *key, GError **error)
 
 gboolean ql_key_check_delegates(const QlKey *key, GError **error)
 {
+    if (key->kind == QL_KEY_PUBLIC_READER)
+        return ql_fail(error, QL_ERROR_KEY,
+                       "a public installation's reading key cannot be divided; hand out its public "
+                       "key, which only verifies");
     return key->kind != QL_KEY_PUBLIC ||
            ql_fail(error, QL_ERROR_KEY,
                    "a public key is no secret, so there is nothing to delegate; hand out the key "
@@ -130,7 +135,10 @@ static void pass_secret(const QlKey *key, bool reads, QlKey *narrow)
         narrow->kind = QL_KEY_CHAIN;
         narrow->chain = key->chain;
         memcpy(narrow->secret, key->secret, sizeof(QlBlock));
-    } else if (ql_key_chain(key) || key->kind == QL_KEY_PUBLIC) {
+    } else if (key->kind == QL_KEY_PUBLIC_READER && !reads) {
+        narrow->kind = QL_KEY_PUBLIC;
+        memcpy(narrow->secret, key->secret, QL_PUBLIC_KEYS * sizeof(QlHash));
+    } else if (ql_key_chain(key) || ql_key_is_public(key)) {
         *narrow = *key;
     } else {
         narrow->kind = reads ? QL_KEY_HOST_READER : QL_KEY_HOST;
@@ -200,7 +208,18 @@ QlKey *ql_key_narrow_reader(const QlKey *key, const char *host, const char *inst
 gboolean ql_key_reads(const QlKey *key)
 {
     return key->kind == QL_KEY_AUDIT || key->kind == QL_KEY_FLEET ||
-           key->kind == QL_KEY_HOST_READER || key->kind == QL_KEY_CHAIN_READER;
+           key->kind == QL_KEY_HOST_READER || key->kind == QL_KEY_CHAIN_READER ||
+           key->kind == QL_KEY_PUBLIC_READER;
+}
+
+QlKey *ql_key_new_public_reader(const QlKey *public_key, const QlKey *audit)
+{
+    QlKey *reader = ql_secret_new(sizeof *reader);
+    *reader = *public_key;
+    reader->kind = QL_KEY_PUBLIC_READER;
+    ql_keytree_host_seed(audit, QL_TREE_READING, audit->host, &reader->secret[QL_PUBLIC_KEYS]);
+    ql_secret_scrub();
+    return reader;
 }
 
 QlKey *ql_key_new_chain(const QlKey *key, const QlId *chain, const QlBlock *seed,

@@ -11,6 +11,8 @@ QlKey *ql_key_generate(const char *host, GError **error);
 /* Of the same host and installation as `key`. `reading_seed` may be NULL. */
 QlKey *ql_key_new_chain(const QlKey *key, const QlId *chain, const QlBlock *seed,
                         const QlBlock *reading_seed);
+/* Adds to an installation's public key the reading tree of the audit key that started it. */
+QlKey *ql_key_new_public_reader(const QlKey *public_key, const QlKey *audit);
 /* Spells its ids, once they are set. */
 void ql_key_spell(QlKey *key);
 /* Fails on a seed. */

@@ -20,7 +20,9 @@ static const struct {
     [QL_KEY_HOST] = {COMMON | 1 << HOST, 1 << INSTALLATION, sizeof(QlHash)},
     [QL_KEY_CHAIN] = {COMMON | 1 << HOST | 1 << INSTALLATION | 1 << CHAIN, 0, sizeof(QlBlock)},
     [QL_KEY_STREAM] = {COMMON | 1 << HOST | 1 << INSTALLATION, 0, sizeof(QlHash)},
-    [QL_KEY_PUBLIC] = {COMMON | 1 << HOST | 1 << INSTALLATION, 0, 2 * sizeof(QlHash)},
+    [QL_KEY_PUBLIC] = {COMMON | 1 << HOST | 1 << INSTALLATION, 0, QL_PUBLIC_KEYS * sizeof(QlHash)},
+    [QL_KEY_PUBLIC_READER] = {COMMON | 1 << HOST | 1 << INSTALLATION, 0,
+                              (QL_PUBLIC_KEYS + 1) * sizeof(QlHash)},
     [QL_KEY_HOST_READER] = {COMMON | 1 << HOST, 1 << INSTALLATION, QL_TREES * sizeof(QlHash)},
     [QL_KEY_CHAIN_READER] = {COMMON | 1 << HOST | 1 << INSTALLATION | 1 << CHAIN, 0,
                              QL_TREES * sizeof(QlBlock)},
@@ -62,7 +64,7 @@ static char *write_hex_line(char *out, LineKind kind, const void *data, size_t s
     /* Groups of four digits are easy to read out, but the key's lines must stay short for mail. */
     size_t group = kind == SECRET ? 4 : 2;
     for (size_t i = 0; i < size; i += group) {
-        out = g_stpcpy(out, i == sizeof(QlHash) ? "\n    " : " ");
+        out = g_stpcpy(out, i > 0 && i % sizeof(QlHash) == 0 ? "\n    " : " ");
         ql_hex_encode((const uint8_t *)data + i, group, out);
         out += 2 * group;
     }

@@ -20,8 +20,10 @@ void ql_keytree_host_seed(const QlKey *key, QlTree tree, const char *host, QlHas
 {
     *seed = key->secret[key->kind == QL_KEY_SEED || key->kind == QL_KEY_HOST_READER ? tree : 0];
     /* Anyone could make an HMAC under what descends from a public key, so none may ever match. */
-    if (key->kind == QL_KEY_PUBLIC)
+    if (ql_key_is_public(key))
         ql_secret_random(seed, sizeof *seed);
+    if (key->kind == QL_KEY_PUBLIC_READER && tree == QL_TREE_READING)
+        *seed = key->secret[QL_PUBLIC_KEYS];
     if (key->kind != QL_KEY_AUDIT && key->kind != QL_KEY_FLEET)
         return;
     descend(seed, tree, "root", ql_span_of(""));

@@ -19,18 +19,28 @@ typedef enum {
     QL_KEY_STREAM,
     QL_KEY_HOST_READER,
     QL_KEY_CHAIN_READER,
+    QL_KEY_PUBLIC_READER,
     QL_KEY_KINDS
 } QlKeyKind;
+
+/* A public key has those of so many volumes. Its reader has the reading tree's seed after them. */
+#define QL_PUBLIC_KEYS 2
 
 /* Always in secret memory. What it does not have is zero. */
 struct QlKey {
     QlKeyKind kind;
-    QlHash secret[QL_TREES]; /* a seed, a host's reader and a public key fill both */
+    QlHash secret[QL_PUBLIC_KEYS + 1]; /* a seed and a host's reader have one for each tree */
     QlId installation, chain;
     QlId origin; /* the id of the file's key that it is, or was narrowed from */
     QlIdText installation_text, chain_text;
     char host[QL_HOST_MAX + 1];
 };
+
+/* Whether it checks signatures, and no MAC. */
+static inline bool ql_key_is_public(const QlKey *key)
+{
+    return key->kind == QL_KEY_PUBLIC || key->kind == QL_KEY_PUBLIC_READER;
+}
 
 /* Only a seed, and a key that reads more than one chain, reach the reading tree. */
 void ql_keytree_host_seed(const QlKey *key, QlTree tree, const char *host, QlHash *seed);

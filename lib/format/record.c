@@ -43,8 +43,7 @@ static void proof_field(QlFields *fields, QlRecord *record)
         return;
     QlSignature signature = QL_SIGNATURE_NONE;
     /* A ledger lists only chains that are proven as it is. */
-    record->extended |= !ql_signature_parse(word, &signature) || !signature != !scheme->signature ||
-                        (signature && (scheme->cipher || record->layout != QL_LAYOUT_DETACHED));
+    record->extended |= !ql_signature_parse(word, &signature) || !signature != !scheme->signature;
     record->scheme.signature = (guint8)signature;
 }
 

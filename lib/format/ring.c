@@ -33,8 +33,8 @@ QlRing *ql_ring_new(QlSignature signature, const QlKeyList *opening)
 
 QlRing *ql_ring_of_key(const QlKey *key)
 {
-    QlKeyList list = {G_N_ELEMENTS(key->secret)};
-    memcpy(list.keys, key->secret, sizeof key->secret);
+    QlKeyList list = {QL_PUBLIC_KEYS};
+    memcpy(list.keys, key->secret, QL_PUBLIC_KEYS * sizeof(QlPublicKey));
     return ql_ring_new(QL_SIGNATURE_ED25519, &list);
 }
 

@@ -15,7 +15,7 @@
 typedef struct {
     guint8 mac, counter; /* a QlMac and a QlCounter */
     guint8 cipher;       /* a QlCipher */
-    guint8 signature;    /* a QlSignature; a signed chain has no MAC and no cipher */
+    guint8 signature;    /* a QlSignature; a signed chain has no MAC */
     guint32 chunk_length;
 } QlScheme;
 /* It is compared whole, so it must have no padding. */

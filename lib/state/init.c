@@ -19,8 +19,9 @@ typedef struct {
 /* What an installation starts from, and what its auditor gets. */
 typedef struct {
     const QlKey *origin;
-    const QlKey *public_key; /* NULL unless it is public, and `origin` is then kept nowhere */
-    const char *path;        /* NULL if no key is saved */
+    QlAuditor auditor; /* if that is public, `origin` is kept nowhere */
+    const char *path;  /* NULL if no key is saved */
+    const char *reading_path;
 } Keys;
 
 static bool find_owner(const char *name, Owner *owner, GError **error)
@@ -59,6 +60,22 @@ static bool write_key(const QlKey *key, const char *path, const char *dir, GErro
     return ql_key_save(key, path, error);
 }
 
+/* Writes all or none. */
+static bool write_keys(Keys keys, const char *dir, GError **error)
+{
+    if (keys.auditor == QL_AUDITOR_SECRET)
+        return !keys.path || write_key(keys.origin, keys.path, dir, error);
+    g_autoptr(QlKey) public_key = ql_ledger_public_key(keys.origin);
+    if (!write_key(public_key, keys.path, dir, error))
+        return false;
+    g_autoptr(QlKey) reader =
+        keys.reading_path ? ql_key_new_public_reader(public_key, keys.origin) : NULL;
+    if (!reader || write_key(reader, keys.reading_path, dir, error))
+        return true;
+    unlink(keys.path);
+    return false;
+}
+
 static bool make_folders(const QlDir *dir)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
@@ -95,7 +112,7 @@ static bool make_state(const char *path, Keys keys, Owner owner, GError **error)
     /* Whoever makes the first folder has the directory, should two of these race. */
     if (fchmod(dir->fd, 0700) != 0 || !make_folders(dir))
         return ql_fail_errno(error, "cannot make the state directory %s", path);
-    if (ql_ledger_create(dir, keys.origin, keys.public_key != NULL, error) &&
+    if (ql_ledger_create(dir, keys.origin, keys.auditor, error) &&
         ((fchown(dir->fd, owner.uid, owner.gid) == 0 && fsync(dir->fd) == 0) ||
          ql_fail_errno(error, "cannot make the state directory %s", path))) {
         ql_file_sync_parent(dir->path);
@@ -164,8 +181,7 @@ static bool init(const char *dir, Keys keys, const char *owner_name, char **move
                        "%s already exists and is not an empty directory, and state is never "
                        "overwritten; give another path, or use --replace if it is damaged",
                        dir);
-    if (keys.path &&
-        !write_key(keys.public_key ? keys.public_key : keys.origin, keys.path, path, error))
+    if (!write_keys(keys, path, error))
         return false;
     if ((vacant || move_aside(path, moved_to, error)) && make_state(path, keys, owner, error))
         return true;
@@ -173,35 +189,39 @@ static bool init(const char *dir, Keys keys, const char *owner_name, char **move
         g_prefix_error(error, "the old state is now in %s, but: ", *moved_to);
     if (keys.path)
         unlink(keys.path);
+    if (keys.reading_path)
+        unlink(keys.reading_path);
     return false;
 }
 
-static bool init_afresh(const char *dir, const char *key_path, const char *host, const char *owner,
-                        bool is_public, char **moved_to, GError **error)
+static bool init_afresh(const char *dir, Keys keys, const char *host, const char *owner,
+                        char **moved_to, GError **error)
 {
     if (moved_to)
         *moved_to = NULL;
     g_autoptr(QlKey) key = ql_key_generate(host ? host : g_get_host_name(), error);
-    g_autoptr(QlKey) public_key = key && is_public ? ql_ledger_public_key(key) : NULL;
-    return key && init(dir, (Keys){key, public_key, key_path}, owner, moved_to, error);
+    keys.origin = key;
+    return key && init(dir, keys, owner, moved_to, error);
 }
 
 gboolean ql_state_init(const char *dir, const char *key_path, const char *host, const char *owner,
                        GError **error)
 {
-    return init_afresh(dir, key_path, host, owner, false, NULL, error);
+    return init_afresh(dir, (Keys){.path = key_path}, host, owner, NULL, error);
 }
 
-gboolean ql_state_init_public(const char *dir, const char *key_path, const char *host,
-                              const char *owner, char **moved_to, GError **error)
+gboolean ql_state_init_public(const char *dir, const char *key_path, const char *reading_key_path,
+                              const char *host, const char *owner, char **moved_to, GError **error)
 {
-    return init_afresh(dir, key_path, host, owner, true, moved_to, error);
+    QlAuditor auditor = reading_key_path ? QL_AUDITOR_PUBLIC_READER : QL_AUDITOR_PUBLIC;
+    return init_afresh(dir, (Keys){NULL, auditor, key_path, reading_key_path}, host, owner,
+                       moved_to, error);
 }
 
 gboolean ql_state_replace(const char *dir, const char *key_path, const char *host,
                           const char *owner, char **moved_to, GError **error)
 {
-    return init_afresh(dir, key_path, host, owner, false, moved_to, error);
+    return init_afresh(dir, (Keys){.path = key_path}, host, owner, moved_to, error);
 }
 
 gboolean ql_state_init_from_seed(const char *dir, const char *seed_path, const char *owner,

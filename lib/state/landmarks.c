@@ -54,9 +54,11 @@ static bool is_at(QlReader *reader, const Landmark *mark)
         return false;
     if (!mark->opens)
         return ql_fingerprint(text) == mark->fingerprint;
-    QlRecord record;
-    return ql_record_parse(ql_first_line(text), &record) && record.kind == QL_RECORD_OPEN &&
-           ql_id_equal(&record.chain, mark->opens);
+    /* It is not parsed as a record, since a signed chain's has no proof. */
+    g_autofree char *field = g_strdup_printf(" chain=%s ", ql_id_text(mark->opens).text);
+    QlSpan line = ql_first_line(text);
+    return ql_span_starts(line, QL_CONTROL_PREFIX "open ") &&
+           memmem(line.data, line.length, field, strlen(field));
 }
 
 /* An archive is read far into only for what no plain file has, as the verifier does it. */

@@ -19,7 +19,7 @@ struct QlLedger {
     QlLedgerKey *key;
     bool has_key;
 
-    _Atomic bool is_public;
+    _Atomic QlAuditor auditor;
     _Atomic gint64 last_time;
     _Atomic guint64 last_volume, appended, synced;
     GMutex sync_mutex;
@@ -121,24 +121,17 @@ void ql_ledger_free(QlLedger *ledger)
     g_free(ledger);
 }
 
-static void derive_key(QlLedger *ledger, const QlKey *audit, QlBranch branch, bool is_public)
-{
-    ql_ledgerkey_derive(ledger->key, audit, branch);
-    if (is_public)
-        ql_ledgerkey_make_public(ledger->key);
-}
-
-bool ql_ledger_create(const QlDir *dir, const QlKey *audit, bool is_public, GError **error)
+bool ql_ledger_create(const QlDir *dir, const QlKey *audit, QlAuditor auditor, GError **error)
 {
     g_autoptr(QlLedger) ledger = ql_ledger_new(dir, error);
     if (!ledger)
         return false;
     g_auto(QlFd) stream = ql_dir_file(dir, ".", QL_FILE_STREAM_KEY, O_WRONLY | O_CREAT | O_EXCL);
-    derive_key(ledger, audit, QL_BRANCH_STREAMS, is_public);
+    ql_ledgerkey_derive(ledger->key, audit, QL_BRANCH_STREAMS, auditor);
     if (stream < 0 || !ql_ledgerkey_write(ledger->key, stream) || fdatasync(stream) != 0)
         return fail_to_write(ledger, error);
     ledger->key_file = ql_dir_file(dir, ".", QL_FILE_LEDGER_KEY, O_WRONLY | O_CREAT | O_EXCL);
-    derive_key(ledger, audit, QL_BRANCH_FILES, is_public);
+    ql_ledgerkey_derive(ledger->key, audit, QL_BRANCH_FILES, auditor);
     return (ledger->key_file >= 0 && start_volume(ledger, false, ql_clock_now())) ||
            fail_to_write(ledger, error);
 }
@@ -164,7 +157,7 @@ static bool load(QlLedger *ledger, int flags, QlLedgerEnd *end, GError **error)
         return ql_fail_errno(error, "cannot read %s/" QL_FILE_LEDGER_KEY, ledger->dir->path);
     }
     ledger->has_key = true;
-    ledger->is_public = ql_ledgerkey_is_public(ledger->key);
+    ledger->auditor = ql_ledgerkey_auditor(ledger->key);
     return ql_ledger_find_end(ledger->dir, ledger->key, end) ||
            ql_fail_errno(error, "cannot read the ledger in %s", ledger->dir->path);
 }
@@ -251,9 +244,14 @@ bool ql_ledger_add(QlLedger *ledger, QlRecord *record, GError **error)
     return added;
 }
 
+QlAuditor ql_ledger_auditor(const QlLedger *ledger)
+{
+    return ledger->auditor;
+}
+
 bool ql_ledger_is_public(const QlLedger *ledger)
 {
-    return ledger->is_public;
+    return ledger->auditor != QL_AUDITOR_SECRET;
 }
 
 gint64 ql_ledger_last_time(const QlLedger *ledger)

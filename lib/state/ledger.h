@@ -9,7 +9,7 @@
 typedef struct QlLedger QlLedger;
 
 /* Writes the key files and volume 1 of a new installation. */
-bool ql_ledger_create(const QlDir *dir, const QlKey *audit, bool is_public, GError **error);
+bool ql_ledger_create(const QlDir *dir, const QlKey *audit, QlAuditor auditor, GError **error);
 
 QlLedger *ql_ledger_new(const QlDir *dir, GError **error);
 void ql_ledger_free(QlLedger *ledger);
@@ -35,7 +35,8 @@ bool ql_ledger_append(QlLedger *ledger, QlRecord *record, GError **error);
 
 /* Locks, appends and unlocks. */
 bool ql_ledger_add(QlLedger *ledger, QlRecord *record, GError **error);
-/* Whether the installation is public. Known once the ledger has been locked. */
+/* These two are known once the ledger has been locked. */
+QlAuditor ql_ledger_auditor(const QlLedger *ledger);
 bool ql_ledger_is_public(const QlLedger *ledger);
 /* The time of the last record that this process wrote, or -1. */
 gint64 ql_ledger_last_time(const QlLedger *ledger);

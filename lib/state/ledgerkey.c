@@ -5,28 +5,30 @@
 #include "io/file.h"
 #include "state/ledgersign.h"
 
-#define MAGIC "qlledg1\n"
-/* A release that cannot sign takes this for damage, and so writes nothing. */
-#define PUBLIC_MAGIC "qlledg2\n"
+/* A release takes one that it does not know for damage, and so writes nothing. */
+static const char *const magics[QL_AUDITORS] = {"qlledg1\n", "qlledg2\n", "qlledg3\n"};
 
-void ql_ledgerkey_derive(QlLedgerKey *key, const QlKey *audit, QlBranch branch)
+void ql_ledgerkey_derive(QlLedgerKey *key, const QlKey *audit, QlBranch branch, QlAuditor auditor)
 {
     *key = (QlLedgerKey){.installation = audit->installation};
-    memcpy(key->magic, MAGIC, sizeof key->magic);
+    memcpy(key->magic, magics[auditor], sizeof key->magic);
     g_strlcpy(key->host, audit->host, sizeof key->host);
     for (QlTree tree = 0; tree < QL_TREES; tree++)
         ql_keytree_first_outer(audit, tree, branch, &key->outer[tree]);
     ql_secret_scrub();
 }
 
-void ql_ledgerkey_make_public(QlLedgerKey *key)
+QlAuditor ql_ledgerkey_auditor(const QlLedgerKey *key)
 {
-    memcpy(key->magic, PUBLIC_MAGIC, sizeof key->magic);
+    QlAuditor auditor = 0;
+    while (auditor < QL_AUDITORS && memcmp(key->magic, magics[auditor], sizeof key->magic) != 0)
+        auditor++;
+    return auditor;
 }
 
 bool ql_ledgerkey_is_public(const QlLedgerKey *key)
 {
-    return memcmp(key->magic, PUBLIC_MAGIC, sizeof key->magic) == 0;
+    return ql_ledgerkey_auditor(key) != QL_AUDITOR_SECRET;
 }
 
 static QlHash checksum(const QlLedgerKey *key)
@@ -44,8 +46,7 @@ bool ql_ledgerkey_read(QlLedgerKey *key, int fd)
         return false;
     QlHash check = checksum(key);
     errno = EBADMSG;
-    return count == sizeof *key &&
-           (memcmp(key->magic, MAGIC, sizeof key->magic) == 0 || ql_ledgerkey_is_public(key)) &&
+    return count == sizeof *key && ql_ledgerkey_auditor(key) != QL_AUDITORS &&
            ql_secret_equal(&check, &key->check, sizeof check) && key->host[QL_HOST_MAX] == '\0' &&
            key->records <= QL_VOLUME_MAX_RECORDS && key->length <= QL_NUMBER_MAX &&
            key->volume < QL_NUMBER_MAX && (guint64)key->opened <= QL_TIME_MAX &&

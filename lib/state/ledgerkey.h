@@ -18,10 +18,18 @@ typedef struct {
 } QlLedgerKey;
 G_STATIC_ASSERT(sizeof(QlLedgerKey) == 512 && offsetof(QlLedgerKey, host) == 176);
 
+/* What an installation's auditor was given. */
+typedef enum {
+    QL_AUDITOR_SECRET,
+    QL_AUDITOR_PUBLIC,        /* records are signed, and nobody has either tree */
+    QL_AUDITOR_PUBLIC_READER, /* the same, but somebody has the reading tree */
+    QL_AUDITORS
+} QlAuditor;
+
 /* Stands before volume 1. */
-void ql_ledgerkey_derive(QlLedgerKey *key, const QlKey *audit, QlBranch branch);
-/* Makes it a public installation's: records are signed, and no auditor has its secrets. */
-void ql_ledgerkey_make_public(QlLedgerKey *key);
+void ql_ledgerkey_derive(QlLedgerKey *key, const QlKey *audit, QlBranch branch, QlAuditor auditor);
+/* QL_AUDITORS if it is no key file. */
+QlAuditor ql_ledgerkey_auditor(const QlLedgerKey *key);
 bool ql_ledgerkey_is_public(const QlLedgerKey *key);
 /* Fails with EBADMSG if the file is not whole. */
 bool ql_ledgerkey_read(QlLedgerKey *key, int fd);

@@ -89,7 +89,7 @@ QlKey *ql_ledger_public_key(const QlKey *audit)
     key->installation_text = audit->installation_text;
     g_strlcpy(key->host, audit->host, sizeof key->host);
     QlHash outer;
-    QlPublicKey keys[G_N_ELEMENTS(key->secret)];
+    QlPublicKey keys[QL_PUBLIC_KEYS];
     ql_xmac_select();
     ql_keytree_first_outer(audit, QL_TREE_SEALING, QL_BRANCH_FILES, &outer);
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)

@@ -87,6 +87,12 @@ static inline bool ql_slot_is_open(const QlSlotHeader *header)
     return header->status != QL_SLOT_CLOSED;
 }
 
+/* A signed chain has one in either layout, since its keys must outlast damage to the log. */
+static inline bool ql_slot_has_tag_file(const QlSlotHeader *header)
+{
+    return header->layout == QL_LAYOUT_DETACHED || header->signature;
+}
+
 /* How many bytes of the tag file it can hold. */
 static inline size_t ql_slot_tag_room(const QlSlotHeader *header)
 {

@@ -13,6 +13,8 @@ lib_libcore_la_SOURCES += \
 	lib/verify/delegated.c \
 	lib/verify/delegated.h \
 	lib/verify/detached.c \
+	lib/verify/echo.c \
+	lib/verify/echo.h \
 	lib/verify/excerpt.c \
 	lib/verify/excerpt.h \
 	lib/verify/expect.c \

@@ -2,6 +2,7 @@
 
 #include "crypto/secret.h"
 #include "format/chunk.h"
+#include "verify/extraction.h"
 #include "verify/interval.h"
 #include "verify/seeker.h"
 
@@ -13,6 +14,7 @@ typedef struct {
 struct QlDecipher {
     QlInterMac intermac;
     QlReadingKey key;
+    QlDecrypted message; /* the last that was begun */
     GString *text;
     size_t whole; /* how much of `text` is whole entries */
     Strays begun; /* the chunks of the rest */
@@ -83,8 +85,22 @@ static bool read_chunk(QlDecipher *decipher, const QlListedChain *chain, guint64
     give_up_entry(decipher);
     if (decipher->key.taken == 0 || position <= decipher->key.taken)
         decipher->key = (QlReadingKey){chain->reading_seed};
-    ql_chunks_start(&decipher->intermac, &decipher->key, position);
+    decipher->message.first = position;
+    ql_chunks_key(&decipher->key, position, &decipher->message.key);
+    ql_intermac_start(&decipher->intermac, &decipher->message.key, position);
     return decrypt(decipher, is_last);
+}
+
+/* The entry at the end of `text`, whose last chunk is at this position. */
+static void offer(QlWalker *walker, guint64 position)
+{
+    QlDecipher *decipher = walker->decipher;
+    QlDecrypted *message = &decipher->message;
+    message->text =
+        ql_span_from(ql_span(decipher->text->str, decipher->text->len), decipher->whole);
+    message->last = position;
+    message->chunks = decipher->begun.chunks;
+    ql_extraction_offer_message(walker, message);
 }
 
 /* Returns whether the line completes an entry. */
@@ -97,19 +113,25 @@ static bool take_line(QlWalker *walker, QlSpan line, guint64 position, guint64 n
     add_strays(is_read ? &decipher->begun : &decipher->unreadable, (Strays){1, number, number});
     if (!is_last)
         return false;
-    decipher->whole = g_string_append_c(decipher->text, '\n')->len;
+    g_string_append_c(decipher->text, '\n');
+    if (walker->audit_case->audit->choose_func)
+        offer(walker, position);
+    decipher->whole = decipher->text->len;
     decipher->begun = (Strays){0};
     return true;
 }
 
 static void note_locked(QlWalker *walker)
 {
-    if (walker->audit_case->audit->entry_func)
-        ql_case_fail(walker->audit_case,
-                     g_error_new(QL_ERROR, QL_ERROR_KEY,
-                                 "%s is encrypted, and this key only verifies; give the audit key, "
-                                 "or one from 'quicklog key delegate --read'",
-                                 walker->run->log->name));
+    if (walker->audit_case->audit->entry_func || walker->audit_case->audit->choose_func)
+        ql_case_fail(
+            walker->audit_case,
+            g_error_new(QL_ERROR, QL_ERROR_KEY,
+                        "%s is encrypted, and this key only verifies; give %s",
+                        walker->run->log->name,
+                        walker->chain->scheme.signature
+                            ? "the reading key that 'quicklog init' wrote"
+                            : "the audit key, or one from 'quicklog key delegate --read'"));
     else if (!walker->has_noted_locked)
         ql_walker_report(walker, (QlSighting){QL_KIND_ENCRYPTED},
                          "it is encrypted and the key does not read, so each verified chunk counts "
@@ -139,6 +161,7 @@ QlSpan ql_decipher_lines(QlWalker *walker, QlSpan text, guint64 lines, guint64 p
         position += ql_line_positions(chain, line);
         text = ql_span_from(text, line.length);
     }
+    ql_extraction_release(walker, decipher->begun.chunks ? decipher->message.first : G_MAXUINT64);
     return ql_span(decipher->text->str, decipher->whole);
 }
 
@@ -158,6 +181,7 @@ static void report(QlWalker *walker, QlKind kind, const Strays *strays, const ch
 /* Damage strands the other chunks of the entries that it hits, and has a finding of its own. */
 void ql_decipher_finish(QlWalker *walker)
 {
+    ql_extraction_release(walker, G_MAXUINT64);
     g_autofree QlDecipher *decipher = g_steal_pointer(&walker->decipher);
     if (!decipher)
         return;
@@ -169,5 +193,6 @@ void ql_decipher_finish(QlWalker *walker)
     }
     ql_intermac_forget(&decipher->intermac);
     ql_secret_wipe(&decipher->key, sizeof decipher->key);
+    ql_secret_wipe(&decipher->message, sizeof decipher->message);
     g_string_free(decipher->text, TRUE);
 }

@@ -1,5 +1,6 @@
 /* Lists what a damaged stretch of a chain should hold. Of a long one, only the start and the end.
  */
+#include "verify/echo.h"
 #include "verify/signed.h"
 #include "verify/walker.h"
 
@@ -15,11 +16,12 @@ static bool find_state(QlWalker *walker, guint64 since, const QlLeg *leg, QlBloc
     return ql_signed_are_tags_committed(&leg->mark, leg->tags);
 }
 
-/* `leg` is the detached interval that starts at `since`. Without one the ordinals are positions. */
+/* `leg` is the tag file's interval that starts at `since`. Inline, the ordinals are positions. */
 static void add(QlWalker *walker, GArray *expected, guint64 since, guint64 count, const QlLeg *leg)
 {
     QlExpected each = {0};
-    guint64 ordinal = leg ? leg->mark.entries - leg->mark.lines : since;
+    bool is_detached = leg && walker->chain->layout == QL_LAYOUT_DETACHED;
+    guint64 ordinal = is_detached ? leg->mark.entries - leg->mark.lines : since;
     size_t size = ql_tag_record_size(walker->chain->scheme);
     if (!ql_credit_spend(&walker->audit_case->credit, count * POSITION_COST) ||
         !find_state(walker, since, leg, &each.state))
@@ -45,9 +47,9 @@ static void add_inline(QlWalker *walker, GArray *expected, guint64 to)
         add(walker, expected, to - 1 - last, last, NULL);
 }
 
-static void add_detached(QlWalker *walker, GArray *expected, guint64 to)
+static void add_from_tag_file(QlWalker *walker, GArray *expected, guint64 offset, guint64 to)
 {
-    g_autoptr(QlTrail) trail = ql_trail_new(walker->audit_case, walker->chain, walker->spot.tags);
+    g_autoptr(QlTrail) trail = ql_trail_new(walker->audit_case, walker->chain, offset);
     guint64 reached = walker->spot.position;
     for (QlLeg leg; reached + 1 < to && ql_trail_next(trail, &leg);) {
         const QlMark *mark = &leg.mark;
@@ -69,9 +71,11 @@ GArray *ql_expect(QlWalker *walker, guint64 to)
     GArray *expected = g_array_new(FALSE, FALSE, sizeof(QlExpected));
     if (walker->chain->mode == QL_MODE_AGGREGATE)
         return expected;
-    if (walker->chain->layout == QL_LAYOUT_INLINE)
-        add_inline(walker, expected, to);
+    if (walker->chain->layout == QL_LAYOUT_DETACHED)
+        add_from_tag_file(walker, expected, walker->spot.tags, to);
+    else if (walker->chain->scheme.signature)
+        add_from_tag_file(walker, expected, ql_echo_catch_up(walker), to);
     else
-        add_detached(walker, expected, to);
+        add_inline(walker, expected, to);
     return expected;
 }

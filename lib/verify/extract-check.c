@@ -1,5 +1,6 @@
 /* Checks an extract with the public key alone. */
 #include "crypto/salted.h"
+#include "format/chunk.h"
 #include "format/entry.h"
 #include "format/extract.h"
 #include "format/key.h"
@@ -21,7 +22,11 @@ typedef struct {
     QlExtractedEntry place; /* the last interval's */
     guint64 entries;        /* up to its end */
 
-    bool is_foreign;
+    QlInterMac intermac; /* with the chain's cipher, if any */
+    GString *message;    /* the text so far of the one that is begun, or NULL */
+    guint64 first_chunk; /* its number */
+
+    bool is_foreign, lacks_cipher;
     QlStatement statement;
 } Check;
 
@@ -43,6 +48,55 @@ static bool take_line(Check *check, QlSpan *line)
     return true;
 }
 
+static void show(Check *check, guint64 number, const char *text, size_t length)
+{
+    QlExtractedEntry shown = check->place;
+    shown.entry = number;
+    shown.text = text;
+    shown.length = length;
+    g_array_append_val(check->extract->entries, shown);
+}
+
+static bool check_message_ended(Check *check)
+{
+    return !check->message || refuse(check, "an encrypted entry lacks its last chunk");
+}
+
+static bool begin_message(Check *check, const QlPiece *piece, guint64 number)
+{
+    if (check->intermac.cipher == QL_CIPHER_NONE ||
+        !ql_span_starts(check->rest, QL_CONTROL_PREFIX "shown "))
+        return refuse(check, "no encrypted entry follows this key");
+    if (!check_message_ended(check))
+        return false;
+    check->lacks_cipher = !ql_intermac_has(check->intermac.cipher);
+    if (check->lacks_cipher)
+        return false;
+    ql_intermac_start(&check->intermac, &piece->message, number + check->place.serial);
+    check->message = g_string_new(NULL);
+    check->first_chunk = number;
+    return true;
+}
+
+static bool take_chunk(Check *check, QlSpan line)
+{
+    uint8_t chunk[QL_CHUNK_SIZE];
+    uint8_t text[QL_CHUNK_LENGTH_MAX + 1];
+    size_t length;
+    bool is_last;
+    if (!check->message || !ql_chunk_parse(line, check->intermac.chunk_length, chunk) ||
+        !ql_intermac_decrypt(&check->intermac, chunk, text, &length, &is_last))
+        return refuse(check, "no key in the extract decrypts this line");
+    g_string_append_len(check->message, (const char *)text, (gssize)length);
+    if (!is_last)
+        return true;
+    g_autoptr(GString) whole = g_string_append_c(g_steal_pointer(&check->message), '\n');
+    show(check, check->first_chunk,
+         g_string_chunk_insert_len(check->extract->names, whole->str, (gssize)whole->len),
+         whole->len);
+    return true;
+}
+
 static bool take_shown(Check *check, QlPiece *piece, guint64 number)
 {
     QlSpan entry;
@@ -50,13 +104,11 @@ static bool take_shown(Check *check, QlPiece *piece, guint64 number)
         return false;
     entry.length++;
     ql_salted_tag(&piece->key, entry, piece->tags);
+    if (check->intermac.cipher != QL_CIPHER_NONE)
+        return take_chunk(check, ql_span(entry.data, entry.length - 1));
     if (check->is_inline && ql_span_starts(entry, QL_ESCAPE))
         entry = ql_span_from(entry, QL_ESCAPE_SIZE);
-    QlExtractedEntry shown = check->place;
-    shown.entry = number;
-    shown.text = (const char *)entry.data;
-    shown.length = entry.length;
-    g_array_append_val(check->extract->entries, shown);
+    show(check, number, (const char *)entry.data, entry.length);
     return true;
 }
 
@@ -70,10 +122,11 @@ static bool take_entries(Check *check)
         QlPiece piece;
         if (!take_line(check, &line))
             return false;
-        if (!ql_piece_parse(line, &piece) || piece.count == 0 ||
+        if (!ql_piece_parse(line, &piece) || piece.kind == QL_PIECE_NAMED ||
             number + piece.count > interval->entries)
             return refuse(check, "this line does not stand for entries of its interval");
-        if (piece.kind == QL_PIECE_SHOWN && !take_shown(check, &piece, number + 1))
+        if ((piece.kind == QL_PIECE_MESSAGE && !begin_message(check, &piece, number + 1)) ||
+            (piece.kind == QL_PIECE_SHOWN && !take_shown(check, &piece, number + 1)))
             return false;
         for (size_t i = 0; i < piece.count; i++)
             ql_salted_commit(&commit, check->chain_id.bytes, (guint32)++number,
@@ -118,11 +171,14 @@ static bool open_chain(Check *check)
     GStringChunk *names = check->extract->names;
     const QlChainWords *words = &opening->words;
     QlSignature signature = QL_SIGNATURE_NONE;
+    QlScheme scheme = {0};
     check->is_inline = g_str_equal(words->layout, ql_layout_name(QL_LAYOUT_INLINE));
     if (ql_signature_parse(words->proof, &signature) && signature != QL_SIGNATURE_NONE &&
         (check->is_inline || g_str_equal(words->layout, ql_layout_name(QL_LAYOUT_DETACHED))) &&
-        g_str_equal(words->cipher, ql_cipher_word(QL_CIPHER_NONE)))
+        ql_scheme_parse_cipher(words->cipher, &scheme))
         check->chain = ql_ring_new(signature, &opening->opens);
+    ql_intermac_forget(&check->intermac);
+    check->intermac = (QlInterMac){scheme.cipher, scheme.chunk_length};
     check->chain_id = opening->id;
     check->entries = 0;
     check->place = (QlExtractedEntry){g_string_chunk_insert(names, named.log),
@@ -143,7 +199,7 @@ static bool take_record(Check *check)
     check->record = is_volume ? 0 : record->serial;
     if (is_volume)
         g_clear_pointer(&check->chain, ql_ring_free);
-    return record->kind != QL_STATEMENT_OPEN || open_chain(check);
+    return check_message_ended(check) && (record->kind != QL_STATEMENT_OPEN || open_chain(check));
 }
 
 static bool take_all(Check *check)
@@ -156,7 +212,8 @@ static bool take_all(Check *check)
         if (!(check->statement.kind == QL_STATEMENT_INTERVAL ? take_interval : take_record)(check))
             return false;
     }
-    return check->extract->entries->len > 0 || refuse(check, "the extract shows no entry");
+    return check_message_ended(check) &&
+           (check->extract->entries->len > 0 || refuse(check, "the extract shows no entry"));
 }
 
 static bool check_start(const QlKey *key, QlSpan text, GError **error)
@@ -185,6 +242,14 @@ QlExtract *ql_extract_check(const QlKey *key, GBytes *bytes, GError **error)
     }
     ql_ledger_rings_clear(&check.ledger);
     g_clear_pointer(&check.chain, ql_ring_free);
+    ql_intermac_forget(&check.intermac);
+    if (check.message)
+        g_string_free(check.message, TRUE);
+    if (check.lacks_cipher) {
+        ql_fail(error, QL_ERROR_USAGE,
+                "this machine's OpenSSL lacks the extract's cipher; check it elsewhere");
+        return NULL;
+    }
     if (!check.is_foreign)
         return g_steal_pointer(&extract);
     ql_fail(error, QL_ERROR_KEY,

@@ -135,7 +135,7 @@ void ql_extraction_finish(QlCase *audit_case)
     g_array_sort(picks, in_ledger_order);
     const QlKey *key = audit_case->audit->key;
     const QlPick *first = &g_array_index(picks, QlPick, 0);
-    g_autoptr(QlRoute) volumes = ql_route_new(QL_SIGNATURE_ED25519, G_N_ELEMENTS(key->secret));
+    g_autoptr(QlRoute) volumes = ql_route_new(QL_SIGNATURE_ED25519, QL_PUBLIC_KEYS);
     g_autoptr(GHashTable) names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Writing writing = {audit_case, first, first + picks->len, {ql_ring_of_key(key)},
                        volumes,    names};

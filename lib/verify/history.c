@@ -233,7 +233,7 @@ static bool check_key(const Reading *reading, GError **error)
 {
     const QlKey *key = reading->history.audit_case->audit->key;
     if (!reading->has_authentic && !reading->has_stranger && key->kind != QL_KEY_AUDIT &&
-        key->kind != QL_KEY_PUBLIC && reading->history.volumes->len > 0)
+        !ql_key_is_public(key) && reading->history.volumes->len > 0)
         return ql_fail(error, QL_ERROR_KEY,
                        "wrong key, or forged evidence: no record of the ledger is authentic; give "
                        "the key of the fleet that %s's seed came from",
@@ -252,7 +252,7 @@ bool ql_history_read(QlCase *audit_case, GError **error)
     g_autoptr(GArray) volumes = g_array_new(FALSE, FALSE, sizeof(QlVolume));
     Reading reading = {{audit_case, volumes}, ql_secret_new(sizeof(QlHash))};
     ql_keytree_first_outer(audit_case->audit->key, QL_TREE_SEALING, QL_BRANCH_FILES, reading.outer);
-    if (audit_case->audit->key->kind == QL_KEY_PUBLIC)
+    if (ql_key_is_public(audit_case->audit->key))
         reading.rings.volumes = ql_ring_of_key(audit_case->audit->key);
     bool is_read =
         read_volumes(&reading, error) && read_heads(&reading, error) && check_key(&reading, error);

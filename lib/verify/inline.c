@@ -1,5 +1,6 @@
 /* Walks a chain whose marks and tags are in the log. */
 #include "format/entry.h"
+#include "verify/echo.h"
 #include "verify/sprint.h"
 
 #define CHUNK ((size_t)65536)
@@ -35,7 +36,11 @@ static bool prove_open_entry(QlWalker *walker)
 static bool prove(QlWalker *walker, const QlMark *mark)
 {
     bool are_tags_right;
-    return ql_walker_prove(walker, mark, ql_span(NULL, 0), &are_tags_right);
+    if (!ql_walker_prove(walker, mark, ql_span(NULL, 0), &are_tags_right))
+        return false;
+    if (walker->chain->scheme.signature)
+        ql_echo_compare(walker, mark);
+    return true;
 }
 
 static bool prove_to_checkpoint(QlWalker *walker)

@@ -174,7 +174,7 @@ bool ql_line_check(const QlListedChain *chain, QlSpan line, guint64 position, co
     if (!ql_ends_line(line))
         return false;
     if (chain->scheme.signature)
-        return ql_signed_line_check(line, state, tag);
+        return ql_signed_line_check(chain, line, position, state, tag);
     Tally tally = start_tally(chain, state, position - 1);
     if (chain->layout == QL_LAYOUT_INLINE)
         return ql_suffix_position(line, tally.suffix) == position &&

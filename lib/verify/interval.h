@@ -20,8 +20,8 @@ QlIntervalResult ql_interval_check(const QlListedChain *chain, const QlMark *mar
 size_t ql_line_suffix_size(const QlListedChain *chain);
 /* The positions that a stored line takes. */
 guint64 ql_line_positions(const QlListedChain *chain, QlSpan line);
-/* In tags mode: whether the line is the entry at that position, after `state`. `tag` is unused
- * inline. */
+/* In tags mode: whether the line is the entry at that position, after `state`. `tag` is the tag
+ * file's, if the chain has one. */
 bool ql_line_check(const QlListedChain *chain, QlSpan line, guint64 position, const QlBlock *state,
                    const uint8_t *tag);
 

@@ -2,6 +2,7 @@
  * only says where to look: the text there is still to be proven. */
 #include "verify/index.h"
 #include "verify/interval.h"
+#include "verify/signed.h"
 #include "verify/walker.h"
 
 /* How far past a find the search goes on for a better one, besides the expected distance. */
@@ -81,12 +82,14 @@ static bool is_interval_whole(const Search *search, guint chain, const QlMark *m
     QlBlock state;
     if (distance < mark->length ||
         (chain == walker->spot.chain && mark->since <= walker->spot.position) ||
-        !ql_credit_spend(&walker->audit_case->credit, mark->length) ||
-        !ql_keys_after(ql_walker_keys(walker, chain), mark->since, &state))
+        !ql_credit_spend(&walker->audit_case->credit, mark->length))
         return false;
+    const QlListedChain *listed = ql_run_chain(walker->run, chain);
     QlSpan text = ql_span(search->text.data + distance - mark->length, mark->length);
-    return ql_interval_check(ql_run_chain(walker->run, chain), mark, text, ql_span(NULL, 0),
-                             &state) == QL_INTERVAL_GOOD;
+    if (listed->scheme.signature)
+        return ql_signed_interval_check(listed, mark, text, ql_span(NULL, 0)) != QL_INTERVAL_BAD;
+    return ql_keys_after(ql_walker_keys(walker, chain), mark->since, &state) &&
+           ql_interval_check(listed, mark, text, ql_span(NULL, 0), &state) == QL_INTERVAL_GOOD;
 }
 
 static void try_checkpoint(Search *search, QlSpan line, size_t distance)

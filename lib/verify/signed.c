@@ -67,6 +67,27 @@ static guint32 first_number(const QlMark *mark)
     return (guint32)(mark->entries - mark->lines + 1);
 }
 
+/* An LF in place of the suffix's space makes the entry without a copy. */
+static bool tag_line(const QlListedChain *chain, QlSpan line, guint64 position, const QlBlock *key,
+                     QlBlock *tag)
+{
+    size_t size = ql_line_suffix_size(chain);
+    if (size == 0) {
+        ql_salted_tag(key, line, tag);
+        return true;
+    }
+    if (line.length <= size)
+        return false;
+    uint8_t *suffix = (uint8_t *)line.data + line.length - 1 - size;
+    uint8_t first = *suffix;
+    *suffix = '\n';
+    ql_salted_tag(key, ql_span(line.data, line.length - size), tag);
+    *suffix = first;
+    uint8_t expected[QL_WIDE_SUFFIX_SIZE];
+    ql_wide_suffix_write(position, tag, expected);
+    return memcmp(expected, suffix, sizeof expected) == 0;
+}
+
 QlIntervalResult ql_signed_interval_check(const QlListedChain *chain, const QlMark *mark,
                                           QlSpan text, QlSpan tags)
 {
@@ -79,10 +100,9 @@ QlIntervalResult ql_signed_interval_check(const QlListedChain *chain, const QlMa
         QlSpan line = ql_first_line(text);
         QlBlock key;
         QlBlock tag;
-        if (!ql_ends_line(line))
-            return QL_INTERVAL_BAD;
         ql_salted_next_key(&state, &key);
-        ql_salted_tag(&key, line, &tag);
+        if (!ql_ends_line(line) || !tag_line(chain, line, mark->since + 1 + i, &key, &tag))
+            return QL_INTERVAL_BAD;
         ql_salted_commit(&commit, mark->chain.bytes, first_number(mark) + i, tag.bytes);
         if (are_tags_right && tags.length > 0)
             are_tags_right = memcmp(tags.data + i * RECORD_SIZE + 1, &tag, sizeof tag) == 0;
@@ -104,11 +124,12 @@ bool ql_signed_are_tags_committed(const QlMark *mark, QlSpan tags)
     return memcmp(&commit, &mark->proof.commit, sizeof commit) == 0;
 }
 
-bool ql_signed_line_check(QlSpan line, const QlBlock *state, const uint8_t *tag)
+bool ql_signed_line_check(const QlListedChain *chain, QlSpan line, guint64 position,
+                          const QlBlock *state, const uint8_t *tag)
 {
     QlBlock key;
     QlBlock actual;
     ql_state_derive(state, QL_USE_DATA, &key);
-    ql_salted_tag(&key, line, &actual);
-    return memcmp(&actual, tag, sizeof actual) == 0;
+    return tag_line(chain, line, position, &key, &actual) &&
+           memcmp(&actual, tag, sizeof actual) == 0;
 }

@@ -1,6 +1,7 @@
 /* Takes a walk from one chain to the next. */
 #include "crypto/secret.h"
 #include "verify/decipher.h"
+#include "verify/echo.h"
 #include "verify/period.h"
 #include "verify/prefix.h"
 #include "verify/source.h"
@@ -26,6 +27,7 @@ static void enter_chain(QlWalker *walker, guint index)
 void ql_walker_move(QlWalker *walker, const QlSpot *spot)
 {
     while (walker->spot.chain < spot->chain) {
+        ql_echo_finish(walker);
         ql_blame_end(walker);
         ql_decipher_finish(walker);
         ql_blame_bind(walker);
@@ -162,6 +164,7 @@ QlOutcome ql_walk(QlCase *audit_case, const QlRun *run, const QlFile *file, QlWa
     enter_chain(&walker, 0);
     ql_walk_prefix(&walker);
     walk_chains(&walker);
+    ql_echo_finish(&walker);
     ql_decipher_finish(&walker);
     report_pending(&walker);
     report_later(&walker);

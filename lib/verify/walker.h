@@ -36,6 +36,7 @@ typedef struct {
 } QlBreach;
 
 typedef struct QlDecipher QlDecipher;
+typedef struct QlEcho QlEcho;
 
 typedef struct {
     QlCase *audit_case;
@@ -61,6 +62,8 @@ typedef struct {
     QlGaps gaps;
     QlKeys *keys;
     QlDecipher *decipher; /* made for its first chunk */
+    GQueue sheets;        /* encrypted intervals that an extract may yet need */
+    QlEcho *echo;         /* if it is signed and inline */
     enum { QL_END_UNTRIED, QL_END_PROVEN, QL_END_NONE } end;
     bool is_excused; /* a finding stands for its doubt */
     bool are_tags_reported;

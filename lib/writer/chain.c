@@ -52,6 +52,6 @@ void ql_chain_release_if_crowded(QlChain *chain)
 void ql_chain_rest(QlChain *chain)
 {
     ql_chain_set_file(chain, -1);
-    if (ql_slot_pending(chain->slot).length == 0)
+    if (ql_slot_pending(chain->slot).length == 0 && !ql_signing_is_owed(chain))
         ql_slot_rest(chain->slot);
 }

@@ -66,7 +66,7 @@ bool ql_chain_make_way(QlChain *chain, size_t length, gint64 *time, GError **err
 void ql_chain_add(QlChain *chain, QlSpan line, gint64 time);
 /* Adds the checkpoint that lets an inline file be checked to its end with the key alone. */
 bool ql_chain_round_off(QlChain *chain, GError **error);
-/* There must be room for it, as there always is after an entry of a signed chain. */
+/* There must be room for it. */
 void ql_chain_add_checkpoint(QlChain *chain);
 
 /* signing.c */
@@ -81,6 +81,9 @@ static inline bool ql_signing_is_owed(const QlChain *chain)
 bool ql_signing_is_due(const QlChain *chain, GTimeSpan within);
 /* Tags an entry, adds it to the commitment in `at`, and stages the key that follows it. */
 void ql_signing_tag(QlChain *chain, QlSpan entry, QlBlock *tag, QlProgress *at);
+/* Signs what is owed, with no wait for a disk. Inline, pending bytes that leave no room for the
+ * checkpoint must be written first, so this then does nothing. */
+void ql_signing_sign(QlChain *chain);
 /* These sign what should not wait any longer. */
 void ql_signing_before_sync(QlChain *chain);
 void ql_signing_end_batch(QlChain *chain);

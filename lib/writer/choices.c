@@ -92,31 +92,23 @@ gboolean ql_settings_check(const QlSettings *settings, GError **error)
     return TRUE;
 }
 
-static const char *obstacle_to_signing(const QlSettings *settings)
+bool ql_settings_check_for(const QlSettings *settings, QlAuditor auditor, GError **error)
 {
-    if (settings->scheme.mac != QL_MAC_XMAC)
-        return "nobody has the secret that would check a MAC; remove mac";
-    if (settings->scheme.cipher != QL_CIPHER_NONE)
-        return "nobody has a secret that could read encrypted entries; remove encrypt";
-    if (settings->value[QL_SET_LAYOUT] != QL_LAYOUT_DETACHED)
-        return "lines lost from an inline log would take with them the keys that check its later "
-               "ones; use the detached layout";
-    return NULL;
-}
-
-bool ql_settings_check_for(const QlSettings *settings, bool is_public, GError **error)
-{
+    bool is_public = auditor != QL_AUDITOR_SECRET;
     if (!is_public && (settings->scheme.signature || settings->value[QL_SET_SIGN_DELAY] >= 0))
         return ql_fail(error, QL_ERROR_USAGE,
                        "this installation has a secret audit key, and no public key could check a "
                        "signature; remove %s, or make a state directory with 'quicklog init "
                        "--public'",
                        settings->scheme.signature ? "signature" : "sign-delay");
-    const char *obstacle = is_public ? obstacle_to_signing(settings) : NULL;
-    if (obstacle)
+    if (is_public && settings->scheme.mac != QL_MAC_XMAC)
         return ql_fail(error, QL_ERROR_USAGE,
-                       "this installation is public, so %s, or use a state directory made without "
-                       "--public",
-                       obstacle);
+                       "this installation is public, so nobody has the secret that would check a "
+                       "MAC; remove mac, or use a state directory made without --public");
+    if (auditor == QL_AUDITOR_PUBLIC && settings->scheme.cipher != QL_CIPHER_NONE)
+        return ql_fail(error, QL_ERROR_USAGE,
+                       "this installation is public and has no reading key, so nobody could read "
+                       "encrypted entries; remove encrypt, or use a state directory made with "
+                       "'quicklog init --public --reading-key-out FILE'");
     return ql_settings_check(settings, error);
 }

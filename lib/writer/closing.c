@@ -28,8 +28,7 @@ bool ql_chain_wind_down(QlChain *chain, const char *why, GError **error)
         return false;
     if (!ql_chain_is_open(chain))
         return true;
-    if (ql_signing_is_owed(chain))
-        ql_chain_add_checkpoint(chain);
+    ql_signing_sign(chain);
     if (!chain->closing && !ql_chain_follow(chain, error))
         return false;
     if (!chain->closing && !ql_chain_round_off(chain, error))
@@ -88,11 +87,19 @@ bool ql_chain_close(QlChain *chain, const char *why, GError **error)
     return true;
 }
 
+static bool sign_and_write(QlChain *chain, GError **error)
+{
+    ql_signing_end_batch(chain);
+    return !ql_chain_is_open(chain) || chain->closing || ql_chain_write(chain, error);
+}
+
 bool ql_chain_flush(QlChain *chain, GError **error)
 {
     chain->followed = false;
-    ql_signing_end_batch(chain);
-    if (ql_chain_is_open(chain) && !chain->closing && !ql_chain_write(chain, error))
+    if (!sign_and_write(chain, error))
+        return false;
+    /* The write has made room for a signature that had none. */
+    if (ql_signing_is_owed(chain) && !sign_and_write(chain, error))
         return false;
     if (chain->closing && !ql_chain_close(chain, chain->closing, error))
         return false;

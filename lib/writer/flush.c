@@ -142,11 +142,11 @@ static void lose_file(QlChain *chain, QlSpan pending)
 
 bool ql_chain_write(QlChain *chain, GError **error)
 {
-    QlSpan pending = ql_slot_pending(chain->slot);
-    if (chain->header->cut || (pending.length == 0 && !chain->unsure))
+    if (chain->header->cut || (ql_slot_pending(chain->slot).length == 0 && !chain->unsure))
         return true;
     if (!ql_ledger_is_synced(chain->store->ledger, chain->ticket))
         ql_signing_before_sync(chain);
+    QlSpan pending = ql_slot_pending(chain->slot);
     if (!ql_ledger_sync(chain->store->ledger, chain->ticket, error)) {
         chain->unsure = true;
         return false;

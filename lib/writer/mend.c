@@ -65,7 +65,7 @@ static bool sync_record(const QlChain *chain)
 static bool are_tags_in_step(const QlChain *chain)
 {
     const QlSlotHeader *header = chain->header;
-    if (header->layout == QL_LAYOUT_INLINE)
+    if (!ql_slot_has_tag_file(header))
         return true;
     g_auto(QlFd) fd =
         ql_dir_file(chain->store->dir, QL_DIR_CHAINS, ql_id_text(&header->chain).text, O_RDONLY);

@@ -1,5 +1,7 @@
 #include "writer/notary.h"
 
+#include "writer/scribe.h"
+
 /* A log that is locked is tried again so much later, so that it holds up no other. */
 #define RETRY_MICROSECONDS 250
 
@@ -42,8 +44,10 @@ static void keep(GQueue *diary, Appointment *appointment)
         return;
     }
     if (log->chain && ql_signing_is_due(log->chain, 0)) {
-        ql_chain_add_checkpoint(log->chain);
+        ql_signing_sign(log->chain);
         ql_log_mark_dirty(log);
+        if (log->chain->header->layout == QL_LAYOUT_INLINE)
+            ql_scribe_request(log);
     }
     g_mutex_unlock(&log->mutex);
     free_appointment(appointment);

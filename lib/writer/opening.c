@@ -99,8 +99,9 @@ static bool store_open_entry(QlChain *chain, const GString *entry)
             return false;
         memcpy(chain->slot->pending, entry->str, entry->len);
         header->cursor.at.bytes = entry->len;
-        return true;
     }
+    if (!ql_slot_has_tag_file(header))
+        return true;
     header->cursor.at.tags = header->tags_written = entry->len;
     chain->tags_fd = ql_dir_file(chain->store->dir, QL_DIR_CHAINS, ql_id_text(&header->chain).text,
                                  O_WRONLY | O_CREAT | O_EXCL);
@@ -140,7 +141,7 @@ static bool record_opening(QlChain *chain, QlRecord *record, const struct stat *
 
 bool ql_chain_open(QlChain *chain, GError **error)
 {
-    if (!ql_settings_check_for(chain->settings, ql_ledger_is_public(chain->store->ledger), error))
+    if (!ql_settings_check_for(chain->settings, ql_ledger_auditor(chain->store->ledger), error))
         return false;
     if (chain->moved)
         ql_logfile_await(chain->log, chain->moved);

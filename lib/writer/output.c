@@ -36,7 +36,7 @@ static void list_output(QlOutput *output, bool listed)
 
 gboolean ql_writer_check(const QlWriter *writer, const QlSettings *settings, GError **error)
 {
-    return ql_settings_check_for(settings, ql_ledger_is_public(writer->store->ledger), error);
+    return ql_settings_check_for(settings, ql_ledger_auditor(writer->store->ledger), error);
 }
 
 QlOutput *ql_output_new(QlWriter *writer, const QlSettings *settings)

@@ -21,11 +21,17 @@ static bool is_worth_deferring(const QlLog *log)
             ql_chain_was_seen_within(log->chain, GATHER_MILLISECONDS * G_TIME_SPAN_MILLISECOND));
 }
 
+void ql_scribe_request(QlLog *log)
+{
+    if (!log->deferred)
+        g_async_queue_push(log->store->deferred, ql_log_ref(log));
+}
+
 void ql_scribe_flush(QlLog *log)
 {
     if (!log->deferred && is_worth_deferring(log)) {
+        ql_scribe_request(log);
         log->deferred = true;
-        g_async_queue_push(log->store->deferred, ql_log_ref(log));
     }
     if (!log->deferred)
         ql_log_flush(log);
@@ -82,4 +88,10 @@ void ql_scribe_stop(QlStore *store, GThread *scribe)
 {
     g_async_queue_push(store->deferred, store);
     g_thread_join(scribe);
+}
+
+void ql_scribe_forget(QlStore *store)
+{
+    for (QlLog *log; (log = g_async_queue_try_pop(store->deferred));)
+        ql_log_unref(log);
 }

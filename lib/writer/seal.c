@@ -73,7 +73,8 @@ void ql_chain_add_checkpoint(QlChain *chain)
     if (is_inline(chain)) {
         memcpy(pending_end(chain), line->str, line->len);
         at.bytes += line->len;
-    } else {
+    }
+    if (ql_slot_has_tag_file(header)) {
         memcpy(chain->slot->file->tags + tags_held(chain), line->str, line->len);
         at.tags += line->len;
     }
@@ -84,8 +85,8 @@ void ql_chain_add_checkpoint(QlChain *chain)
 
 static Step step_to_checkpoint(QlChain *chain, GError **error)
 {
-    Step step = is_inline(chain) ? make_room(chain, QL_MARK_MAX, 0, error)
-                                 : make_room(chain, 0, QL_MARK_MAX, error);
+    Step step = make_room(chain, is_inline(chain) ? QL_MARK_MAX : 0,
+                          ql_slot_has_tag_file(chain->header) ? QL_MARK_MAX : 0, error);
     if (step != STEP_READY)
         return step;
     ql_chain_add_checkpoint(chain);
@@ -139,10 +140,12 @@ HOT Step step_towards(QlChain *chain, const Entry *entry, GError **error)
         return step_to_checkpoint(chain, error);
     /* With room kept for it, a signature needs no disk and cannot fail. */
     size_t reserve = chain->scheme.signature ? QL_MARK_MAX : 0;
-    return make_room(chain, entry->stored, 1 + sizeof(QlBlock) + reserve, error);
+    return make_room(chain, entry->stored + (is_inline(chain) ? reserve : 0),
+                     1 + sizeof(QlBlock) + reserve, error);
 }
 
-/* Puts a tag of this size in the entry's suffix, or among the tags. Returns what those gained. */
+/* Puts a tag of this size in the entry's suffix and among the tags, where the chain has them.
+ * Returns what the tags gained. */
 HOT size_t store_tag(QlChain *chain, const Entry *entry, uint8_t *out, const QlBlock *tag,
                      size_t size)
 {
@@ -150,9 +153,8 @@ HOT size_t store_tag(QlChain *chain, const Entry *entry, uint8_t *out, const QlB
         (size == QL_TAG_SIZE ? ql_suffix_write : ql_wide_suffix_write)(
             chain->header->cursor.at.taken + 1, tag, out + entry->length - 1);
         out[entry->stored - 1] = '\n';
-        return 0;
     }
-    if (chain->header->mode != QL_MODE_TAGS)
+    if (chain->header->mode != QL_MODE_TAGS || !ql_slot_has_tag_file(chain->header))
         return 0;
     uint8_t *record = chain->slot->file->tags + tags_held(chain);
     record[0] = QL_TAG_MARKER;

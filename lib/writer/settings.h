@@ -2,6 +2,7 @@
 #define QL_WRITER_SETTINGS_H
 
 #include "format/scheme.h"
+#include "state/ledgerkey.h"
 
 #define QL_SETTINGS (QL_SET_SIGN_DELAY + 1)
 
@@ -19,6 +20,6 @@ struct QlSettings {
 /* Works out what follows from the values. */
 void ql_settings_derive(QlSettings *settings);
 /* As ql_settings_check(), and also against the kind of installation. */
-bool ql_settings_check_for(const QlSettings *settings, bool is_public, GError **error);
+bool ql_settings_check_for(const QlSettings *settings, QlAuditor auditor, GError **error);
 
 #endif

@@ -37,17 +37,31 @@ bool ql_signing_is_due(const QlChain *chain, GTimeSpan within)
     return ql_signing_is_owed(chain) && g_get_monotonic_time() + within >= chain->sign_by;
 }
 
+/* Each entry reserves it, but a very long one must be pending alone. */
+static bool has_room_in_log(QlChain *chain)
+{
+    size_t size = ql_slot_pending(chain->slot).length + QL_MARK_MAX;
+    return size <= QL_PENDING_MAX && ql_slot_reserve(chain->slot, size);
+}
+
+void ql_signing_sign(QlChain *chain)
+{
+    if (ql_signing_is_owed(chain) &&
+        (chain->header->layout == QL_LAYOUT_DETACHED || has_room_in_log(chain)))
+        ql_chain_add_checkpoint(chain);
+}
+
 void ql_signing_before_sync(QlChain *chain)
 {
     if (ql_signing_is_due(chain, SYNC_MICROSECONDS))
-        ql_chain_add_checkpoint(chain);
+        ql_signing_sign(chain);
 }
 
 void ql_signing_end_batch(QlChain *chain)
 {
     if (ql_signing_is_owed(chain) &&
         g_get_monotonic_time() - chain->signed_at >= chain->settings->sign_delay)
-        ql_chain_add_checkpoint(chain);
+        ql_signing_sign(chain);
     if (chain->settings->value[QL_SET_FSYNC_INTERVAL] == 0)
         ql_signing_before_sync(chain);
 }

@@ -59,7 +59,7 @@ void ql_sync_add(QlSync *sync, const QlChain *chain)
         .is_open = ql_chain_is_open(chain),
         .is_new = chain->synced == 0,
         .is_whole = header->written == at->bytes && header->tags_written == at->tags,
-        .has_tags = header->layout == QL_LAYOUT_DETACHED,
+        .has_tags = ql_slot_has_tag_file(header),
     };
     g_hash_table_replace(sync->jobs, job->log, job);
 }

@@ -14,6 +14,7 @@ static void free_writer(QlWriter *writer)
 {
     if (writer->notary)
         ql_notary_stop(writer->store, writer->notary);
+    ql_scribe_forget(writer->store);
     ql_table_free(writer->table);
     ql_store_free(writer->store);
     g_ptr_array_unref(writer->outputs);

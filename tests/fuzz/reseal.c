@@ -141,7 +141,7 @@ static void reseal_parts(Resealer *resealer, const GPtrArray *bundle, bool in_le
 
 bool reseal_export(const GPtrArray *bundle, const QlKey *key)
 {
-    if (key->kind == QL_KEY_PUBLIC)
+    if (ql_key_is_public(key))
         return false;
     g_autoptr(GHashTable) seeds = g_hash_table_new_full(ql_id_hash, ql_id_equal, g_free, g_free);
     Resealer resealer = {key, seeds};

@@ -33,10 +33,9 @@ def suffix(position, kept):
 
 
 def _is_known(opening):
-    if opening.signed:
-        return signed.is_known(opening)
+    known = signed.SETTINGS if opening.signed else KNOWN_SETTINGS
     return (
-        tuple(opening[name] for name in ("mode", "suite", "tag", "proof")) in KNOWN_SETTINGS
+        tuple(opening[name] for name in ("mode", "suite", "tag", "proof")) in known
         and opening["layout"] in ("detached", "inline")
         and (opening["cipher"] == "none" or parse_cipher(opening["cipher"]))
     )
@@ -54,12 +53,12 @@ def require_provable(chain):
 
 def verify_chain(chain, data, export):
     """Checks `data` as all that the chain put in its log. Returns the lines of each interval."""
-    if chain.opening["layout"] == "inline":
-        intervals = _split_inline(chain, split_lines(data))
+    if chain.opening["layout"] == "detached":
+        intervals = _split_detached(chain, split_lines(data), _read_tag_file(chain, export))
     else:
-        tag_file = read_evidence(export / "chains" / chain.opening["chain"])
-        require(len(tag_file) == chain.ending.number("tags"), "a tag file has the wrong length")
-        intervals = _split_detached(chain, split_lines(data), io.BytesIO(tag_file))
+        intervals = _split_inline(chain, split_lines(data))
+        if chain.opening.signed:
+            intervals = _with_tags(intervals, list(_read_tag_file(chain, export)))
     (_check_signed_intervals if chain.opening.signed else _check_intervals)(chain, list(intervals))
     return [interval.lines for interval in intervals]
 
@@ -68,16 +67,23 @@ def _split_inline(chain, lines):
     intervals, held = [], []
     for line in lines:
         if line.startswith(b"#ql") and not line.startswith(b"#ql!"):
-            intervals.append(Interval(held, [], Control(line)))
+            intervals.append(Interval(held, [], read_from_tag_file(line)))
             held = []
         else:
             held.append(line)
     return [*intervals, Interval(held, [], chain.ending)]
 
 
+def _with_tags(intervals, legs):
+    """The tag file of a signed inline chain has the log's control entries again."""
+    in_log = [interval.control.line for interval in intervals]
+    require(in_log == [control.line for _, control in legs], "a tag file differs from its log")
+    return [each._replace(tags=tags) for each, (tags, _) in zip(intervals, legs, strict=True)]
+
+
 def _split_detached(chain, lines, tag_file):
     intervals = []
-    for tags, control in _read_tag_file(tag_file, chain):
+    for tags, control in tag_file:
         count = control.number("lines") if intervals else 0
         require(count <= len(lines), "lines are missing")
         require(len(tags) == count * (chain.opening["mode"] == "tags"), "tags and lines differ")
@@ -87,8 +93,10 @@ def _split_detached(chain, lines, tag_file):
     return intervals
 
 
-def _read_tag_file(stream, chain):
-    tags = []
+def _read_tag_file(chain, export):
+    data = read_evidence(export / "chains" / chain.opening["chain"])
+    require(len(data) == chain.ending.number("tags"), "a tag file has the wrong length")
+    stream, tags = io.BytesIO(data), []
     while first := stream.read(1):
         if first == b"\x01":
             tags.append(stream.read(tag_size(chain.opening)))
@@ -120,19 +128,38 @@ def _check_intervals(chain, intervals):
 
 
 def _check_signed_intervals(chain, intervals):
-    checker = signed.SignedChain(chain.opening, intervals[0].control)
-    chain.entries = size = 0
-    for interval in intervals[1:]:
-        length = sum(map(len, interval.lines))
-        chain.entries, size = chain.entries + len(interval.lines), size + length
-        _check_counts(interval.control, (chain.entries, size, len(interval.lines), length))
-        checker.take(interval, interval.control is chain.ending)
-        interval.control.require_known(CHAIN_FIELDS)
+    opening = intervals.pop(0)
+    require(not opening.lines and not opening.tags, "something precedes an open entry")
+    checker = signed.SignedChain(chain.opening, opening.control)
+    stored, size = [], _stored_size(chain, opening.control)
+    for interval in intervals:
+        control, length = interval.control, sum(map(len, interval.lines))
+        entries, size = _without_suffixes(chain.opening, interval), size + length
+        stored += enumerate(entries, control.number("since") + 1)
+        _check_counts(control, (len(stored), size, len(entries), length))
+        size += _stored_size(chain, control)
+        checker.take(interval._replace(lines=entries), control is chain.ending)
+        control.require_known(CHAIN_FIELDS)
+    _count_entries(chain, stored)
+
+
+def _without_suffixes(settings, interval):
+    """Those of a signed chain repeat its tag file's tags."""
+    count = len(interval.lines) * (settings["mode"] == "tags")
+    require(len(interval.tags) == count, "tags and lines differ")
+    if settings["layout"] == "detached" or not count:
+        return interval.lines
+    entries, since = [], interval.control.number("since")
+    for index, line in enumerate(interval.lines):
+        ending = suffix(since + 1 + index, interval.tags[index]) + b"\n"
+        require(line.endswith(ending), f"position {since + 1 + index} has a wrong suffix")
+        entries.append(line.removesuffix(ending) + b"\n")
+    return entries
 
 
 def _count_entries(chain, stored):
     chain.entries = len(stored)
-    if chain.opening["cipher"] != "none":
+    if chain.opening["cipher"] != "none" and chain.reading_seed:
         reader = Reader(chain.opening["cipher"], chain.reading_seed)
         for position, line in stored:
             reader.take(position, line)

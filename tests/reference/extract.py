@@ -6,11 +6,13 @@ from urllib.parse import unquote_to_bytes
 
 from .control import Control, split_lines
 from .errors import require
+from .reading import open_chunk, parse_cipher
 from .series import STATEMENT_FIELDS, Series, commitment, salted_tag, unhex
 from .signatures import ED25519, SPANS
 
 _STATEMENT = re.compile(rb"(#ql1 signed-[a-z]+(?: [!-~]+)+) sig=((?:[0-9a-f]{64}){2,3})\n")
 _NAMED = re.compile(rb"#ql1 named key=([0-9a-f]{32}) log=([!-~]+)\n")
+_MESSAGE = re.compile(rb"#ql1 message key=([0-9a-f]{64})\n")
 _PIECE = re.compile(rb"#ql1 (?:hidden tags=((?:[0-9a-f]{32}){1,256})|shown key=([0-9a-f]{32}))\n")
 
 
@@ -21,6 +23,7 @@ def shown_entries(key, data):
     reading = _Reading(key, lines)
     while lines:
         reading.take_statement()
+    require(not reading.message, "a message lacks its end")
     require(reading.shown, "the extract shows nothing")
     return reading.shown
 
@@ -31,6 +34,7 @@ class _Reading:
         # The volumes, a volume and a chain, as far as they are open. Each has its last serial.
         self.levels = [[Series(ED25519, key.secret.hex()), 0]]
         self.opening = self.log = None
+        self.message = None  # Of the one that is begun: its key, its position and its pieces.
         self.entries = 0
 
     def take_statement(self):
@@ -48,6 +52,7 @@ class _Reading:
         self._follow(statement)
 
     def _follow(self, statement):
+        require(statement.kind == "signed-interval" or not self.message, "a message lacks its end")
         if statement.kind == "signed-volume":
             names = (statement["host"], statement["installation"])
             require(names == (self.key.host, self.key.installation.hex()), "another host's")
@@ -60,7 +65,7 @@ class _Reading:
             start = statement.number("entries") - statement.number("lines")
             require(start >= self.entries, "entries do not rise")
             self.entries = statement.number("entries")
-            if self.lines and _PIECE.match(self.lines[0]):
+            if self.lines and (_PIECE.match(self.lines[0]) or _MESSAGE.match(self.lines[0])):
                 self._take_entries(statement)
 
     def _open_chain(self, opening):
@@ -69,12 +74,14 @@ class _Reading:
         require(salted_tag(unhex(key.decode()), self.log).hex() == opening["name"], "another log")
         require(opening["proof"] in SPANS, "an unknown signature")
         require(opening["layout"] in ("detached", "inline"), "an unknown layout")
-        require(opening["cipher"] == "none", "an encrypted chain")
+        require(opening["cipher"] == "none" or parse_cipher(opening["cipher"]), "an unknown cipher")
         self.levels.append([Series(opening["proof"], opening["opens"]), 0])
 
     def _take_entries(self, interval):
         tags, count = [], interval.number("lines")
+        before = interval.number("entries") - count
         while len(tags) < count:
+            self._take_key(before + len(tags) + 1 + interval.number("serial"))
             match = self.lines and _PIECE.fullmatch(self.lines.popleft())
             require(match and (match[1] or self.lines), "an interval lacks entries")
             if match[1]:
@@ -82,7 +89,29 @@ class _Reading:
             else:
                 entry = self.lines.popleft()
                 tags.append(salted_tag(unhex(match[2].decode()), entry))
-                escape = b"#ql!" if self.opening["layout"] == "inline" else b""
-                self.shown.append((self.log, entry.removeprefix(escape)))
-        commit = commitment(unhex(self.opening["chain"]), interval.number("entries") - count, tags)
+                self._show(entry)
+        commit = commitment(unhex(self.opening["chain"]), before, tags)
         require(len(tags) == count and commit == unhex(interval["commit"]), "entries are forged")
+
+    def _take_key(self, position):
+        if match := self.lines and _MESSAGE.fullmatch(self.lines[0]):
+            self.lines.popleft()
+            require(self.opening["cipher"] != "none" and not self.message, "a misplaced key")
+            require(self.lines and self.lines[0].startswith(b"#ql1 shown "), "a key for nothing")
+            self.message = unhex(match[1].decode()), position, []
+
+    def _show(self, entry):
+        if self.opening["cipher"] == "none":
+            escape = b"#ql!" if self.opening["layout"] == "inline" else b""
+            self.shown.append((self.log, entry.removeprefix(escape)))
+            return
+        require(self.message, "a chunk has no key")
+        key, position, pieces = self.message
+        opened = open_chunk(
+            *parse_cipher(self.opening["cipher"]), key, entry, (position, len(pieces) + 1)
+        )
+        require(opened, "a chunk does not open")
+        pieces.append(opened[0])
+        if opened[1]:
+            self.shown.append((self.log, b"".join(pieces) + b"\n"))
+            self.message = None

@@ -6,12 +6,15 @@ from typing import NamedTuple
 from .errors import UnusableError
 from .primitives import Ratchet, kdf, le64, sha256
 
+SIZES = {"audit": 32, "public": 64, "public-reader": 96}
+
 
 class AuditKey(NamedTuple):
     host: str
     installation: bytes
     secret: bytes
     is_public: bool = False  # Then `secret` is none, but the keys of the first two volumes.
+    reading_seed: bytes = b""  # The host seed of the reading tree, in a public installation.
 
 
 def read_key(path):
@@ -20,12 +23,14 @@ def read_key(path):
         key = AuditKey(fields["host"], _unhex(fields["installation"]), _unhex(fields["key"]))
         named = f"quicklog 1 key\0{fields['kind']}\0{key.host}\0".encode()
         sound = sha256(named + key.installation + key.secret)[:4] == _unhex(fields["check"])
-        known = (fields["quicklog-key"], fields["kind"]) in (("1", "audit"), ("1", "public"))
+        known = fields["quicklog-key"] == "1" and len(key.secret) == SIZES.get(fields["kind"])
     except (OSError, KeyError, ValueError) as error:
         raise UnusableError(f"{path} is not a key file") from error
     if not (sound and known):
         raise UnusableError(f"{path} is mistyped, or not an audit key")
-    return key._replace(is_public=fields["kind"] == "public")
+    if fields["kind"] == "audit":
+        return key
+    return key._replace(secret=key.secret[:64], is_public=True, reading_seed=key.secret[64:])
 
 
 def read_fleet_key(path):
@@ -55,6 +60,8 @@ class Tree:
         return kdf(key.secret, f"{self.name} root", b"", 32)
 
     def host_seed(self, key):
+        if self.name == "reading" and key.reading_seed:
+            return key.reading_seed
         return kdf(self.root(key), f"{self.name} host", key.host.encode(), 32)
 
     def first_outer(self, key):

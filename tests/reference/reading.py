@@ -14,6 +14,17 @@ def parse_cipher(value):
     return (match[1], int(match[2])) if match and 16 <= int(match[2]) <= 16384 else None
 
 
+def open_chunk(cipher, chunk_length, key, line, nonce):
+    """Its text and whether it is a last one, or None. `nonce` is a position and a number."""
+    try:
+        chunk = base64.b64decode(line.removesuffix(b"\n"), validate=True)
+    except binascii.Error:
+        return None
+    if len(chunk) != chunk_length + 17:
+        return None
+    return intermac.decrypt_chunk(cipher, key, *nonce, chunk)
+
+
 class Reader:
     """Takes a chain's lines in order. The text of each entry goes to `entries`, with an LF."""
 
@@ -39,13 +50,7 @@ class Reader:
         return [base64.b64encode(chunk) + b"\n" for chunk in chunks]
 
     def open(self, line, first, number):
-        try:
-            chunk = base64.b64decode(line.removesuffix(b"\n"), validate=True)
-        except binascii.Error:
-            return None
-        if len(chunk) != self.chunk_length + 17:
-            return None
-        return intermac.decrypt_chunk(self.cipher, self.key(first), first, number, chunk)
+        return open_chunk(self.cipher, self.chunk_length, self.key(first), line, (first, number))
 
     def take(self, position, line):
         begun, self._begun = self._begun, None

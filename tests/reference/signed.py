@@ -1,11 +1,13 @@
 """How the ledger and the chains of a public installation are proven."""
 
 from .errors import IncompleteError, require
+from .keys import READING
+from .primitives import CONTROL
 from .series import Series, commitment, line_keys, salted_tag, serial_of, unhex
 from .signatures import ED25519, SPANS
 
 SETTINGS = [
-    (mode, "detached", "sha256", tag, "none", proof)
+    (mode, "sha256", tag, proof)
     for mode, tag in (("tags", "128"), ("aggregate", "0"))
     for proof in SPANS
 ]
@@ -14,18 +16,26 @@ SETTINGS = [
 class SignedLedger:
     def __init__(self, key):
         self._volumes = Series(ED25519, key.secret.hex())
-        self._records = None
+        self._records = self._reading = None
+        self._reading_outer = key.reading_seed and READING.first_outer(key)
 
-    def start_volume(self, _number):
+    def start_volume(self, number):
         self._records = None
+        if self._reading_outer:
+            self._reading = READING.volume(self._reading_outer, number)
+            self._reading_outer = READING.next_outer(self._reading_outer)
 
     def take(self, record):
-        """Raises unless it is authentic. No chain has a seed here."""
+        """Raises unless it is authentic. No chain has a seed here but in the reading tree."""
         require((record.kind == "volume") == (not self._records), "a misplaced volume record")
         self._admit(self._records or self._volumes, record)
         if record.kind == "volume":
             self._records = Series.opened_by(ED25519, record)
-        return b"", b""
+        if not self._reading:
+            return b"", b""
+        seed = READING.chain(self._reading.key(CONTROL), record.text).state
+        self._reading.advance()
+        return b"", seed
 
     def check_head(self, head):
         self._admit(self._records, head)
@@ -40,11 +50,6 @@ class SignedLedger:
         require(record.signed["commit"] == "-", "a record commits to something")
 
 
-def is_known(opening):
-    names = ("mode", "layout", "suite", "tag", "cipher", "proof")
-    return tuple(opening[name] for name in names) in SETTINGS
-
-
 class SignedChain:
     def __init__(self, opening, entry):
         require(entry.line == opening.text, "a wrong open entry")
@@ -53,7 +58,7 @@ class SignedChain:
         self._since = 1
 
     def take(self, interval, is_ending):
-        """The interval's counts are known to be true."""
+        """The interval's counts are known to be true, and its lines have no suffix."""
         control, chain = interval.control, self._opening["chain"]
         require(is_ending or control.kind == "checkpoint", "an ending inside a chain")
         position = self._since + len(interval.lines) + 1

@@ -29,6 +29,7 @@ class Chain:
         self.ratchet = ratchet
         self.id = opening["chain"]
         self.inline = opening["layout"] == "inline"
+        self.has_tag_file = not self.inline or opening["proof"] != "hmac"
         self.file = exported(export, Path(opening["log"]))
         self.tag_file = export / "chains" / self.id
         self.pending_file = export / "pending" / self.id
@@ -71,10 +72,9 @@ class Chain:
         tag = self.ratchet.tag(line, self.opening["suite"])[: tag_size(self.opening)]
         if self.opening["mode"] == "aggregate":
             return line
-        if self.inline:
-            return line[:-1] + suffix(position, tag) + b"\n"
-        self._write_tags(b"\x01" + tag)
-        return line
+        if self.has_tag_file:
+            self._write_tags(b"\x01" + tag)
+        return line[:-1] + suffix(position, tag) + b"\n" if self.inline else line
 
     def take_back(self, count):
         """Removes the last entries, with their tags and checkpoints, and recounts to match.
@@ -91,8 +91,10 @@ class Chain:
         kept = stored[: after_last + lines if self.inline else entries]
         interval = kept[len(kept) - lines :]
         self._cut(self.file, ("bytes", "end"), sum(map(len, stored[len(kept) :])))
-        if not self.inline:
-            dropped = proofs[after_last + lines * (self.opening["mode"] == "tags") :]
+        if self.has_tag_file:
+            parts = [part[0] for part in tag_file_parts(self.tag_file)]
+            tags = lines * (self.opening["mode"] == "tags")
+            dropped = parts[parts.index(last.line + b"\n") + 1 + tags :]
             self._cut(self.tag_file, ("tags",), sum(map(len, dropped)))
         since = int(last.fields.get("pos", 1))
         self.claims |= {"since": since, "entries": entries, "lines": lines}
@@ -115,8 +117,11 @@ class Chain:
 
     def _write_control(self, text):
         self.claims |= EMPTY_INTERVAL | {"since": self.ratchet.position}
-        write = self._write_log if self.inline else self._write_tags
-        write(self.ratchet.control(text) + b"\n")
+        line = self.ratchet.control(text) + b"\n"
+        if self.inline:
+            self._write_log(line)
+        if self.has_tag_file:
+            self._write_tags(line)
 
     def _write_log(self, data):
         _append(self.file, data)

@@ -3,6 +3,7 @@
 import socket
 from abc import ABC, abstractmethod
 
+from ..state import is_settled
 from ..waiting import DEADLINE, wait_until
 
 LOOPBACK = "127.0.0.1"
@@ -60,6 +61,10 @@ class Writer(ABC):
         goal = len(log.data_line_numbers()) + self.host.stored_lines(log.sent[first:])
         self.submit(log, messages)
         self.wait_until(lambda: len(log.data_line_numbers()) >= goal, f"{goal} lines in {log.path}")
+        settings = self.host.settings
+        if self.host.is_public and log.layout == "inline" and "sign-delay" not in settings:
+            # Or the checkpoint that follows them would race with whatever is next done to the file.
+            self.wait_until(lambda: is_settled(self.host.state, log.path), "their checkpoint")
 
     def stop(self):
         self._ask_to_stop()
