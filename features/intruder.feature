@@ -66,6 +66,7 @@ Feature: An intruder who holds the live state cannot change the past
     And cat prints exactly what was logged
 
   @rsyslog-schemes
+  @signed-encrypted
   Scenario Outline: It changes a line, and <cover>
     When the intruder edits event 53
     And the intruder <cover>

@@ -48,7 +48,7 @@ Feature: A killed writer loses nothing
       | stride | kills |
       | 7      | 2     |
 
-  @only.seal
+  @only.seal @signed-encrypted
   Scenario: Several killed writers start again together, on a slow disk
     Given the logs a.log, b.log, c.log and d.log, whose syncs take 15 ms
     When each log gets 3 lines

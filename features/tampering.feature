@@ -30,6 +30,7 @@ Feature: Tampering is caught and located
   Scenario: Left alone, the host is intact
     Then an audit finds every line intact
 
+  @signed-encrypted
   Scenario Outline: <change>
     When <change>
     And the host is audited
