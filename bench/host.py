@@ -56,7 +56,8 @@ class Host:
         self.key = directory / "audit.key"
         self.log = directory / "bench.log"
         self.evidence = self.state
-        options = ["--host", "b", *(["--public"] if is_public else [])]
+        public: list[Word] = ["--public", "--reading-key-out", directory / "reading.key"]
+        options = ["--host", "b", *(public if is_public else [])]
         output_of("quicklog", "init", "--state", self.state, "--key-out", self.key, *options)
 
     def seal(self, variant: Variant, blocks: Iterable[bytes]) -> None:

@@ -26,7 +26,7 @@ class Sealing:
         with self._input.open("wb") as file:
             file.writelines(load.blocks(count, size))
         self.verifying: list[Usage] = []
-        self.evidence_bytes = 0
+        self.added_bytes = 0
 
     def run(self) -> Usage:
         with tempfile.TemporaryDirectory(dir=self._scratch) as name:
@@ -36,7 +36,8 @@ class Sealing:
             verifying, report = measure(*host.audit_command("verify", "--json", "--threads=1"))
             require_intact(report, self.count)
             self.verifying.append(verifying)
-            self.evidence_bytes = sum(path.stat().st_size for path in host.state.glob("chains/*"))
+            stored = sum(path.stat().st_size for path in (host.log, *host.state.glob("chains/*")))
+            self.added_bytes = stored - self._input.stat().st_size
             return sealing
 
 
@@ -45,13 +46,15 @@ def compare_sealing(scratch: Path, count: int, size: int, rounds: int) -> None:
     for scheme in SCHEMES:
         counts[f"--signature={scheme}"] = counts[f"--signature={scheme} --mode=aggregate"] = count
         counts[f"--signature={scheme} --sign-delay=0"] = max(1, count // SINGLY)
+    for other in "--layout=inline", "--encrypt=aes-gcm":
+        counts[f"--signature={SCHEMES[0]} {other}"] = count
     contests = {options: Sealing(scratch, options, n, size) for options, n in counts.items()}
     usages = interleave({options: each.run for options, each in contests.items()}, rounds)
     columns = "`seal`, CPU µs an entry", "`verify`, CPU µs an entry", "Bytes added to an entry"
     print_heading(f"{count:,} lines of {size} bytes, {rounds} rounds:", "Settings", *columns)
     for options, each in contests.items():
         costs = (typical(runs).cpu / each.count * 1e6 for runs in (usages[options], each.verifying))
-        added = each.evidence_bytes / each.count
+        added = each.added_bytes / each.count
         print_row(f"`{options}`", *(f"{cost:.2f}" for cost in costs), f"{added:.1f}")
 
 
