@@ -52,7 +52,7 @@ bool ql_provider_read(QlProvider *provider, struct nvlst *list, GError **error)
     /* With sync="on", omfile's sync must find the lines in the file. */
     gint64 syncs;
     if (!ql_param_number(list, "sync", eCmdHdlrBinary, &syncs) || !syncs)
-        ql_choices_add(action->choices, QL_SET_DEFER_WRITES, 1);
+        ql_choices_add(action->choices, QL_SET_DEFER_WRITES, QL_DEFER_BUSY_OR_NEW);
     return ql_params_apply_common(list, "cry.", action->choices, &action->state_dir, error) &&
            ql_choices_check(action->choices, error);
 }

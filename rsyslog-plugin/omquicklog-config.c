@@ -32,7 +32,7 @@ static QlFileAction *module_defaults(void)
         ql_choices_add(defaults.action.choices, QL_SET_CREATE_DIRS, 1);
         ql_choices_add(defaults.action.choices, QL_SET_FILE_PERM, 0640);
         ql_choices_add(defaults.action.choices, QL_SET_KEEP_ACCESS, 1);
-        ql_choices_add(defaults.action.choices, QL_SET_DEFER_WRITES, 1);
+        ql_choices_add(defaults.action.choices, QL_SET_DEFER_WRITES, QL_DEFER_BUSY_OR_NEW);
     }
     return &defaults;
 }

@@ -9,6 +9,15 @@ G_BEGIN_DECLS
 typedef enum { QL_MODE_TAGS, QL_MODE_AGGREGATE } QlMode;
 typedef enum { QL_LAYOUT_DETACHED, QL_LAYOUT_INLINE } QlLayout;
 
+/* When a batch leaves its write to the writer's thread. Its lines are safe from a kill meanwhile.
+ */
+typedef enum {
+    QL_DEFER_NEVER,
+    QL_DEFER_BUSY_OR_NEW, /* also if its chain is new, so that no batch waits for the ledger's sync
+                           */
+    QL_DEFER_BUSY,        /* if the log was written in the last 2 ms */
+} QlDeferral;
+
 QL_API const char *ql_mode_name(QlMode mode);
 QL_API const char *ql_layout_name(QlLayout layout);
 QL_API QL_CHECKED gboolean ql_mode_parse(const char *name, QlMode *mode, GError **error);
@@ -30,12 +39,9 @@ typedef enum {
     QL_SET_FILE_PERM, /* when -1, a new file gets 0600 */
     QL_SET_DIR_UID,
     QL_SET_DIR_GID,
-    QL_SET_DIR_PERM,    /* when -1, a new directory gets 0700 */
-    QL_SET_KEEP_ACCESS, /* 1 sets the owner and permissions only of a file that it makes [0] */
-    /* 1 leaves a batch's write to the writer's thread if the log is busy, or if its chain is new
-     * and must wait for a sync. The lines are safe from a kill meanwhile. Not with an fsync
-     * interval of 0. [0] */
-    QL_SET_DEFER_WRITES,
+    QL_SET_DIR_PERM,     /* when -1, a new directory gets 0700 */
+    QL_SET_KEEP_ACCESS,  /* 1 sets the owner and permissions only of a file that it makes [0] */
+    QL_SET_DEFER_WRITES, /* a QlDeferral; of no effect with an fsync interval of 0 [never] */
     /* 1 holds no ticket for a log whose path is at fault, rather than its disk, since that may
      * never mend. Its messages wait, or are dropped, like those without one. [0] */
     QL_SET_SKIP_BAD_PATHS,

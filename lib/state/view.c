@@ -2,7 +2,7 @@
 
 #include <sched.h>
 
-/* A writer pauses for a system call after each batch, so a few tries are enough under any load. */
+/* A writer pauses for a system call at least every 64 KiB, so this is enough under any load. */
 #define MOST_TRIES 1000000
 
 GPtrArray *ql_view_names(const QlDir *dir, GError **error)

@@ -1,12 +1,16 @@
 #include "writer/log.h"
 
 #include "format/entry.h"
+#include "writer/cores.h"
 #include "writer/logfile.h"
 #include "writer/notary.h"
 
 /* A try costs little, and a healed disk should not wait for the whole retry interval. */
 #define MOST_RETRY_SECONDS 2
 #define REPORT_SECONDS 60
+/* A few microseconds in all, which is less than it costs to sleep and be woken. */
+#define MOST_TRIES 24
+#define PAUSES_PER_TRY 8
 
 QlLog *ql_log_new(QlStore *store, const char *name, QlOutput *owner)
 {
@@ -40,11 +44,26 @@ void ql_log_unref(QlLog *log)
     g_atomic_rc_box_release_full(log, clear_log);
 }
 
+/* The holder is most often sealing one line, and will be done sooner than a sleep could begin. */
+void ql_log_contend(QlLog *log)
+{
+    for (unsigned tries = 0; tries < MOST_TRIES; tries++) {
+        for (unsigned pauses = 0; pauses < PAUSES_PER_TRY; pauses++)
+            ql_cores_pause();
+        if (g_mutex_trylock(&log->mutex))
+            return;
+    }
+    g_mutex_lock(&log->mutex);
+}
+
+/* Stores only what changes, since any store takes the cache line from the other cores. */
 void ql_log_mark_dirty(QlLog *log)
 {
-    log->used_tick = atomic_load_explicit(&log->store->tick, memory_order_relaxed);
+    guint64 tick = atomic_load_explicit(&log->store->tick, memory_order_relaxed);
+    if (log->used_tick != tick)
+        log->used_tick = tick;
     if (!log->dirty_tick)
-        log->dirty_tick = log->used_tick + 1;
+        log->dirty_tick = tick + 1;
 }
 
 static void pass_to(QlLog *log, QlOutput *output)
@@ -134,6 +153,7 @@ static bool seal_lines(QlLog *log, QlSpan *text, GError **error)
 
 QlWriteResult ql_log_write(QlLog *log, QlOutput *output, QlSpan text, gpointer ticket)
 {
+    ql_cores_claim(&output->counts[QL_COUNT_SEALED], 1);
     if (log->owner != output)
         meet(log, output);
     if (!log->failure) {

@@ -39,8 +39,17 @@ QlLog *ql_log_ref(QlLog *log);
 void ql_log_unref(QlLog *log);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlLog, ql_log_unref)
 
-#define QL_LOG_LOCKED(log)                                                                         \
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(log)->mutex)
+/* Waits for a lock that another thread has. */
+void ql_log_contend(QlLog *log);
+
+static inline GMutexLocker *ql_log_lock(QlLog *log)
+{
+    if (!g_mutex_trylock(&log->mutex))
+        ql_log_contend(log);
+    return &log->mutex;
+}
+
+#define QL_LOG_LOCKED(log) G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = ql_log_lock(log)
 
 /* All that follows needs the lock. */
 

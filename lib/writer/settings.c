@@ -24,7 +24,7 @@ static const struct {
     [QL_SET_DIR_GID] = {"the directory's group", -1, MOST_ID, -1},
     [QL_SET_DIR_PERM] = {"the directory's permissions", -1, 07777, -1},
     [QL_SET_KEEP_ACCESS] = {"keeping a file's owner and permissions", 0, 1, 0},
-    [QL_SET_DEFER_WRITES] = {"deferring writes", 0, 1, 0},
+    [QL_SET_DEFER_WRITES] = {"deferring writes", QL_DEFER_NEVER, QL_DEFER_BUSY, QL_DEFER_NEVER},
     [QL_SET_SKIP_BAD_PATHS] = {"skipping bad paths", 0, 1, 0},
     [QL_SET_ENTERPRISE] = {"the enterprise number", 1, G_MAXINT32, 32473},
     [QL_SET_MESSAGE_SIZE] = {"the message size", 2048, 60000, 7168},

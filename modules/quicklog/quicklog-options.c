@@ -73,6 +73,7 @@ static gboolean complete_settings(QlOptions *options, int backlog, GError **erro
     } values[] = {
         {QL_SET_RETRY_INTERVAL, MAX(options->writer.time_reopen, 1)},
         {QL_SET_BACKLOG, backlog},
+        {QL_SET_DEFER_WRITES, QL_DEFER_BUSY},
         {QL_SET_CREATE_DIRS, options->create_dirs},
         {QL_SET_FILE_UID, or_unchanged(permissions->file_uid)},
         {QL_SET_FILE_GID, or_unchanged(permissions->file_gid)},

@@ -48,10 +48,10 @@ typedef struct {
     QlOutput *output;
 } Running;
 
-static Running start(bool defers, gint64 fsync_interval)
+static Running start(QlDeferral deferral, gint64 fsync_interval)
 {
     Host *host = host_new(0);
-    host_set(host, QL_SET_DEFER_WRITES, defers);
+    host_set(host, QL_SET_DEFER_WRITES, deferral);
     host_set(host, QL_SET_FSYNC_INTERVAL, fsync_interval);
     QlWriter *writer = host_open_writer(host);
     looks = writes = stalled_syncs = 0;
@@ -85,16 +85,16 @@ static gint64 lines_in(const char *path)
 
 static void test_one_look_for_each_batch(void)
 {
-    g_auto(Running) running = start(false, 3600);
+    g_auto(Running) running = start(QL_DEFER_NEVER, 3600);
     send_batches(&running, running.host->log, BATCHES);
     g_assert_cmpint(lines_in(running.host->log), ==, BATCHES);
     g_assert_cmpuint(looks, >=, BATCHES);
     g_assert_cmpuint(looks, <, BATCHES * 3 / 2);
 }
 
-static void test_busy_log_gathers_its_writes(void)
+static void test_busy_log_gathers_its_writes(gconstpointer deferral)
 {
-    g_auto(Running) running = start(true, 3600);
+    g_auto(Running) running = start(GPOINTER_TO_UINT(deferral), 3600);
     send_batches(&running, running.host->log, 1);
     AWAIT(lines_in(running.host->log) == 1);
     send_batches(&running, running.host->log, BATCHES);
@@ -103,9 +103,22 @@ static void test_busy_log_gathers_its_writes(void)
     g_assert_cmpuint(looks, <, BATCHES / 4);
 }
 
+/* The slot fills so often that the scribe leaves the writes to it, but for the last. */
+static void test_end_of_flood_is_written(void)
+{
+    g_auto(Running) running = start(QL_DEFER_BUSY, 3600);
+    g_autofree char *text = g_strnfill(1999, 'x');
+    g_autoptr(QlBatch) batch = ql_batch_new();
+    for (guint i = 0; i < BATCHES; i++) {
+        ql_output_write(running.output, batch, running.host->log, text, strlen(text), NULL);
+        ql_batch_flush(batch);
+    }
+    AWAIT(lines_in(running.host->log) == (gint64)BATCHES * 1000);
+}
+
 static void test_synced_batch_is_not_deferred(void)
 {
-    g_auto(Running) running = start(true, 0);
+    g_auto(Running) running = start(QL_DEFER_BUSY_OR_NEW, 0);
     for (guint count = 1; count <= 3; count++) {
         send_batches(&running, running.host->log, 1);
         g_assert_cmpint(lines_in(running.host->log), ==, count);
@@ -114,7 +127,7 @@ static void test_synced_batch_is_not_deferred(void)
 
 static void test_new_chain_waits_in_its_slot(void)
 {
-    g_auto(Running) running = start(true, 3600);
+    g_auto(Running) running = start(QL_DEFER_BUSY_OR_NEW, 3600);
     syncs_stall = true;
     send_batches(&running, running.host->log, 2);
     AWAIT(stalled_syncs > 0);
@@ -125,10 +138,26 @@ static void test_new_chain_waits_in_its_slot(void)
     AWAIT(lines_in(running.host->log) == 3);
 }
 
+/* A chain that the ledger has yet to sync would leave no trace of a power loss. */
+static void test_new_chain_is_written_by_its_batch(void)
+{
+    g_auto(Running) running = start(QL_DEFER_BUSY, 3600);
+    send_batches(&running, running.host->log, 1);
+    g_assert_cmpint(lines_in(running.host->log), ==, 1);
+    /* Other settings start a new chain, most likely while the old one's batch is deferred. */
+    send_batches(&running, running.host->log, 10);
+    ql_output_free(running.output);
+    host_set(running.host, QL_SET_MODE, QL_MODE_AGGREGATE);
+    running.output = ql_output_new(running.writer, running.host->settings);
+    send_batches(&running, running.host->log, 1);
+    const QlLedger *ledger = running.writer->store->ledger;
+    g_assert_true(ql_ledger_is_synced(ledger, ql_ledger_ticket(ledger)));
+}
+
 /* As a deferred batch may be, this one is still open when the keeper writes its line. */
 static void test_open_batch_follows_a_rotation(void)
 {
-    g_auto(Running) running = start(false, 1);
+    g_auto(Running) running = start(QL_DEFER_NEVER, 1);
     const char *log = running.host->log;
     g_autofree char *rotated = g_strconcat(log, ".1", NULL);
     g_autoptr(QlBatch) batch = ql_batch_new();
@@ -147,7 +176,7 @@ static void test_open_batch_follows_a_rotation(void)
 /* The log that fails may be wanting one. Idle logs give theirs back too, but later. */
 static void test_descriptors_are_given_back_while_a_log_fails(void)
 {
-    g_auto(Running) running = start(false, 3600);
+    g_auto(Running) running = start(QL_DEFER_NEVER, 3600);
     const QlStore *store = running.writer->store;
     send_batches(&running, running.host->log, 1);
     g_assert_cmpuint(store->open_logs, ==, 1);
@@ -160,7 +189,12 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/batches/one-look-for-each", test_one_look_for_each_batch);
-    g_test_add_func("/batches/busy-log-gathers", test_busy_log_gathers_its_writes);
+    for (guint deferral = QL_DEFER_BUSY_OR_NEW; deferral <= QL_DEFER_BUSY; deferral++) {
+        g_autofree char *name = g_strdup_printf("/batches/busy-log-gathers/%u", deferral);
+        g_test_add_data_func(name, GUINT_TO_POINTER(deferral), test_busy_log_gathers_its_writes);
+    }
+    g_test_add_func("/batches/end-of-flood", test_end_of_flood_is_written);
+    g_test_add_func("/batches/new-chain-is-written", test_new_chain_is_written_by_its_batch);
     g_test_add_func("/batches/synced-is-not-deferred", test_synced_batch_is_not_deferred);
     g_test_add_func("/batches/new-chain-waits", test_new_chain_waits_in_its_slot);
     g_test_add_func("/batches/open-batch-follows", test_open_batch_follows_a_rotation);

@@ -76,12 +76,20 @@ static void assert_each_once(const Shared *shared)
     g_assert_cmpuint(g_hash_table_size(seen), ==, shared->sent);
 }
 
+/* Each kind, in some of the variants. */
+static QlDeferral deferral_for(const QlSettings *settings)
+{
+    if (ql_settings_get(settings, QL_SET_MODE) == QL_MODE_TAGS)
+        return QL_DEFER_BUSY_OR_NEW;
+    return ql_settings_get(settings, QL_SET_LAYOUT) == QL_LAYOUT_DETACHED ? QL_DEFER_BUSY
+                                                                          : QL_DEFER_NEVER;
+}
+
 static void share_logs(Host *host, gint64 ration)
 {
     host_set(host, QL_SET_CHECKPOINT_EVERY, 50);
     host_set(host, QL_SET_METRONOME, 1);
-    host_set(host, QL_SET_DEFER_WRITES,
-             ql_settings_get(host->settings, QL_SET_MODE) == QL_MODE_TAGS);
+    host_set(host, QL_SET_DEFER_WRITES, deferral_for(host->settings));
     Shared shared = {host, host_open_writer(host), ration};
     GThread *threads[THREADS];
     for (guint i = 0; i < THREADS; i++)
