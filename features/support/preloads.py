@@ -9,7 +9,9 @@ from . import cli
 
 @cache
 def _build(name):
-    directory = tempfile.TemporaryDirectory(prefix=f"quicklog-{name}-")
+    # LD_PRELOAD has no way to quote its separators.
+    parent = "/tmp" if set(" :") & set(tempfile.gettempdir()) else None
+    directory = tempfile.TemporaryDirectory(prefix=f"quicklog-{name}-", dir=parent)
     library, source = Path(directory.name) / f"{name}.so", Path(__file__).with_name(f"{name}.c")
     cli.run("cc", "-D_GNU_SOURCE", "-O1", "-shared", "-fPIC", "-o", library, source).succeeded()
     return library, directory  # The cache keeps the directory until Python exits.
