@@ -99,6 +99,12 @@ class Signer:
         return self.stock[:32], stored[:32], xor(stored[32:], derive(self.state, "ibs mask"))
 
 
+@functools.cache
+def _interval_keys(state):
+    """The line keys that have been made so far, and the source of the rest."""
+    return [], line_keys(derive(state, "salt", 16))
+
+
 class ChainSigner:
     """Stands in for a chain's Ratchet."""
 
@@ -111,8 +117,9 @@ class ChainSigner:
         return self.taken + 1
 
     def tag(self, entry, _suite=None):
-        keys = line_keys(derive(self.signer.state, "salt", 16))
-        tag = salted_tag(next(itertools.islice(keys, self.lines, None)), entry)
+        known, further = _interval_keys(self.signer.state)
+        known += itertools.islice(further, max(0, self.lines + 1 - len(known)))
+        tag = salted_tag(known[self.lines], entry)
         self.aggregate = commitment(self.chain, self.entries, [tag], self.aggregate)
         self.taken, self.entries, self.lines = self.taken + 1, self.entries + 1, self.lines + 1
         return tag

@@ -2,6 +2,7 @@
 
 import os
 import time
+from functools import cached_property
 from pathlib import Path
 
 from reference.chain import suffix, tag_size
@@ -47,6 +48,11 @@ class Chain:
             "pending": 0,
         }
 
+    @cached_property
+    def _reader(self):
+        """The intruder has the reading keys from the break-in on. Here it has them all."""
+        return reader_of(GLASSES.host.key, self.opening)
+
     def begin(self):
         self._write_control(self.opening.text)
 
@@ -67,8 +73,7 @@ class Chain:
         """Takes a position for the line, and returns the line as its log would store it."""
         position = self.ratchet.position
         if self.opening["cipher"] != "none":
-            # The intruder has the reading keys from the break-in on. Here it has them all.
-            (line,) = reader_of(GLASSES.host.key, self.opening).write(position, line[:-1])
+            (line,) = self._reader.write(position, line[:-1])
         tag = self.ratchet.tag(line, self.opening["suite"])[: tag_size(self.opening)]
         if self.opening["mode"] == "aggregate":
             return line
