@@ -18,6 +18,10 @@ Feature: Bash completion
       | seal --layout=           | detached inline |
       | seal --mode a            | aggregate       |
       | seal --mode=t            | tags            |
+      | seal --mac ct            | ctmac1 ctmac2   |
+      | seal --encrypt=a         | aes-gcm         |
+      | seal --signature g       | galindo-garcia  |
+      | seal --sign-delay web    | nothing         |
       | seal --create-dirs web1. | web1.key        |
       | verify --key web         | web1 web1.key   |
       | init --state web         | web1            |
