@@ -100,8 +100,21 @@ static bool took_next_option(char **argv)
     return optarg && optarg == argv[optind - 1] && g_str_has_prefix(optarg, "--");
 }
 
+/* getopt takes the start of a name for the name. A script that relied on that would break, or mean
+ * something else, once a release added an option. */
+static bool check_spelled_out(const Option *option, char **argv, GError **error)
+{
+    const char *typed = argv[optind - (optarg && optarg == argv[optind - 1] ? 2 : 1)];
+    int length = (int)strcspn(typed, "=");
+    return (size_t)length == strlen("--") + strlen(option->name) ||
+           fail(error, QL_ERROR_USAGE, "there is no option '%.*s'; write --%s in full", length,
+                typed, option->name);
+}
+
 static bool take(Args *args, const Option *options, int code, char **argv, GError **error)
 {
+    if (code >= FIRST_OPTION && !check_spelled_out(&options[code - FIRST_OPTION], argv, error))
+        return false;
     if (code >= FIRST_OPTION && took_next_option(argv)) {
         optind--;
         return refuse_no_value(&options[code - FIRST_OPTION], error);

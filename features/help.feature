@@ -57,5 +57,7 @@ Feature: Help
       | command                            | cause              |
       | export --out --state state         | needs a value      |
       | init --state new --key-out -       | does not stand for |
+      | init --state new --key new.key     | --key-out in full  |
+      | export --stat=state --out new      | --state in full    |
       | seal --state state audit.key       | is an audit key    |
       | seal --state state log/            | names a directory  |
