@@ -13,6 +13,7 @@ typedef struct {
     bool (*is_supported)(void);
     void (*derive)(const QlBlock *state, QlUse use, QlBlock *out);
     void (*advance)(QlBlock *state, uint64_t positions);
+    /* For published vectors. `length` is at most QL_XMAC_MAX. Reads nothing outside the message. */
     void (*xmac)(const QlBlock *key, const uint8_t *message, size_t length, QlBlock *tag);
     void (*seal)(const QlBlock *state, const uint8_t *entry, size_t length, QlBlock *next,
                  QlBlock *tag);

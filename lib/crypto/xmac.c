@@ -84,11 +84,6 @@ void ql_state_advance(QlBlock *state, uint64_t positions)
     chosen->advance(state, positions);
 }
 
-void ql_xmac(const QlBlock *key, const uint8_t *message, size_t length, QlBlock *tag)
-{
-    chosen->xmac(key, message, length, tag);
-}
-
 void ql_entry_seal(const QlBlock *state, const uint8_t *entry, size_t length, QlBlock *next,
                    QlBlock *tag)
 {

@@ -37,9 +37,6 @@ const char *ql_xmac_select(void);
 void ql_state_derive(const QlBlock *state, QlUse use, QlBlock *out);
 void ql_state_advance(QlBlock *state, uint64_t positions);
 
-/* `length` is at most QL_XMAC_MAX. Reads nothing outside the message. */
-void ql_xmac(const QlBlock *key, const uint8_t *message, size_t length, QlBlock *tag);
-
 /* How many positions an entry takes: one for each QL_XMAC_MAX bytes or part of them. */
 static inline uint64_t ql_entry_positions(uint64_t length)
 {
