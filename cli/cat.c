@@ -7,7 +7,7 @@
 static bool tells_of_a_gap(const QlFinding *note)
 {
     static const char *const kinds[] = {"adopted", "not-covered", "later", NULL};
-    return g_strv_contains(kinds, note->kind) || g_str_has_prefix(note->message, "accepted: ");
+    return g_strv_contains(kinds, note->kind) || note->is_accepted;
 }
 
 /* Even under `intact`, the output can differ from what a reader of the files would expect. */

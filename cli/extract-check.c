@@ -7,7 +7,7 @@
 
 static const QlExtractedEntry *entry_at(const QlExtract *extract, guint index)
 {
-    return &g_array_index(extract->entries, QlExtractedEntry, index);
+    return extract->entries->pdata[index];
 }
 
 static void show_json(const QlKey *key, const QlExtract *extract)

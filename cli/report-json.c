@@ -5,6 +5,8 @@ void report_describe_finding(json_object *object, const QlFinding *finding)
     put_text(object, "kind", finding->kind);
     if (finding->verdict != QL_INTACT)
         put_text(object, "verdict", ql_verdict_name(finding->verdict));
+    if (finding->is_accepted)
+        put_flag(object, "accepted", true);
     put_text(object, "id", finding->id);
     put_text(object, "log", finding->log);
     put_text(object, "file", finding->file);

@@ -2,8 +2,10 @@
  * Include this header, not its parts.
  *
  * Structs that the library returns are read-only and may gain members at their end, so never
- * allocate or copy one. Times are seconds since 1970 UTC. Names taken from evidence, and messages
- * that quote them, may hold any bytes: pass them through ql_text_printable() before display. */
+ * allocate or copy one. Enums, and the words that name a kind, may gain values. A `char *` result
+ * is the caller's, to g_free(). Times are seconds since 1970 UTC. Names taken from evidence, and
+ * messages that quote them, may hold any bytes: pass them through ql_text_printable() before
+ * display. */
 #ifndef QUICKLOG_H
 #define QUICKLOG_H
 
@@ -12,6 +14,7 @@
 #include <quicklog/base.h>
 #include <quicklog/collector.h>
 #include <quicklog/cthaifa.h>
+#include <quicklog/detail.h>
 #include <quicklog/export.h>
 #include <quicklog/keys.h>
 #include <quicklog/settings.h>

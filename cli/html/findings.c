@@ -4,7 +4,7 @@
 
 static const QlLine *line_at(const QlFinding *finding, guint index)
 {
-    return &g_array_index(finding->lines, QlLine, index);
+    return finding->lines->pdata[index];
 }
 
 static void add_line(GString *out, const QlLine *line)

@@ -51,7 +51,7 @@ static void add_accepted(const Page *page)
     const GPtrArray *notes = page->report->notes;
     guint count = 0;
     for (guint i = 0; i < notes->len; i++)
-        count += g_str_has_prefix(((const QlFinding *)notes->pdata[i])->message, "accepted: ");
+        count += ((const QlFinding *)notes->pdata[i])->is_accepted;
     if (count > 0)
         markup(page->out,
                "<p>This leaves out %s that the auditor accepted: see the <a "

@@ -36,22 +36,26 @@ static void add_chain(GString *out, const QlChainResult *chain)
            explain_ending(chain->ending), chain->id);
 }
 
-static void add_chains(GString *out, const GArray *chains, guint first, guint end)
+static void add_chains(GString *out, const GPtrArray *chains, guint first, guint end)
 {
     for (guint i = first; i < MIN(end, first + MOST_CHAINS_IN_FILE); i++)
-        add_chain(out, &g_array_index(chains, QlChainResult, i));
+        add_chain(out, chains->pdata[i]);
     if (end - first > MOST_CHAINS_IN_FILE)
         markup(out, "<li class=chain>and %s</li>",
                spell_count(end - first - MOST_CHAINS_IN_FILE, "more chain", "more chains").text);
 }
 
-/* Adds the file of the chain at `first`, and returns the index of the next file's first chain. */
-static guint add_file(GString *out, const GArray *chains, guint first)
+static const char *file_of(const GPtrArray *chains, guint index)
 {
-    const char *file = g_array_index(chains, QlChainResult, first).file;
+    return ((const QlChainResult *)chains->pdata[index])->file;
+}
+
+/* Adds the file of the chain at `first`, and returns the index of the next file's first chain. */
+static guint add_file(GString *out, const GPtrArray *chains, guint first)
+{
+    const char *file = file_of(chains, first);
     guint end = first;
-    while (end < chains->len &&
-           g_strcmp0(g_array_index(chains, QlChainResult, end).file, file) == 0)
+    while (end < chains->len && g_strcmp0(file_of(chains, end), file) == 0)
         end++;
     markup(out, "<li class=file><bdi>%s</bdi><ul>\n", file ? file : "(in no file)");
     add_chains(out, chains, first, end);
@@ -85,7 +89,7 @@ static void add_log(const Page *page, const QlLogResult *log)
     if (log->since != QL_NO_TIME)
         markup(out, ", audited since %s", spell_time(log->since).text);
     markup(out, "</span></summary><ul>\n");
-    const GArray *chains = log->chain_results;
+    const GPtrArray *chains = log->chain_results;
     if (chains && log->host)
         add_chains(out, chains, 0, chains->len);
     for (guint i = 0; chains && !log->host && i < chains->len;)

@@ -29,9 +29,12 @@ def verifies_again(context, options=""):
 
 @then("accepting the findings makes the logs intact")
 def accepting_suffices(context):
+    ids = {finding["id"] for finding in context.result.json["findings"]}
     accepts_findings(context)
     verifies_again(context)
     context.result.assert_verdict("intact")
+    marked = {note["id"] for note in context.result.json["notes"] if note.get("accepted")}
+    assert marked and marked <= ids, context.result
 
 
 @when("the chain keeps only its first interval, in the log and in the tag file")

@@ -23,7 +23,8 @@ typedef struct {
     const char *message, *hint;
     /* With detail: of QlLine, those at and around it, without the middle of a long range. NULL for
      * a note, and past 20 findings in a file or 2,000 in all. */
-    GArray *lines;
+    GPtrArray *lines;
+    gboolean is_accepted; /* it is a note only because of ql_audit_accept() */
 } QlFinding;
 
 typedef struct {
@@ -35,8 +36,8 @@ typedef struct {
     const char *host, *installation;
     gint64 proven; /* the time of its last proven control entry, or QL_NO_TIME */
     /* With detail, and otherwise NULL. */
-    GArray *timeline;      /* of QlStretch, in no order */
-    GArray *chain_results; /* of QlChainResult, oldest first */
+    GArray *timeline;         /* of QlStretch, in no order */
+    GPtrArray *chain_results; /* of QlChainResult, oldest first */
 } QlLogResult;
 
 typedef struct {

@@ -13,15 +13,16 @@ typedef enum {
 } QlStretchKind;
 
 /* Part of a log's timeline, by the host's clock. Where there is none, nothing is proven. A silence
- * under a minute, or under 1/500 of the log's whole time, may count as sealed. */
+ * under a minute, or under 1/500 of the log's whole time, may count as sealed. An array holds
+ * these by value, so this struct will never grow. */
 typedef struct {
     QlStretchKind kind;
     gint64 from, to;
 } QlStretch;
 
 typedef struct {
-    char id[33];
-    char ending[16];      /* "open", "unproven", or the reason in its close, such as "stop" */
+    const char *id;
+    const char *ending;   /* "open", "unproven", or the reason in its close, such as "stop" */
     const char *file;     /* NULL if none was found */
     gint64 opened, ended; /* `ended` is that of its close or head; QL_NO_TIME if unproven */
     guint64 entries;      /* verified */

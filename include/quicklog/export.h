@@ -2,11 +2,16 @@
 #ifndef QUICKLOG_EXPORT_H
 #define QUICKLOG_EXPORT_H
 
-#include <quicklog/state.h>
+#include <quicklog/base.h>
 
 G_BEGIN_DECLS
 
 typedef struct QlExport QlExport;
+
+typedef struct {
+    gint64 time; /* of the snapshot */
+    guint64 logs, files, bytes;
+} QlExported;
 
 QL_API QlExport *ql_export_new(const char *state_dir);
 QL_API void ql_export_set_challenge(QlExport *self, const char *challenge);

@@ -11,8 +11,9 @@ QL_API QlKey *ql_key_load(const char *path, GError **error);
 /* Writes a new file, with mode 0600, or 0644 for a public key. */
 QL_API QL_CHECKED gboolean ql_key_save(const QlKey *key, const char *path, GError **error);
 /* "audit" (one installation), "fleet" (every host), "seed" (for ql_state_init_from_seed() alone),
- * "host", "chain", "host-reader", "chain-reader", "public" (one installation; it is no secret) or
- * "public-reader" (that, and the secret that reads). */
+ * "host", "chain", "host-reader", "chain-reader", "stream" (for ql_collector_enrol() alone),
+ * "public" (one installation; it is no secret) or "public-reader" (that, and the secret that
+ * reads). */
 QL_API const char *ql_key_kind(const QlKey *key);
 /* 32 hex digits that name the key and give nothing away. Its file's `check` is the first eight. */
 QL_API char *ql_key_id(const QlKey *key);
@@ -29,13 +30,13 @@ QL_API QlKey *ql_key_narrow(const QlKey *key, const char *host, const char *inst
 /* The key for one chain that the evidence lists. */
 QL_API QlKey *ql_key_for_chain(const QlKey *key, const char *evidence, const char *chain,
                                GError **error);
-/* The key with which a collector starts to check one installation's streams: see
- * ql_collector_enrol(). Its kind is "stream". */
+/* The key with which a collector starts to check one installation's streams. */
 QL_API QlKey *ql_key_for_streams(const QlKey *key, GError **error);
 
-/* Whether it can read encrypted logs. The two calls above give keys that only verify. */
+/* Whether it can read encrypted logs. The keys from the three calls above cannot. */
 QL_API gboolean ql_key_reads(const QlKey *key);
-/* Like those two, but the new key reads whatever `key` can read of its host or chain. */
+/* As ql_key_narrow() and ql_key_for_chain(), but the new key reads whatever `key` can read of its
+ * host or chain. */
 QL_API QlKey *ql_key_narrow_reader(const QlKey *key, const char *host, const char *installation,
                                    GError **error);
 QL_API QlKey *ql_key_for_chain_reader(const QlKey *key, const char *evidence, const char *chain,

@@ -35,12 +35,11 @@ typedef struct {
     QlVerdict verdict; /* QL_INTACT or QL_TAMPERED */
     const char *fault; /* what is wrong, or NULL */
     guint64 fault_line;
-    GArray
-        *entries; /* of QlExtractedEntry, whose text may point into the extract; empty on a fault */
-    GStringChunk *names; /* and decrypted text */
+    GPtrArray *entries; /* of QlExtractedEntry; empty on a fault */
 } QlExtract;
 
-/* Fails if the key is not a public one, or if `bytes` are no extract or another installation's. */
+/* Fails if the key is not a public one, or if `bytes` are no extract or another installation's.
+ * The result keeps a reference to them. */
 QL_API QlExtract *ql_extract_check(const QlKey *key, GBytes *bytes, GError **error);
 QL_API void ql_extract_free(QlExtract *extract);
 

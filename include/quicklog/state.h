@@ -24,15 +24,6 @@ QL_API QL_CHECKED gboolean ql_state_init_from_seed(const char *dir, const char *
 QL_API gboolean ql_state_is_live(const char *dir);
 
 typedef struct {
-    gint64 time; /* of the snapshot */
-    guint64 logs, files, bytes;
-} QlExported;
-/* Writes a snapshot, and the logs cut at its heads, to a new or empty directory. `challenge` and
- * `search_dirs` (further directories with rotated files) may be NULL. Free with g_free(). */
-QL_API QlExported *ql_state_export(const char *dir, const char *out, const char *challenge,
-                                   const char *const *search_dirs, GError **error);
-
-typedef struct {
     guint64 volumes, chains, bytes;
 } QlPruned;
 /* Removes the evidence that no audit with --since `before`, or later, needs. Free with g_free(). */

@@ -32,7 +32,7 @@ QL_API char *ql_writer_take_problem(QlWriter *writer);
 QL_API gpointer ql_writer_take_ticket(QlWriter *writer);
 
 /* As ql_settings_check(), and also fails on what this installation cannot do: a public one has no
- * MAC, cipher or inline layout, and any other no signature or sign-delay. */
+ * MAC, and no cipher unless it has a reading key; any other has no signature or sign-delay. */
 QL_API QL_CHECKED gboolean ql_writer_check(const QlWriter *writer, const QlSettings *settings,
                                            GError **error);
 

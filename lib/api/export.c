@@ -75,13 +75,3 @@ QlExported *ql_export_to_tar(const QlExport *self, int fd, GError **error)
 {
     return export_to(self, ql_sink_new_tar(fd), error);
 }
-
-QlExported *ql_state_export(const char *dir, const char *out, const char *challenge,
-                            const char *const *search_dirs, GError **error)
-{
-    g_autoptr(QlExport) self = ql_export_new(dir);
-    ql_export_set_challenge(self, challenge);
-    for (; search_dirs && *search_dirs; search_dirs++)
-        ql_export_add_search_dir(self, *search_dirs);
-    return ql_export_to_dir(self, out, error);
-}

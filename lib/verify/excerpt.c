@@ -29,13 +29,14 @@ static bool wants(const QlFinding *finding, guint64 number)
 }
 
 /* A line can come in pieces, and is as doubtful as the worst of them. */
-static void add_piece(GArray *lines, guint64 number, QlSpan piece, QlLineStatus status)
+static void add_piece(GPtrArray *lines, guint64 number, QlSpan piece, QlLineStatus status)
 {
-    if (lines->len == 0 || g_array_index(lines, QlLine, lines->len - 1).number != number) {
-        QlLine fresh = {number, status, g_string_new(NULL)};
-        g_array_append_val(lines, fresh);
+    QlLine *line = lines->len > 0 ? lines->pdata[lines->len - 1] : NULL;
+    if (!line || line->number != number) {
+        line = g_new(QlLine, 1);
+        *line = (QlLine){number, status, g_string_new(NULL)};
+        g_ptr_array_add(lines, line);
     }
-    QlLine *line = &g_array_index(lines, QlLine, lines->len - 1);
     size_t length = piece.length - ql_ends_line(piece);
     g_string_append_len(line->text, (const char *)piece.data,
                         (gssize)MIN(length, QL_LINE_SHOWN_MAX - line->text->len));
@@ -63,9 +64,9 @@ bool ql_excerpt_add(QlExcerpt *excerpt, guint64 number, QlSpan text, QlLineStatu
 void ql_excerpt_confirm(QlExcerpt *excerpt, guint64 number, guint64 length, QlLineStatus status)
 {
     for (guint i = 0; i < excerpt->findings->len; i++) {
-        GArray *lines = ((QlFinding *)excerpt->findings->pdata[i])->lines;
+        GPtrArray *lines = ((QlFinding *)excerpt->findings->pdata[i])->lines;
         for (guint k = 0; k < lines->len; k++) {
-            QlLine *line = &g_array_index(lines, QlLine, k);
+            QlLine *line = lines->pdata[k];
             if (line->number == number && line->length == length)
                 line->status = status;
         }
@@ -99,9 +100,10 @@ static void read_file(QlCase *audit_case, const QlFile *file, QlExcerpt *excerpt
     run->excerpt = NULL;
 }
 
-static void clear_line(gpointer line)
+static void free_line(gpointer line)
 {
     g_string_free(((QlLine *)line)->text, TRUE);
+    g_free(line);
 }
 
 static void free_excerpt(gpointer excerpt)
@@ -131,8 +133,7 @@ static bool enlist(GHashTable *by_path, QlFinding *finding, const char *export)
     }
     if (excerpt->findings->len == MOST_IN_FILE)
         return false;
-    finding->lines = g_array_new(FALSE, FALSE, sizeof(QlLine));
-    g_array_set_clear_func(finding->lines, clear_line);
+    finding->lines = g_ptr_array_new_with_free_func(free_line);
     g_ptr_array_add(excerpt->findings, finding);
     excerpt->last = MAX(excerpt->last, finding->last_line + AROUND);
     return true;

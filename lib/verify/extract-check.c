@@ -8,9 +8,17 @@
 
 #include <quicklog/signatures.h>
 
+/* A result, with what its entries point into. */
+typedef struct {
+    QlExtract extract;
+    GBytes *bytes;
+    GStringChunk *strings; /* names and decrypted text */
+} Owner;
+
 typedef struct {
     const QlKey *key;
     QlExtract *extract;
+    GStringChunk *strings;
     QlSpan rest;
     guint64 line; /* the last that was taken */
 
@@ -54,7 +62,7 @@ static void show(Check *check, guint64 number, const char *text, size_t length)
     shown.entry = number;
     shown.text = text;
     shown.length = length;
-    g_array_append_val(check->extract->entries, shown);
+    g_ptr_array_add(check->extract->entries, g_memdup2(&shown, sizeof shown));
 }
 
 static bool check_message_ended(Check *check)
@@ -92,8 +100,7 @@ static bool take_chunk(Check *check, QlSpan line)
         return true;
     g_autoptr(GString) whole = g_string_append_c(g_steal_pointer(&check->message), '\n');
     show(check, check->first_chunk,
-         g_string_chunk_insert_len(check->extract->names, whole->str, (gssize)whole->len),
-         whole->len);
+         g_string_chunk_insert_len(check->strings, whole->str, (gssize)whole->len), whole->len);
     return true;
 }
 
@@ -168,7 +175,7 @@ static bool open_chain(Check *check)
     ql_salted_tag(&named.key, ql_span_of(named.log), &tag);
     if (memcmp(&tag, &opening->name, sizeof tag) != 0)
         return refuse(check, "this is not the name that was signed");
-    GStringChunk *names = check->extract->names;
+    GStringChunk *names = check->strings;
     const QlChainWords *words = &opening->words;
     QlSignature signature = QL_SIGNATURE_NONE;
     QlScheme scheme = {0};
@@ -230,15 +237,21 @@ QlExtract *ql_extract_check(const QlKey *key, GBytes *bytes, GError **error)
     QlSpan text = ql_span_of_bytes(bytes);
     if (!check_start(key, text, error))
         return NULL;
-    g_autoptr(QlExtract) extract = g_new0(QlExtract, 1);
-    extract->entries = g_array_new(FALSE, FALSE, sizeof(QlExtractedEntry));
-    extract->names = g_string_chunk_new(QL_PATH_SIZE);
-    Check check = {key, extract, ql_span_from(text, strlen(QL_EXTRACT_START)), 1,
+    Owner *owner = g_new(Owner, 1);
+    *owner = (Owner){{.entries = g_ptr_array_new_with_free_func(g_free)},
+                     g_bytes_ref(bytes),
+                     g_string_chunk_new(QL_PATH_SIZE)};
+    g_autoptr(QlExtract) extract = &owner->extract;
+    Check check = {key,
+                   extract,
+                   owner->strings,
+                   ql_span_from(text, strlen(QL_EXTRACT_START)),
+                   1,
                    .ledger = {ql_ring_of_key(key)}};
     if (!take_all(&check)) {
         extract->verdict = QL_TAMPERED;
         extract->fault_line = check.line;
-        g_array_set_size(extract->entries, 0);
+        g_ptr_array_set_size(extract->entries, 0);
     }
     ql_ledger_rings_clear(&check.ledger);
     g_clear_pointer(&check.chain, ql_ring_free);
@@ -264,7 +277,9 @@ void ql_extract_free(QlExtract *extract)
 {
     if (!extract)
         return;
-    g_array_unref(extract->entries);
-    g_string_chunk_free(extract->names);
-    g_free(extract);
+    Owner *owner = (Owner *)extract;
+    g_ptr_array_unref(extract->entries);
+    g_bytes_unref(owner->bytes);
+    g_string_chunk_free(owner->strings);
+    g_free(owner);
 }

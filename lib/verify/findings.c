@@ -153,7 +153,7 @@ void ql_finding_free(QlFinding *finding)
     g_free((char *)finding->log);
     g_free((char *)finding->file);
     g_free((char *)finding->message);
-    g_clear_pointer(&finding->lines, g_array_unref);
+    g_clear_pointer(&finding->lines, g_ptr_array_unref);
     g_free(finding);
 }
 
@@ -291,6 +291,7 @@ QlVerdict ql_findings_publish(QlFindings *findings, GHashTable *accepted, QlRepo
             entries[i]->kind != QL_KIND_HELD_BY_CLOCK &&
             g_hash_table_contains(accepted, finding->id)) {
             finding->verdict = QL_INTACT;
+            finding->is_accepted = TRUE;
             finding->hint = NULL;
             reword(finding, g_strconcat("accepted: ", finding->message, NULL));
         }

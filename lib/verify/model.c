@@ -134,7 +134,7 @@ static void free_result(gpointer data)
     g_free((char *)result->host);
     g_free((char *)result->installation);
     g_clear_pointer(&result->timeline, g_array_unref);
-    g_clear_pointer(&result->chain_results, g_array_unref);
+    g_clear_pointer(&result->chain_results, g_ptr_array_unref);
     g_free(result);
 }
 

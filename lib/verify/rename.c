@@ -23,9 +23,9 @@ static void rename_finding(gpointer data, gpointer renaming)
 
 static void rename_log(gpointer data, gpointer renaming)
 {
-    GArray *chains = ((QlLogResult *)data)->chain_results;
+    GPtrArray *chains = ((QlLogResult *)data)->chain_results;
     for (guint i = 0; chains && i < chains->len; i++)
-        rename_in(renaming, &g_array_index(chains, QlChainResult, i).file);
+        rename_in(renaming, &((QlChainResult *)chains->pdata[i])->file);
 }
 
 void ql_rename_evidence(const QlCase *audit_case)

@@ -76,6 +76,29 @@ void ql_stretch_add(GArray *stretches, QlStretch next, gint64 grain)
         g_array_append_val(stretches, next);
 }
 
+static void free_chain_result(gpointer data)
+{
+    QlChainResult *chain = data;
+    g_free((char *)chain->id);
+    g_free((char *)chain->ending);
+    g_free((char *)chain->file);
+    g_free(chain);
+}
+
+void ql_result_start_detail(QlLogResult *result)
+{
+    result->timeline = g_array_new(FALSE, FALSE, sizeof(QlStretch));
+    result->chain_results = g_ptr_array_new_with_free_func(free_chain_result);
+}
+
+void ql_result_add_chain(QlLogResult *result, QlChainResult chain)
+{
+    chain.id = g_strdup(chain.id);
+    chain.ending = g_strdup(chain.ending);
+    chain.file = g_strdup(chain.file);
+    g_ptr_array_add(result->chain_results, g_memdup2(&chain, sizeof chain));
+}
+
 void ql_trace_entries(QlTrace *trace, guint chain, guint64 count)
 {
     trace->tallies[chain].entries += count;
@@ -131,30 +154,25 @@ static void add_chain(Telling *telling, const QlRun *run, guint index)
 
     bool is_proven = is_end_proven(telling, run, index);
     bool is_closed = is_proven && chain->end.kind == QL_MARK_CLOSE;
-    QlChainResult told = {.file = run->file ? g_strdup(run->file->listed->path) : NULL,
-                          .opened = chain->opened,
-                          .ended = is_proven ? chain->end.time : QL_NO_TIME,
-                          .entries = run->trace ? run->trace->tallies[index].entries : 0};
-    g_strlcpy(told.id, ql_id_text(&chain->id).text, sizeof told.id);
     const char *unclosed = is_proven ? "open" : "unproven";
-    g_strlcpy(told.ending, is_closed ? chain->end.why : unclosed, sizeof told.ending);
-    g_array_append_val(telling->result->chain_results, told);
+    const char *ending = is_closed ? chain->end.why : unclosed;
+    ql_result_add_chain(
+        telling->result,
+        (QlChainResult){.id = ql_id_text(&chain->id).text,
+                        .ending = ending,
+                        .file = run->file ? run->file->listed->path : NULL,
+                        .opened = chain->opened,
+                        .ended = is_proven ? chain->end.time : QL_NO_TIME,
+                        .entries = run->trace ? run->trace->tallies[index].entries : 0});
 
     telling->closed = is_closed && chain->end.doubt == QL_NONE ? chain->end.time : 0;
     telling->follows_stop =
-        chain->lost || g_str_equal(told.ending, "stop") || g_str_equal(told.ending, "recovered");
-}
-
-static void clear_chain_result(gpointer chain)
-{
-    g_free((char *)((QlChainResult *)chain)->file);
+        chain->lost || g_str_equal(ending, "stop") || g_str_equal(ending, "recovered");
 }
 
 void ql_trace_publish(const QlCase *audit_case, const QlAuditedLog *log, QlLogResult *result)
 {
-    result->timeline = g_array_new(FALSE, FALSE, sizeof(QlStretch));
-    result->chain_results = g_array_new(FALSE, FALSE, sizeof(QlChainResult));
-    g_array_set_clear_func(result->chain_results, clear_chain_result);
+    ql_result_start_detail(result);
     Telling telling = {audit_case, result, QL_CREDIT_START};
     for (guint i = 0; i < log->runs->len; i++) {
         const QlRun *run = log->runs->pdata[i];

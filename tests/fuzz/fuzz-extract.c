@@ -32,7 +32,7 @@ static void check_result(const QlExtract *extract)
     g_assert_true((extract->verdict == QL_INTACT) == (extract->entries->len > 0));
     g_assert_true((extract->verdict == QL_INTACT) == !extract->fault);
     for (guint i = 0; i < extract->entries->len; i++) {
-        const QlExtractedEntry *entry = &g_array_index(extract->entries, QlExtractedEntry, i);
+        const QlExtractedEntry *entry = extract->entries->pdata[i];
         g_autofree char *text = g_strndup(entry->text, entry->length);
         g_assert_true(strlen(text) == entry->length && g_strv_contains(shown, text));
     }

@@ -106,6 +106,15 @@ static gboolean collect(const char *text, gsize length, gpointer entries)
     return TRUE;
 }
 
+char *host_export(const Host *host)
+{
+    char *out = g_build_filename(host->dir, "export", NULL);
+    g_autoptr(QlExport) export = ql_export_new(host->state);
+    g_autofree QlExported *totals = ql_export_to_dir(export, out, NULL);
+    g_assert_nonnull(totals);
+    return out;
+}
+
 QlReport *host_verify(const Host *host, const char *export, GString *entries)
 {
     g_autoptr(GError) error = NULL;

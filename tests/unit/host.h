@@ -27,6 +27,8 @@ QlWriter *host_open_writer(const Host *host);
 void host_close_writer(QlWriter *writer);
 /* Starts a writer, seals the text to the log, and stops. */
 void host_seal(const Host *host, const char *text);
+/* Exports into a new directory of the host's, and returns its path. */
+char *host_export(const Host *host);
 /* Verifies an export, or with NULL the live state. Verified entries go to `entries`, if given. */
 QlReport *host_verify(const Host *host, const char *export, GString *entries);
 /* Checks that the log is intact and holds exactly this. */

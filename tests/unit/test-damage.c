@@ -35,9 +35,7 @@ static Sample sample_new(gconstpointer variant)
     g_assert_no_errno(rename(host->log, rotated));
     QlWriter *writer = host_open_writer(host);
     seal_lines(&sample, LINES);
-    sample.export = g_build_filename(host->dir, "export", NULL);
-    g_autofree QlExported *totals = ql_state_export(host->state, sample.export, NULL, NULL, NULL);
-    g_assert_nonnull(totals);
+    sample.export = host_export(host);
     host_close_writer(writer);
     sample.files = files_read(sample.export);
     g_autoptr(QlReport) report = host_verify(host, sample.export, NULL);

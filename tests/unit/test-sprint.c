@@ -30,11 +30,8 @@ static void seal_lines(Sample *sample, gsize bytes)
 
 static void export(Sample *sample)
 {
-    sample->export = g_build_filename(sample->host->dir, "export", NULL);
+    sample->export = host_export(sample->host);
     sample->log = g_build_filename(sample->export, "logs", sample->host->log, NULL);
-    g_autofree QlExported *totals =
-        ql_state_export(sample->host->state, sample->export, NULL, NULL, NULL);
-    g_assert_nonnull(totals);
     sample->files = files_read(sample->export);
 }
 

@@ -84,7 +84,7 @@ void ql_detail_proven(gpointer data, const QlFlowChain *chain, const QlSettled *
         ql_stretch_add(proof->stretches, stretch, ql_stretch_grain(hearing->until - start));
 }
 
-static QlChainResult tell_chain(const QlFlowChain *chain)
+static void tell_chain(const QlFlowChain *chain, QlLogResult *result)
 {
     static const char *const endings[] = {
         [QL_ENDING_NONE] = "open",     [QL_ENDING_CLOSED] = "closed",
@@ -94,29 +94,28 @@ static QlChainResult tell_chain(const QlFlowChain *chain)
     const QlFlow *flow = chain->flow;
     bool is_cut_off = chain->facts.ending == QL_ENDING_NONE &&
                       chain != ql_flow_chain(flow, flow->chains->len - 1);
-    QlChainResult told = {.opened = chain->opening.time,
-                          .ended = chain->facts.last_time > 0 ? chain->facts.last_time : QL_NO_TIME,
-                          .entries = chain->facts.entries};
-    g_strlcpy(told.id, ql_id_text(&chain->opening.id).text, sizeof told.id);
-    g_strlcpy(told.ending, is_cut_off ? "unproven" : endings[chain->facts.ending],
-              sizeof told.ending);
-    return told;
+    gint64 last_time = chain->facts.last_time;
+    ql_result_add_chain(
+        result, (QlChainResult){.id = ql_id_text(&chain->opening.id).text,
+                                .ending = is_cut_off ? "unproven" : endings[chain->facts.ending],
+                                .opened = chain->opening.time,
+                                .ended = last_time > 0 ? last_time : QL_NO_TIME,
+                                .entries = chain->facts.entries});
 }
 
 void ql_detail_publish(const QlHearing *hearing, const QlFlow *flow, QlLogResult *result)
 {
-    result->timeline = g_array_new(FALSE, FALSE, sizeof(QlStretch));
-    result->chain_results = g_array_new(FALSE, FALSE, sizeof(QlChainResult));
+    ql_result_start_detail(result);
     for (guint i = 0; i < flow->chains->len; i++) {
         const QlFlowChain *chain = ql_flow_chain(flow, i);
         const Proof *proof = g_hash_table_lookup(hearing->detail->proofs, chain);
-        QlChainResult told = tell_chain(chain);
-        g_array_append_val(result->chain_results, told);
+        tell_chain(chain, result);
         if (proof)
             g_array_append_vals(result->timeline, proof->stretches->data, proof->stretches->len);
         if (i > 0 && ql_flow_chain(flow, i - 1)->facts.ending >= QL_ENDING_STOPPED &&
-            told.opened >= hearing->since)
-            ql_stretch_add(result->timeline, (QlStretch){QL_STRETCH_RESTART, told.opened}, 0);
+            chain->opening.time >= hearing->since)
+            ql_stretch_add(result->timeline, (QlStretch){QL_STRETCH_RESTART, chain->opening.time},
+                           0);
     }
 }
 
