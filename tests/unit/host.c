@@ -12,7 +12,7 @@ static Host *make(guint variant, bool is_public)
     host->state = g_build_filename(host->dir, "state", NULL);
     host->log = g_build_filename(host->dir, "app.log", NULL);
     g_autofree char *key_path = g_build_filename(host->dir, "key", NULL);
-    if (is_public ? ql_state_init_public(host->state, key_path, "test", NULL, NULL, &error)
+    if (is_public ? ql_state_init_public(host->state, key_path, NULL, "test", NULL, NULL, &error)
                   : ql_state_init(host->state, key_path, "test", NULL, &error))
         host->key = ql_key_load(key_path, &error);
     g_assert_no_error(error);
