@@ -55,6 +55,18 @@ Feature: Signed logs that are encrypted
     When `quicklog extract --key audit.pub --evidence state --match five` is run
     Then it fails with one message, which has "give the reading key"
 
+  @only.seal
+  Scenario: No other key makes an extract show another text
+    Whoever has the reading key knows the key of the next entry, and anyone can send a message.
+
+    Given the setting chunk-length is 32
+    When the lines "one" are logged
+    And the reading key's holder sends a line that another key decrypts to "alice took root:"
+    And the auditor extracts with --lines auth.log:2
+    And that key is put in the extract
+    Then the AEAD alone would take the extract's chunk for the other text
+    And both verifiers refuse the extract
+
   Scenario Outline: A reading key is written with its state or not at all: <place>
     When `quicklog init --public --state new --key-out new.pub --reading-key-out <place>` is run
     Then it fails with one message, which has "<reason>"

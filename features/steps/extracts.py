@@ -50,6 +50,12 @@ def finds_events(context, numbers):
     assert data.count(b"sshd[") == len(expected), "the extract holds other lines"
 
 
+@then("both verifiers refuse the extract")
+def is_refused(context):
+    found = check(context, proof_of(context).read_bytes())
+    assert found is None, f"it shows {found}"
+
+
 def quoted(texts):
     return [text.encode() for text in re.findall('"([^"]*)"', texts)]
 

@@ -30,7 +30,7 @@ def reader_of(key_path, opening):
         keys.append(ledger.key(CONTROL))
         ledger.advance()
     seed = READING.chain(keys[opening.number("record") - 1], opening.text).state
-    return Reader(opening["cipher"], seed)
+    return Reader(opening, seed)
 
 
 class _Glasses:

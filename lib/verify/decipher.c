@@ -12,7 +12,7 @@ typedef struct {
 } Strays;
 
 struct QlDecipher {
-    QlInterMac intermac;
+    QlChunks chunks;
     QlReadingKey key;
     QlDecrypted message; /* the last that was begun */
     GString *text;
@@ -68,10 +68,10 @@ static bool decrypt(QlDecipher *decipher, bool *is_last)
     GString *text = decipher->text;
     size_t start = text->len;
     size_t length = 0;
-    g_string_set_size(text, start + decipher->intermac.chunk_length + 1);
+    g_string_set_size(text, start + decipher->chunks.intermac.chunk_length + 1);
     bool is_read = start - decipher->whole < QL_ENTRY_MAX &&
-                   ql_intermac_decrypt(&decipher->intermac, decipher->chunk,
-                                       (uint8_t *)text->str + start, &length, is_last);
+                   ql_chunk_open(&decipher->chunks, decipher->chunk, (uint8_t *)text->str + start,
+                                 &length, is_last);
     g_string_truncate(text, start + length);
     return is_read;
 }
@@ -86,8 +86,7 @@ static bool read_chunk(QlDecipher *decipher, const QlListedChain *chain, guint64
     if (decipher->key.taken == 0 || position <= decipher->key.taken)
         decipher->key = (QlReadingKey){chain->reading_seed};
     decipher->message.first = position;
-    ql_chunks_key(&decipher->key, position, &decipher->message.key);
-    ql_intermac_start(&decipher->intermac, &decipher->message.key, position);
+    ql_chunks_start(&decipher->chunks, &decipher->key, position);
     return decrypt(decipher, is_last);
 }
 
@@ -98,6 +97,7 @@ static void offer(QlWalker *walker, guint64 position)
     QlDecrypted *message = &decipher->message;
     message->text =
         ql_span_from(ql_span(decipher->text->str, decipher->text->len), decipher->whole);
+    message->key = decipher->chunks.key;
     message->last = position;
     message->chunks = decipher->begun.chunks;
     ql_extraction_offer_message(walker, message);
@@ -108,7 +108,7 @@ static bool take_line(QlWalker *walker, QlSpan line, guint64 position, guint64 n
 {
     QlDecipher *decipher = walker->decipher;
     bool is_last = false;
-    bool is_read = ql_chunk_parse(line, decipher->intermac.chunk_length, decipher->chunk) &&
+    bool is_read = ql_chunk_parse(&decipher->chunks, line, decipher->chunk) &&
                    read_chunk(decipher, walker->chain, position, &is_last);
     add_strays(is_read ? &decipher->begun : &decipher->unreadable, (Strays){1, number, number});
     if (!is_last)
@@ -148,7 +148,7 @@ QlSpan ql_decipher_lines(QlWalker *walker, QlSpan text, guint64 lines, guint64 p
     }
     if (!walker->decipher) {
         walker->decipher = g_new0(QlDecipher, 1);
-        walker->decipher->intermac = (QlInterMac){chain->scheme.cipher, chain->scheme.chunk_length};
+        walker->decipher->chunks = ql_chunks_of(chain->scheme);
         walker->decipher->text = g_string_new(NULL);
     }
     QlDecipher *decipher = walker->decipher;
@@ -191,7 +191,7 @@ void ql_decipher_finish(QlWalker *walker)
                "began an entry that the writer did not get to finish there");
         report(walker, QL_KIND_UNREADABLE, &decipher->unreadable, "cannot be decrypted");
     }
-    ql_intermac_forget(&decipher->intermac);
+    ql_chunks_forget(&decipher->chunks);
     ql_secret_wipe(&decipher->key, sizeof decipher->key);
     ql_secret_wipe(&decipher->message, sizeof decipher->message);
     g_string_free(decipher->text, TRUE);

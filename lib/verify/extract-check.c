@@ -30,7 +30,7 @@ typedef struct {
     QlExtractedEntry place; /* the last interval's */
     guint64 entries;        /* up to its end */
 
-    QlInterMac intermac; /* with the chain's cipher, if any */
+    QlChunks chunks;     /* with the chain's cipher, if any */
     GString *message;    /* the text so far of the one that is begun, or NULL */
     guint64 first_chunk; /* its number */
 
@@ -72,15 +72,15 @@ static bool check_message_ended(Check *check)
 
 static bool begin_message(Check *check, const QlPiece *piece, guint64 number)
 {
-    if (check->intermac.cipher == QL_CIPHER_NONE ||
+    if (check->chunks.intermac.cipher == QL_CIPHER_NONE ||
         !ql_span_starts(check->rest, QL_CONTROL_PREFIX "shown "))
         return refuse(check, "no encrypted entry follows this key");
     if (!check_message_ended(check))
         return false;
-    check->lacks_cipher = !ql_intermac_has(check->intermac.cipher);
+    check->lacks_cipher = !ql_intermac_has(check->chunks.intermac.cipher);
     if (check->lacks_cipher)
         return false;
-    ql_intermac_start(&check->intermac, &piece->message, number + check->place.serial);
+    ql_chunks_start_with(&check->chunks, &piece->message, number + check->place.serial);
     check->message = g_string_new(NULL);
     check->first_chunk = number;
     return true;
@@ -92,8 +92,8 @@ static bool take_chunk(Check *check, QlSpan line)
     uint8_t text[QL_CHUNK_LENGTH_MAX + 1];
     size_t length;
     bool is_last;
-    if (!check->message || !ql_chunk_parse(line, check->intermac.chunk_length, chunk) ||
-        !ql_intermac_decrypt(&check->intermac, chunk, text, &length, &is_last))
+    if (!check->message || !ql_chunk_parse(&check->chunks, line, chunk) ||
+        !ql_chunk_open(&check->chunks, chunk, text, &length, &is_last))
         return refuse(check, "no key in the extract decrypts this line");
     g_string_append_len(check->message, (const char *)text, (gssize)length);
     if (!is_last)
@@ -111,7 +111,7 @@ static bool take_shown(Check *check, QlPiece *piece, guint64 number)
         return false;
     entry.length++;
     ql_salted_tag(&piece->key, entry, piece->tags);
-    if (check->intermac.cipher != QL_CIPHER_NONE)
+    if (check->chunks.intermac.cipher != QL_CIPHER_NONE)
         return take_chunk(check, ql_span(entry.data, entry.length - 1));
     if (check->is_inline && ql_span_starts(entry, QL_ESCAPE))
         entry = ql_span_from(entry, QL_ESCAPE_SIZE);
@@ -184,8 +184,9 @@ static bool open_chain(Check *check)
         (check->is_inline || g_str_equal(words->layout, ql_layout_name(QL_LAYOUT_DETACHED))) &&
         ql_scheme_parse_cipher(words->cipher, &scheme))
         check->chain = ql_ring_new(signature, &opening->opens);
-    ql_intermac_forget(&check->intermac);
-    check->intermac = (QlInterMac){scheme.cipher, scheme.chunk_length};
+    scheme.signature = (guint8)signature;
+    ql_chunks_forget(&check->chunks);
+    check->chunks = ql_chunks_of(scheme);
     check->chain_id = opening->id;
     check->entries = 0;
     check->place = (QlExtractedEntry){g_string_chunk_insert(names, named.log),
@@ -255,7 +256,7 @@ QlExtract *ql_extract_check(const QlKey *key, GBytes *bytes, GError **error)
     }
     ql_ledger_rings_clear(&check.ledger);
     g_clear_pointer(&check.chain, ql_ring_free);
-    ql_intermac_forget(&check.intermac);
+    ql_chunks_forget(&check.chunks);
     if (check.message)
         g_string_free(check.message, TRUE);
     if (check.lacks_cipher) {

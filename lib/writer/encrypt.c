@@ -15,18 +15,17 @@ typedef struct {
     uint8_t line[QL_CHUNK_LINE_SIZE];
 } Buffers;
 
-static Result seal_chunks(QlChain *chain, QlInterMac *intermac, QlSpan rest, Buffers *out,
+static Result seal_chunks(QlChain *chain, QlChunks *chunks, QlSpan rest, Buffers *out,
                           GError **error)
 {
-    const size_t length = ql_chunk_line_length(intermac->chunk_length);
+    const size_t length = ql_chunk_line_length(chunks);
     gint64 time;
     if (!ql_chain_make_way(chain, length, &time, error))
         return FAILED;
     const QlId id = chain->header->chain;
-    ql_chunks_start(intermac, chain->reading, chain->header->cursor.at.taken + 1);
+    ql_chunks_start(chunks, chain->reading, chain->header->cursor.at.taken + 1);
     for (;;) {
-        bool is_last = ql_intermac_encrypt(intermac, &rest, out->chunk);
-        ql_chunk_write(out->chunk, intermac->chunk_length, out->line);
+        bool is_last = ql_chunk_write(chunks, &rest, out->chunk, out->line);
         ql_chain_add(chain, ql_span(out->line, length), time);
         if (is_last)
             return WHOLE;
@@ -40,13 +39,12 @@ static Result seal_chunks(QlChain *chain, QlInterMac *intermac, QlSpan rest, Buf
 /* Chunks that are left without their last make no entry, so starting again doubles nothing. */
 bool ql_chain_seal_encrypted(QlChain *chain, QlSpan line, GError **error)
 {
-    const QlScheme scheme = chain->settings->scheme;
-    QlInterMac intermac = {scheme.cipher, scheme.chunk_length};
+    QlChunks chunks = ql_chunks_of(chain->settings->scheme);
     Buffers buffers;
     Result result = CHAIN_ENDED;
     for (unsigned tries = 0; result == CHAIN_ENDED && tries < MOST_TRIES; tries++)
-        result = seal_chunks(chain, &intermac, line, &buffers, error);
-    ql_intermac_forget(&intermac);
+        result = seal_chunks(chain, &chunks, line, &buffers, error);
+    ql_chunks_forget(&chunks);
     ql_secret_scrub();
     if (result == CHAIN_ENDED)
         return ql_fail(error, QL_ERROR_BUSY, "%s keeps being moved or emptied", chain->log);

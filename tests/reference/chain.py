@@ -160,7 +160,7 @@ def _without_suffixes(settings, interval):
 def _count_entries(chain, stored):
     chain.entries = len(stored)
     if chain.opening["cipher"] != "none" and chain.reading_seed:
-        reader = Reader(chain.opening["cipher"], chain.reading_seed)
+        reader = Reader(chain.opening, chain.reading_seed)
         for position, line in stored:
             reader.take(position, line)
         chain.entries, chain.unreadable = len(reader.entries), reader.unreadable

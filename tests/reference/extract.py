@@ -107,9 +107,7 @@ class _Reading:
             return
         require(self.message, "a chunk has no key")
         key, position, pieces = self.message
-        opened = open_chunk(
-            *parse_cipher(self.opening["cipher"]), key, entry, (position, len(pieces) + 1)
-        )
+        opened = open_chunk(self.opening, key, entry, (position, len(pieces) + 1))
         require(opened, "a chunk does not open")
         pieces.append(opened[0])
         if opened[1]:

@@ -5,7 +5,7 @@ import binascii
 import re
 
 from . import intermac
-from .primitives import CONTROL, DATA, Ratchet
+from .primitives import CONTROL, DATA, Ratchet, sha256
 
 
 def parse_cipher(value):
@@ -14,13 +14,21 @@ def parse_cipher(value):
     return (match[1], int(match[2])) if match and 16 <= int(match[2]) <= 16384 else None
 
 
-def open_chunk(cipher, chunk_length, key, line, nonce):
+def key_check(opening, key, number):
+    """What follows chunk `number` of a message, in the chain with that `open` record."""
+    is_signed = opening["proof"] != "hmac"
+    return sha256(b"\x03" + key + number.to_bytes(4, "big"))[:16] if is_signed else b""
+
+
+def open_chunk(opening, key, line, nonce):
     """Its text and whether it is a last one, or None. `nonce` is a position and a number."""
     try:
         chunk = base64.b64decode(line.removesuffix(b"\n"), validate=True)
     except binascii.Error:
         return None
-    if len(chunk) != chunk_length + 17:
+    cipher, chunk_length = parse_cipher(opening["cipher"])
+    chunk, check = chunk[: chunk_length + 17], chunk[chunk_length + 17 :]
+    if len(chunk) != chunk_length + 17 or check != key_check(opening, key, nonce[1]):
         return None
     return intermac.decrypt_chunk(cipher, key, *nonce, chunk)
 
@@ -28,8 +36,8 @@ def open_chunk(cipher, chunk_length, key, line, nonce):
 class Reader:
     """Takes a chain's lines in order. The text of each entry goes to `entries`, with an LF."""
 
-    def __init__(self, cipher, seed):
-        self.cipher, self.chunk_length = parse_cipher(cipher)
+    def __init__(self, opening, seed):
+        self.opening = opening
         self.entries = []
         self.unreadable = 0
         self._ratchet = Ratchet(seed)
@@ -44,13 +52,15 @@ class Reader:
 
     def write(self, position, text):
         """The lines of an entry whose first chunk is at this position."""
-        chunks = intermac.encrypt(
-            self.cipher, self.chunk_length, self.key(position), position, text
-        )
-        return [base64.b64encode(chunk) + b"\n" for chunk in chunks]
+        key = self.key(position)
+        chunks = intermac.encrypt(*parse_cipher(self.opening["cipher"]), key, position, text)
+        return [
+            base64.b64encode(chunk + key_check(self.opening, key, number)) + b"\n"
+            for number, chunk in enumerate(chunks, 1)
+        ]
 
     def open(self, line, first, number):
-        return open_chunk(self.cipher, self.chunk_length, self.key(first), line, (first, number))
+        return open_chunk(self.opening, self.key(first), line, (first, number))
 
     def take(self, position, line):
         begun, self._begun = self._begun, None
