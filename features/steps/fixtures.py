@@ -92,8 +92,8 @@ def changed_bytes_are_seen(context, count):
     host = context.host
     logs = {path: f"{path.name.partition('.log')[0]}.log" for path in host.log_dir.iterdir()}
     for record in state.records(host.state, "open"):
-        if record.fields["layout"] == "detached":
-            logs[host.state / "chains" / record.fields["chain"]] = record.fields["log"]
+        if (tag_file := host.state / "chains" / record.fields["chain"]).exists():
+            logs[tag_file] = record.fields["log"]
     logs |= {path: next(iter(context.fixture.logs)) for path in state.volumes(host.state)}
     assert len(logs) == count, len(logs)
     for path, log in logs.items():
@@ -153,7 +153,7 @@ def is_sent_its_file(context):
 @then("some fixture has a log of each scheme, in each mode and layout that it can have")
 def each_variant_is_frozen(context):
     frozen = [
-        ("public.key" in contents["audit"], log["settings"])
+        (fixture.with_name("public.key").exists(), log["settings"])
         for fixture in fixtures.FIXTURES.glob(f"*/*/{fixtures.CONTENTS}")
         for contents in [fixtures.contents_of(fixture.parent)]
         for log in contents.get("logs", {}).values()
