@@ -195,6 +195,11 @@ Feature: Memory between audits
       | : > web1.anchor                           | not an anchor |
       | cp audit.key web1.anchor                  | not an anchor |
 
+  Scenario: An anchor that has been through Windows and an editor still remembers
+    When `cp web1.anchor before; { sed 's/$/ \r/' before; printf '\r\n '; } > web1.anchor` succeeds
+    And `quicklog verify --key audit.key --evidence export-1 --anchor web1.anchor` succeeds
+    And `cmp before web1.anchor` succeeds
+
   Scenario: A write that fails leaves the old anchor whole
     When 5 lines are sealed today
     And `cp web1.anchor before; ulimit -f 0; quicklog verify --key audit.key --evidence state --anchor web1.anchor` is run

@@ -31,6 +31,24 @@ static bool lock_draft(QlAnchorFile *file, GError **error)
     return true;
 }
 
+/* Undoes what version control, mail or an editor may do to line ends. Returns the new length, which
+ * can be one more. */
+static size_t mend_line_ends(char *text, size_t length)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i <= length; i++) {
+        if (i < length && text[i] != '\n' && text[i] != '\r') {
+            text[kept++] = text[i];
+            continue;
+        }
+        while (kept > 0 && g_ascii_isspace(text[kept - 1]))
+            kept--;
+        if (kept > 0)
+            text[kept++] = '\n';
+    }
+    return kept;
+}
+
 static bool load(QlAnchorFile *file, GError **error)
 {
     struct stat status;
@@ -42,7 +60,7 @@ static bool load(QlAnchorFile *file, GError **error)
     ssize_t length = text ? ql_file_read(fd, text, size) : -1;
     if (length < 0)
         return ql_fail_errno(error, "cannot read the anchor %s", file->path);
-    file->anchor = ql_anchor_parse(ql_span(text, (size_t)length), error);
+    file->anchor = ql_anchor_parse(ql_span(text, mend_line_ends(text, (size_t)length)), error);
     if (!file->anchor)
         g_prefix_error(error, "cannot use the anchor %s: ", file->path);
     return file->anchor != NULL;
