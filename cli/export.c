@@ -57,13 +57,22 @@ static bool take_stdout(int *stream, GError **error)
            fail(error, QL_ERROR_IO, "cannot write to standard output: %s", g_strerror(errno));
 }
 
+static bool check_dir_name(const char *out, GError **error)
+{
+    return !g_str_has_suffix(out, ".tar") ||
+           fail(error, QL_ERROR_USAGE,
+                "--out makes a directory; for a tar, leave it out and end the command with '> %s'",
+                out);
+}
+
 static int run(const Args *args, GError **error)
 {
     const char *out = args_value(args, "out", "-");
     bool is_stream = g_str_equal(out, "-");
     int stream = -1;
     g_autoptr(QlExport) request = ql_export_new(args_value(args, "state", QL_DEFAULT_STATE_DIR));
-    if ((is_stream && !take_stdout(&stream, error)) || !configure(request, args, error))
+    if (!(is_stream ? take_stdout(&stream, error) : check_dir_name(out, error)) ||
+        !configure(request, args, error))
         return EXIT_ERROR;
     g_autofree QlExported *exported = is_stream ? ql_export_to_tar(request, stream, error)
                                                 : ql_export_to_dir(request, out, error);

@@ -111,6 +111,9 @@ void report_print_text(FILE *stream, const QlReport *report)
         print_line(stream, "host %s, installation %s", report->host, report->installation);
     if (report->challenge)
         print_line(stream, "challenge answered: %s", report->challenge);
+    if (report->verdict == QL_INTACT && report->logs->len == 0)
+        print_line(stream, "no log was checked; if there should be one, see that the daemon has "
+                           "loaded the configuration that seals it, and has had a message for it");
     for (guint i = 0; i < report->logs->len; i++)
         print_log(stream, report->logs->pdata[i]);
     print_section(stream, report->findings);

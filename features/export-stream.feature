@@ -119,6 +119,15 @@ Feature: An export as a tar stream
       | tar -C state -c .           |
       | gzip -c web1.tar \| head -c 900 |
 
+  Scenario: The empty file that a failed export leaves is named as such
+    When `touch failed.tar; quicklog verify --key audit.key --evidence failed.tar` is run
+    Then it fails with one message, which has "it is empty"
+
+  Scenario: --out makes no directory that is named like a tar
+    When `quicklog export --state state --out web2.tar` is run
+    Then it fails with one message, which has "> web2.tar"
+    And nothing exists at web2.tar
+
   Scenario: The unpacked logs go even if the command is killed
     When verify is killed while it unpacks web1.tar into tmp
     Then tmp comes to be empty

@@ -127,8 +127,17 @@ static bool open_archive(Unpacking *unpacking, int fd, GError **error)
             archive_read_support_filter_zstd(archive) == ARCHIVE_OK &&
             archive_read_support_filter_bzip2(archive) == ARCHIVE_OK &&
             archive_read_support_format_tar(archive) == ARCHIVE_OK &&
+            archive_read_support_format_empty(archive) == ARCHIVE_OK &&
             archive_read_open_fd(archive, fd, CHUNK) == ARCHIVE_OK) ||
            fail_to_parse(unpacking, error);
+}
+
+static bool check_not_empty(const Unpacking *unpacking, GError **error)
+{
+    return archive_format(unpacking->archive) != ARCHIVE_FORMAT_EMPTY ||
+           ql_fail(error, QL_ERROR_IO,
+                   "it is empty, as when the export or the login failed; export again, and read "
+                   "what that prints");
 }
 
 static bool set_limits(Unpacking *unpacking, guint64 max_size, GError **error)
@@ -167,7 +176,8 @@ char *ql_export_unpack(int fd, const char *dir, guint64 max_size, GError **error
 {
     Unpacking unpacking = {archive_read_new(), dir};
     bool is_unpacked = set_limits(&unpacking, max_size, error) &&
-                       open_archive(&unpacking, fd, error) && take_members(&unpacking, error);
+                       open_archive(&unpacking, fd, error) && take_members(&unpacking, error) &&
+                       check_not_empty(&unpacking, error);
     archive_read_free(unpacking.archive);
     return is_unpacked ? find_export(dir, error) : NULL;
 }
