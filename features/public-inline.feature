@@ -50,6 +50,27 @@ Feature: Signed logs with their proofs inline
       | changed, at first | sed -i 1s/offset=0/offset=1/               |
       | changed, later    | sed -i '/ pos=9 /s/ first=[^ ]*/ first=00000000/' |
 
+  Scenario Outline: In <mode> mode, a checkpoint that only the log has lost costs <cost> lines
+    Given the settings mode=<mode> sign-delay=0
+    When 9 lines are logged
+    And the writer stops
+    And `sed -i '/^#ql1 checkpoint .* pos=7 /d' log/auth.log` succeeds
+    And the host is audited
+    Then the verdict is tampered
+    And <verified> entries are verified
+
+    Examples:
+      | mode      | cost | verified |
+      | tags      | no   | 9        |
+      | aggregate | its  | 8        |
+
+  Scenario: An extract needs the evidence's copy
+    When 3 lines are logged
+    And the writer stops
+    And `sed -i 2,\$d state/chains/*` succeeds
+    And the auditor extracts with --lines auth.log:2
+    Then it fails with one message, which has "lacks a signature that the extract needs"
+
   Scenario: A changed tag in the evidence's copy is found
     When 5 lines are logged
     And the writer stops
@@ -74,3 +95,4 @@ Feature: Signed logs with their proofs inline
     And `quicklog verify --json --key audit.key log/auth.log` is run
     Then the verdict is incomplete
     And the only finding is of kind no-evidence
+    And its output has "only the ledger leads from a public key"

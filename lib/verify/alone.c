@@ -46,6 +46,16 @@ static void add_chain(Reading *reading, QlFile *file, QlListedChain *chain, cons
     ql_run_add(file->run, chain);
 }
 
+static const char *obstacle_of(const QlCase *audit_case, const QlFile *file)
+{
+    if (ql_key_is_public(audit_case->audit->key))
+        return "only the ledger leads from a public key to a log's signatures, so nothing in it "
+               "can be checked with the key alone";
+    return file->run
+               ? "with the key alone, nothing shows that this is all that was sealed"
+               : "it holds no tags of its own, so nothing in it can be checked with the key alone";
+}
+
 static void read_file(Reading *reading, QlListed *listed)
 {
     QlCase *audit_case = reading->audit_case;
@@ -71,10 +81,7 @@ static void read_file(Reading *reading, QlListed *listed)
     ql_findings_add(
         file->run ? file->run->findings : audit_case->findings,
         &(QlSighting){QL_KIND_NO_EVIDENCE, file->run ? file->run->log->name : NULL, listed->path},
-        "%s",
-        file->run
-            ? "with the key alone, nothing shows that this is all that was sealed"
-            : "it holds no tags of its own, so nothing in it can be checked with the key alone");
+        "%s", obstacle_of(audit_case, file));
 }
 
 static bool read_path(Reading *reading, const char *path, GError **error)

@@ -93,8 +93,8 @@ static bool write_volume(Writing *writing, guint64 volume, QlRoute *records)
 static bool fail_on_change(const Writing *writing, GError **error)
 {
     return ql_fail(error, QL_ERROR_BUSY,
-                   "the evidence in %s changed while it was read, or its signatures disagree; "
-                   "extract from an export that verifies",
+                   "the evidence in %s lacks a signature that the extract needs, has two that "
+                   "disagree, or changed while it was read; extract from an export that verifies",
                    writing->audit_case->evidence->path);
 }
 
