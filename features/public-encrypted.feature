@@ -55,6 +55,12 @@ Feature: Signed logs that are encrypted
     When `quicklog extract --key audit.pub --evidence state --match five` is run
     Then it fails with one message, which has "give the reading key"
 
+  @root @only.seal
+  Scenario: An entry's key does not outlast its key checks
+    Given the setting chunk-length is 32
+    When 5 lines are logged
+    Then the state and the writer hold no key of an encrypted entry
+
   @only.seal
   Scenario: No other key makes an extract show another text
     Whoever has the reading key knows the key of the next entry, and anyone can send a message.

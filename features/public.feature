@@ -57,6 +57,7 @@ Feature: Logs that anyone can verify
       | ed25519        |
       | galindo-garcia |
 
+  @matrix @only.seal @only.tags
   Scenario Outline: Neither the public key nor today's state forges an earlier entry of <scheme>
     The forger gets the tags and the commitment right, so only the signature stands in its way.
 
@@ -95,6 +96,7 @@ Feature: Logs that anyone can verify
       | ed25519        |
       | galindo-garcia |
 
+  @matrix @only.seal @only.tags
   Scenario Outline: Anyone can compute a tag, so one that is not signed proves nothing
     Given the setting checkpoint-every is 10
     And no signature ends an interval early
@@ -168,6 +170,7 @@ Feature: Logs that anyone can verify
     And the host is audited
     Then the verdict is tampered
 
+  @only.detached
   Scenario Outline: <count> lost checkpoints of <scheme> cost little else
     Given the setting signature is <scheme>
     And the setting sign-delay is 0
@@ -221,6 +224,7 @@ Feature: Logs that anyone can verify
     And there is a finding of kind unsupported
     And 5 entries are verified
 
+  @only.detached
   Scenario: An installation with an HMAC does not pass under a public key
     The forger takes the public key's bytes for a seed, which would work if they were a secret.
 

@@ -12,6 +12,7 @@ from reference.signing import ChainSigner, Signer, derive, extract
 from support import memory, state
 from support.forger import checkpoints
 from support.key_history import found_in
+from support.plaintext import reader_of
 
 
 @given("a public host")
@@ -157,6 +158,26 @@ def used_secrets(name, signer, until):
     return used
 
 
+def state_and_memory(host):
+    files = [path.read_bytes() for path in host.state.rglob("*") if path.is_file()]
+    mappings = [each for process in host.writer.processes for each in memory.mappings(process.pid)]
+    return b"".join(files), b"".join(mapping.data for mapping in mappings)
+
+
+@then("the state and the writer hold no key of an encrypted entry")
+def no_used_cipher_key(context):
+    host = context.host
+    wait_for_signatures(host)
+    (opening,), (now,) = state.records(host.state, "open"), state.chain_keys(host.state).values()
+    reader, used = reader_of(host.key, opening), {}
+    for position in range(1, now.taken + 1):
+        key = reader.key(position)
+        used |= dict.fromkeys((key[:16], key[16:]), f"the key of position {position}")
+    for data in state_and_memory(host):
+        assert found_in(data, {now.signer.state: "it"}), "the search misses the signing key"
+        assert not (found := found_in(data, used)), f"found {found}"
+
+
 @then("the state and the writer hold the current signing keys, and no used one")
 def no_used_signing_key(context):
     host, ledger = context.host, state.ledger_keys(context.kept).ratchet
@@ -168,9 +189,7 @@ def no_used_signing_key(context):
     used |= {seed: "the chain's seed"} | used_secrets("the chain", chain, now.signer.serial)
     used |= used_secrets("the ledger", ledger.signer, state.ledger_keys(host.state).ratchet.taken)
     assert chain.serial > (SPANS[IBS] + 1 if chain.scheme == IBS else 2), "too few keys were used"
-    files = [path.read_bytes() for path in host.state.rglob("*") if path.is_file()]
-    mappings = [each for process in host.writer.processes for each in memory.mappings(process.pid)]
-    for data in (b"".join(files), b"".join(m.data for m in mappings)):
+    for data in state_and_memory(host):
         assert found_in(data, {chain.state: "it"}), "the search misses the current key"
         assert not (found := found_in(data, used)), f"found {found}"
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from reference.chain import suffix
 from reference.control import read_from_tag_file
 from reference.primitives import fingerprint
 from reference.series import commitment, line_keys, salted_tag, serial_of, unhex
@@ -17,7 +18,7 @@ def checkpoints(tag_file):
 
 
 class Forgery:
-    """Of an event in the export's one chain, which is in tags mode. The file's size stays."""
+    """Of an event in the export's one chain, which is in tags mode. The files' sizes stay."""
 
     def __init__(self, export, number):
         (self.opening,) = state.records(export, "open")
@@ -29,15 +30,26 @@ class Forgery:
         )
         self.serial = serial_of(self.checkpoint)
         self._lines = events.read(self._log)
-        self.line = self._lines[number - 1] = events.doctored(self._lines[number - 1])
         end = self.checkpoint.number("entries")
         self._before = end - self.checkpoint.number("lines")
-        keys = line_keys(unhex(self.checkpoint.signed["salt"]))
-        self._tags = [salted_tag(next(keys), line) for line in self._lines[self._before : end]]
+        places = [at for at, line in enumerate(self._lines) if not line.startswith(b"#ql1 ")]
+        self._first = places[self._before]
+        keys, self._tags = line_keys(unhex(self.checkpoint.signed["salt"])), []
+        for each in range(self._before + 1, end + 1):
+            self._retag(places[each - 1], each, next(keys), is_forged=each == number)
+
+    def _retag(self, place, number, key, is_forged):
+        is_inline = self.opening["layout"] == "inline"
+        entry = self._lines[place].rpartition(b" ~")[0] + b"\n" if is_inline else self._lines[place]
+        if is_forged:
+            self.line = entry = events.doctored(entry)
+        self._tags.append(salted_tag(key, entry))
+        ending = suffix(number + self.serial, self._tags[-1]) if is_inline else b""
+        self._lines[place] = entry[:-1] + ending + b"\n"
 
     def signed_by(self, signer):
         """The checkpoint that would prove it."""
-        first = fingerprint(self._lines[self._before]).encode()
+        first = fingerprint(self._lines[self._first]).encode()
         text = self.checkpoint.text.replace(self.checkpoint["first"].encode(), first)
         commit = commitment(unhex(self.opening["chain"]), self._before, self._tags)
         proof = self.checkpoint.signed
@@ -47,7 +59,7 @@ class Forgery:
         data, records = self._originals[self._tag_file], b"\x01" + b"\x01".join(self._tags)
         start, end = self._place.start() - len(records), self._place.end()
         self._tag_file.write_bytes(data[:start] + records + checkpoint + b"\n" + data[end:])
-        self._log.write_bytes(b"".join(self._lines))
+        self._log.write_bytes(b"".join(self._lines).replace(self.checkpoint.line, checkpoint))
 
     def undo(self):
         for path, data in self._originals.items():
