@@ -51,9 +51,10 @@ static void catch_signals(void)
     }
 }
 
-static void enter_own_group(G_GNUC_UNUSED gpointer data)
+static void enter_own_group(gpointer mask)
 {
     setpgid(0, 0);
+    sigprocmask(SIG_SETMASK, mask, NULL);
 }
 
 bool child_parse(const Args *args, const char *name, GStrv *words, GError **error)
@@ -82,10 +83,17 @@ bool child_start(const ChildPlan *plan, GError **error)
     g_autoptr(GError) failure = NULL;
     GPid pid;
     catch_signals();
-    if (!g_spawn_async_with_fds(NULL, plan->words, plan->environment, flags, enter_own_group, NULL,
-                                &pid, plan->input, plan->output, plan->errors, &failure))
+    /* A stop that came before the child's group is known would leave it running. */
+    sigset_t all;
+    sigset_t mask;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &mask);
+    if (g_spawn_async_with_fds(NULL, plan->words, plan->environment, flags, enter_own_group, &mask,
+                               &pid, plan->input, plan->output, plan->errors, &failure))
+        group = pid;
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    if (failure)
         return fail(error, QL_ERROR_IO, "%s", failure->message);
-    group = pid;
     reading = plan->reading;
     is_late = false;
     alarm((unsigned)MIN(plan->seconds, G_MAXINT));
