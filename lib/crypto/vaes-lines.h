@@ -256,6 +256,7 @@ static TARGET void tag_lines(QlBlock *state, QlEntries entries, QlBlock *tags, Q
             batch.count = batch.count < LINES_MOST ? batch.count : LINES_MOST;
             batch.count = tag_batch(state, batch, tags, aggregate);
         } else {
+            batch.count = entries.spans->length > QL_XMAC_MAX ? 1 : batch.count;
             kernel_tag_entries(state, batch, tags, aggregate);
         }
         entries.spans += batch.count;
