@@ -25,7 +25,16 @@ from host import VARIANTS, output_of
 
 TARGETS = "entries", "verify", "destination", "slog", "omquicklog", "lmcry", "erasure"
 GROWTH = "connections", "files", "sizes", "ledger"
-PARTS = *TARGETS, *GROWTH, "parser", "mmquicklog", "fleet", "suites", "signatures"
+PARTS = (
+    *TARGETS,
+    *GROWTH,
+    "parser",
+    "mmquicklog",
+    "mmquicklog-copy",
+    "fleet",
+    "suites",
+    "signatures",
+)
 GROUPS = {"targets": TARGETS, "growth": GROWTH}
 ROOT = Path(__file__).resolve().parents[1]
 RULESETS = ("queued", "direct")
@@ -94,6 +103,7 @@ def chosen_senders(arguments: argparse.Namespace) -> list[sender.Sender]:
     known: dict[str, sender.Sender] = {
         "parser": sender.SyslogNgSender(arguments.fetch_limit),
         "mmquicklog": rsyslog_sender.RsyslogSender(),
+        "mmquicklog-copy": rsyslog_sender.CopyingSender(),
     }
     return [each for part, each in known.items() if part in arguments.parts]
 

@@ -47,3 +47,15 @@ class RsyslogSender:
 
     def _forwarding(self, port: int) -> str:
         return FORWARDING.format(ip=LOOPBACK, port=port, queue=IN_MEMORY)
+
+
+class CopyingSender(RsyslogSender):
+    """Gives a tagged copy to another ruleset, which costs more than the usual way."""
+
+    tagged_name = "`mmquicklog` with `ruleset`, and `omfwd`"
+
+    def tagged(self, port: int, host: Host, mode: str) -> str:
+        uplink = f'ruleset(name="uplink" queue.type="direct") {{ {self._forwarding(port)} }}'
+        settings = f'ruleset="uplink" stateDir="{host.state}" mode="{mode}"'
+        tagging = behind_a_queue(f'action(type="mmquicklog" {settings})')
+        return f'module(load="mmquicklog")\n{uplink}\n{tagging}'
