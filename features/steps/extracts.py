@@ -62,11 +62,7 @@ def quoted(texts):
 
 @when("the lines {texts} are logged")
 def lines_logged(context, texts):
-    host = context.host
-    log = host.log()
-    if not host.writer.processes:
-        host.writer.start()
-    host.writer.send(log, quoted(texts))
+    context.host.send(quoted(texts))
 
 
 @then('with the public key alone, both verifiers find exactly "{texts}" in the extract')

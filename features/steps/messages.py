@@ -42,25 +42,18 @@ STARTS = {
 }
 
 
-def send(context, messages):
-    log = context.host.log()
-    if not context.host.writer.processes:
-        context.host.writer.start()
-    context.host.writer.send(log, messages)
-
-
 def as_messages(data):
     return [line.removesuffix(b"\n") for line in split_lines(data)]
 
 
 @when("these kinds of message are logged")
 def kinds_are_logged(context):
-    send(context, [message for row in context.table for message in KINDS[row["kind"]]])
+    context.host.send([message for row in context.table for message in KINDS[row["kind"]]])
 
 
 @when("a first message that starts with {start} is logged")
 def first_message(context, start):
-    send(context, [STARTS[start] + b" and so on"])
+    context.host.send([STARTS[start] + b" and so on"])
 
 
 @when("the host's own log, tags, ledger and snapshot are logged as messages")
@@ -68,23 +61,23 @@ def evidence_is_replayed(context):
     files = sorted(path for path in context.host.export().rglob("*") if path.is_file())
     lines = [line for path in files for line in as_messages(path.read_bytes())]
     assert any(b"#ql1 checkpoint " in line for line in lines), "there is nothing to replay"
-    send(context, [line.rstrip(b"\0") for line in lines])
+    context.host.send([line.rstrip(b"\0") for line in lines])
 
 
 @when("the sample logs are logged")
 def samples_are_logged(context):
     samples = sorted(SAMPLES.glob("*.log"))
     assert samples, f"{SAMPLES} has no log"
-    send(context, [message for path in samples for message in as_messages(path.read_bytes())])
+    context.host.send([message for path in samples for message in as_messages(path.read_bytes())])
 
 
 @when("the same {count:d} lines are logged to three files in turn")
 def same_lines_thrice(context, count):
     messages = context.host.log().new_messages(count)
     for name in ("auth.log.2", "auth.log.1"):
-        send(context, messages)
+        context.host.send(messages)
         context.execute_steps(f"When the log is rotated to {name}")
-    send(context, messages)
+    context.host.send(messages)
 
 
 @given("{name:S} already holds {count:d} unsealed lines")
@@ -115,4 +108,4 @@ def holds_exactly(context, name):
 
 @when("{count:d} lines with CRLF are logged")
 def crlf_lines(context, count):
-    send(context, [message + b"\r" for message in context.host.log().new_messages(count)])
+    context.host.send([message + b"\r" for message in context.host.log().new_messages(count)])

@@ -25,13 +25,9 @@ def reloads(context):
 
 @when("lines of {lengths} bytes are logged")
 def lines_of_lengths(context, lengths):
-    host = context.host
-    log = host.log()
-    if not host.writer.processes:
-        host.writer.start()
     text = b"0123456789abcdefg"
     sizes = map(int, listed(lengths))
-    host.writer.send(log, [(text * (size // len(text) + 1))[:size] for size in sizes])
+    context.host.send([(text * (size // len(text) + 1))[:size] for size in sizes])
 
 
 @then("the ledger's chains have the {field:w} {values}")

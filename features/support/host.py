@@ -71,6 +71,13 @@ class Host:
         arguments += ["--public"] if self.is_public else []
         return self.quicklog("init", *arguments, *options).succeeded()
 
+    def send(self, messages):
+        """To the default log, through a writer that is started if it is not running."""
+        log = self.log()
+        if not self.writer.processes:
+            self.writer.start()
+        self.writer.send(log, messages)
+
     def start_under_load(self, pause=PAUSE):
         """Starts the daemon unless it runs, and loads every log."""
         if not self.logs:
