@@ -2,6 +2,13 @@
 
 #include "print.h"
 
+#include <printbuf.h>
+
+typedef struct {
+    const GPtrArray *items;
+    void (*describe)(json_object *object, gconstpointer item);
+} Each;
+
 /* json-c reports a lack of memory where GLib aborts, and a report must never lose a finding. */
 static void need_memory(bool available)
 {
@@ -17,7 +24,7 @@ static json_object *made(json_object *value)
 
 static json_object *put(json_object *object, const char *name, json_object *value)
 {
-    need_memory(json_object_object_add(object, name, value) == 0);
+    need_memory(json_object_object_add_ex(object, name, value, JSON_C_OBJECT_KEY_IS_CONSTANT) == 0);
     return value;
 }
 
@@ -59,6 +66,40 @@ json_object *put_array(json_object *object, const char *name)
     return put(object, name, made(json_object_new_array()));
 }
 
+static void add_bytes(printbuf *out, const char *bytes, size_t length)
+{
+    need_memory(bytes && printbuf_memappend(out, bytes, (int)length) >= 0);
+}
+
+static int write_each(json_object *array, printbuf *out, int level G_GNUC_UNUSED, int flags)
+{
+    const Each *each = json_object_get_userdata(array);
+    add_bytes(out, "[", 1);
+    for (guint i = 0; i < each->items->len; i++) {
+        json_object *object = made(json_object_new_object());
+        each->describe(object, each->items->pdata[i]);
+        size_t length;
+        const char *text = json_object_to_json_string_length(object, flags, &length);
+        add_bytes(out, ",", i > 0);
+        add_bytes(out, text, length);
+        json_object_put(object);
+    }
+    add_bytes(out, "]", 1);
+    return 0;
+}
+
+static void free_each(json_object *array G_GNUC_UNUSED, void *each)
+{
+    g_free(each);
+}
+
+void put_each(json_object *object, const char *name, const GPtrArray *items,
+              void (*describe)(json_object *object, gconstpointer item))
+{
+    json_object_set_serializer(put_array(object, name), write_each,
+                               g_memdup2(&(Each){items, describe}, sizeof(Each)), free_each);
+}
+
 json_object *append_object(json_object *array)
 {
     return append(array, made(json_object_new_object()));
@@ -73,6 +114,6 @@ void print_json(FILE *stream, json_object *object)
 {
     const char *text = json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE);
     need_memory(text != NULL);
-    print_line(stream, "%s", text);
+    print_as_is(stream, text);
     json_object_put(object);
 }

@@ -44,9 +44,14 @@ void print_judged(FILE *stream, const char *start, QlVerdict verdict, const char
     va_end(arguments);
 }
 
+void print_as_is(FILE *stream, const char *line)
+{
+    note_result(stream, fputs(line, stream) != EOF && fputc('\n', stream) != EOF);
+}
+
 void print_blank_line(FILE *stream)
 {
-    note_result(stream, fputc('\n', stream) != EOF);
+    print_as_is(stream, "");
 }
 
 void print_problem(const char *format, ...)

@@ -14,6 +14,8 @@ void print_line(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
  */
 void print_judged(FILE *stream, const char *start, QlVerdict verdict, const char *word,
                   const char *format, ...) G_GNUC_PRINTF(5, 6);
+/* For a line that is printable already. */
+void print_as_is(FILE *stream, const char *line);
 void print_blank_line(FILE *stream);
 /* On stderr, after the program's name. */
 void print_problem(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -21,15 +21,14 @@ void report_describe_finding(json_object *object, const QlFinding *finding)
     put_text(object, "hint", finding->hint);
 }
 
-static void put_findings(json_object *object, const char *name, const GPtrArray *findings)
+static void describe_finding(json_object *object, gconstpointer item)
 {
-    json_object *array = put_array(object, name);
-    for (guint i = 0; i < findings->len; i++)
-        report_describe_finding(append_object(array), findings->pdata[i]);
+    report_describe_finding(object, item);
 }
 
-static void describe_log(json_object *object, const QlLogResult *log)
+static void describe_log(json_object *object, gconstpointer item)
 {
+    const QlLogResult *log = item;
     put_text(object, "name", log->name);
     put_text(object, "verdict", ql_verdict_name(log->verdict));
     put_count(object, "entries", log->entries);
@@ -53,11 +52,9 @@ void report_print_json(FILE *stream, const QlReport *report, const char *warning
     put_text(object, "installation", report->installation);
     put_text(object, "key_id", report->key_id);
     put_text(object, "challenge", report->challenge);
-    json_object *logs = put_array(object, "logs");
-    for (guint i = 0; i < report->logs->len; i++)
-        describe_log(append_object(logs), report->logs->pdata[i]);
-    put_findings(object, "findings", report->findings);
-    put_findings(object, "notes", report->notes);
+    put_each(object, "logs", report->logs, describe_log);
+    put_each(object, "findings", report->findings, describe_finding);
+    put_each(object, "notes", report->notes, describe_finding);
     json_object *warnings = put_array(object, "warnings");
     if (warning)
         append_text(warnings, warning);

@@ -100,17 +100,27 @@ static bool is_printable(gunichar character)
            type != G_UNICODE_LINE_SEPARATOR && type != G_UNICODE_PARAGRAPH_SEPARATOR;
 }
 
+static const char *skip_printable(const char *text)
+{
+    for (;; text = g_utf8_next_char(text)) {
+        while (*text >= ' ' && *text <= '~')
+            text++;
+        if ((unsigned char)*text < 0x80 || !is_printable(g_utf8_get_char_validated(text, -1)))
+            return text;
+    }
+}
+
 char *ql_text_printable(const char *text)
 {
-    GString *result = g_string_new(NULL);
-    while (*text) {
-        if (is_printable(g_utf8_get_char_validated(text, -1))) {
-            const char *next = g_utf8_next_char(text);
-            g_string_append_len(result, text, next - text);
-            text = next;
-        } else {
-            g_string_append_printf(result, "\\x%02x", (unsigned char)*text++);
-        }
+    const char *end = skip_printable(text);
+    if (!*end)
+        return g_strndup(text, (gsize)(end - text));
+    GString *result = g_string_new_len(text, end - text);
+    while (*end) {
+        g_string_append_printf(result, "\\x%02x", (unsigned char)*end);
+        text = end + 1;
+        end = skip_printable(text);
+        g_string_append_len(result, text, end - text);
     }
     return g_string_free(result, FALSE);
 }
