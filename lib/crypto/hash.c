@@ -48,19 +48,25 @@ void ql_digest_finish(QlDigest *digest, QlHash *out)
     EVP_MD_CTX_free(context_of(digest));
 }
 
-static void finish(SHA256_CTX *state, QlHash *out)
+static void finish(SHA256_CTX *state, const QlSpan *parts, size_t count, QlHash *out)
 {
+    for (size_t i = 0; i < count; i++)
+        SHA256_Update(state, parts[i].data, parts[i].length);
     SHA256_Final(out->bytes, state);
     ql_secret_wipe(state, sizeof *state);
 }
 
-void ql_sha256(const void *data, size_t length, QlHash *out)
+void ql_sha256_joined(const QlSpan *parts, size_t count, QlHash *out)
 {
     SHA256_CTX state;
 
     SHA256_Init(&state);
-    SHA256_Update(&state, data, length);
-    finish(&state, out);
+    finish(&state, parts, count, out);
+}
+
+void ql_sha256(const void *data, size_t length, QlHash *out)
+{
+    ql_sha256_joined(&(QlSpan){data, length}, 1, out);
 }
 
 static void start_keyed(SHA256_CTX *state, QlSpan key, uint8_t pad)
@@ -86,12 +92,9 @@ void ql_hmac(QlSpan key, const QlSpan *parts, size_t count, QlHash *out)
         key = (QlSpan){hashes[0].bytes, QL_HASH_SIZE};
     }
     start_keyed(&state, key, 0x36);
-    for (size_t i = 0; i < count; i++)
-        SHA256_Update(&state, parts[i].data, parts[i].length);
-    finish(&state, &hashes[1]);
+    finish(&state, parts, count, &hashes[1]);
     start_keyed(&state, key, 0x5c);
-    SHA256_Update(&state, hashes[1].bytes, QL_HASH_SIZE);
-    finish(&state, out);
+    finish(&state, &(QlSpan){hashes[1].bytes, QL_HASH_SIZE}, 1, out);
     ql_secret_wipe(hashes, sizeof hashes);
 }
 

@@ -19,10 +19,11 @@ void ql_digest_peek(QlDigest *digest, QlHash *out);
 /* Frees the digest. `out` may be NULL. */
 void ql_digest_finish(QlDigest *digest, QlHash *out);
 
-/* These three copy nothing to the heap, so they may be given secrets. */
+/* These copy nothing to the heap, so they may be given secrets. */
 
 void ql_sha256(const void *data, size_t length, QlHash *out);
-/* HMAC-SHA256 of the parts, joined. */
+/* SHA-256 and HMAC-SHA256 of the parts, joined. */
+void ql_sha256_joined(const QlSpan *parts, size_t count, QlHash *out);
 void ql_hmac(QlSpan key, const QlSpan *parts, size_t count, QlHash *out);
 /* HKDF-SHA256 with no salt and info = label, a zero byte, context. `size` is at most QL_HASH_SIZE.
  * `out` may be the key. */

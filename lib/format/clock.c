@@ -124,5 +124,17 @@ gboolean ql_time_parse(const char *text, gint64 *time, GError **error)
 char *ql_time_format(gint64 time)
 {
     g_autoptr(GDateTime) moment = g_date_time_new_from_unix_utc(CLAMP(time, 0, QL_TIME_MAX));
-    return g_date_time_format(moment, "%Y-%m-%dT%H:%M:%SZ");
+    int fields[] = {0,
+                    0,
+                    0,
+                    g_date_time_get_hour(moment),
+                    g_date_time_get_minute(moment),
+                    g_date_time_get_second(moment)};
+    g_date_time_get_ymd(moment, &fields[0], &fields[1], &fields[2]);
+    /* A fleet's report has thousands, and GLib's format takes a microsecond for each. */
+    char text[] = "0000-00-00T00:00:00Z";
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        for (size_t at = strlen("0000") + strlen("-00") * i; fields[i] > 0; fields[i] /= 10)
+            text[--at] = (char)('0' + fields[i] % 10);
+    return g_strdup(text);
 }

@@ -6,8 +6,8 @@ static void derive(QlSpan key, QlTree tree, const char *step, QlSpan context, vo
                    size_t size)
 {
     char label[64];
-    g_snprintf(label, sizeof label, "quicklog 1 %s %s",
-               tree == QL_TREE_SEALING ? "sealing" : "reading", step);
+    stpcpy(stpcpy(label, tree == QL_TREE_SEALING ? "quicklog 1 sealing " : "quicklog 1 reading "),
+           step);
     ql_hkdf(key, label, context, out, size);
 }
 

@@ -139,11 +139,9 @@ QlCounted ql_counted(guint64 count, const char *one, const char *many)
 
 void ql_checksum_add(QlId *checksum, QlSpan text)
 {
-    QlDigest *digest = ql_digest_new();
+    QlSpan parts[] = {ql_span(checksum, sizeof *checksum), text};
     QlHash hash;
-    ql_digest_add(digest, checksum, sizeof *checksum);
-    ql_digest_add(digest, text.data, text.length);
-    ql_digest_finish(digest, &hash);
+    ql_sha256_joined(parts, G_N_ELEMENTS(parts), &hash);
     memcpy(checksum, &hash, sizeof *checksum);
 }
 
