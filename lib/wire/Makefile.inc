@@ -5,6 +5,7 @@ lib_libcore_la_SOURCES += \
 	lib/wire/escape.h \
 	lib/wire/line.c \
 	lib/wire/line.h \
+	lib/wire/scan.h \
 	lib/wire/sdata.c \
 	lib/wire/sdata.h \
 	lib/wire/seal.c \

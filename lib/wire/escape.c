@@ -1,16 +1,16 @@
 #include "wire/escape.h"
 
 #include "format/entry.h"
+#include "wire/scan.h"
 
 #define ESCAPE_LENGTH 4
 
-typedef uint8_t Bytes __attribute__((vector_size(16)));
 typedef int8_t SignedBytes __attribute__((vector_size(16)));
 
 /* Adding 1 makes DEL negative, so that one comparison finds all that is not printable ASCII. */
 static inline SignedBytes mark_plain(const uint8_t *at)
 {
-    Bytes bytes;
+    QlBytes bytes;
     memcpy(&bytes, at, sizeof bytes);
     return ((SignedBytes)(bytes + 1) > ' ') & ~(bytes == '\\');
 }
@@ -18,16 +18,14 @@ static inline SignedBytes mark_plain(const uint8_t *at)
 /* Printable ASCII with no backslash, as most messages are. */
 static bool is_plain(QlSpan text)
 {
-    if (text.length < sizeof(Bytes))
+    if (text.length < sizeof(QlBytes))
         return false;
-    size_t last = text.length - sizeof(Bytes);
+    size_t last = text.length - sizeof(QlBytes);
     SignedBytes plain = mark_plain(text.data + last);
 #pragma GCC unroll 4
-    for (size_t at = 0; at < last; at += sizeof(Bytes))
+    for (size_t at = 0; at < last; at += sizeof(QlBytes))
         plain &= mark_plain(text.data + at);
-    guint64 halves[2];
-    memcpy(halves, &plain, sizeof halves);
-    return (halves[0] & halves[1]) == G_MAXUINT64;
+    return ql_scan_first((QlBytes)~plain) == sizeof plain;
 }
 
 /* The length of the first character, or 0 if it is not printable. */

@@ -1,6 +1,7 @@
 #include "wire/line.h"
 
 #include "wire/escape.h"
+#include "wire/scan.h"
 
 /* Each of these reads at the start of `rest`, and returns how much it took with the space after it,
  * or 0. */
@@ -27,11 +28,14 @@ static size_t read_time(QlSpan rest, gint64 *time)
     return length > 0 && ql_span_starts(ql_span_from(rest, length), " ") ? length + 1 : 0;
 }
 
+static inline QlBytes mark_spaces(QlBytes bytes)
+{
+    return (QlBytes)(bytes == ' ');
+}
+
 static inline size_t read_word(QlSpan rest, QlText *word)
 {
-    size_t length = 0;
-    while (length < rest.length && rest.data[length] != ' ')
-        length++;
+    size_t length = ql_scan(rest, mark_spaces);
     *word = (QlText){(const char *)rest.data, length};
     return length > 0 && length < rest.length ? length + 1 : 0;
 }

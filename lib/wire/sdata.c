@@ -1,5 +1,7 @@
 #include "wire/sdata.h"
 
+#include "wire/scan.h"
+
 #define NAME_MAX_LENGTH 32
 
 static inline int compare_spans(QlSpan a, QlSpan b)
@@ -46,40 +48,28 @@ static inline bool take(QlSpan *rest, uint8_t byte)
     return true;
 }
 
+static inline QlBytes mark_name_ends(QlBytes bytes)
+{
+    return (QlBytes)((bytes - '!' > '~' - '!') | (bytes == '"') | (bytes == '=') | (bytes == ']'));
+}
+
 static inline bool take_name(QlSpan *rest, QlSpan *name)
 {
-    static const bool is_allowed[256] = {
-        ['!'] = true, ['#' ... '<'] = true, ['>' ... '\\'] = true, ['^' ... '~'] = true};
-    size_t length = 0;
-    while (length < rest->length && is_allowed[rest->data[length]])
-        length++;
+    size_t length = ql_scan(*rest, mark_name_ends);
     *name = ql_span(rest->data, length);
     *rest = ql_span_from(*rest, length);
     return length > 0 && length <= NAME_MAX_LENGTH;
 }
 
-/* Passes over whole blocks that have no quote, backslash or closing bracket. */
-static inline size_t skip_plain(QlSpan text)
+static inline QlBytes mark_specials(QlBytes bytes)
 {
-    typedef uint8_t Bytes __attribute__((vector_size(16)));
-    size_t length = 0;
-    for (Bytes bytes; text.length - length >= sizeof bytes; length += sizeof bytes) {
-        memcpy(&bytes, text.data + length, sizeof bytes);
-        bytes = (Bytes)((bytes == '"') | (bytes == '\\') | (bytes == ']'));
-        guint64 halves[2];
-        memcpy(halves, &bytes, sizeof halves);
-        if (halves[0] | halves[1])
-            return length + (halves[0]
-                                 ? (size_t)__builtin_ctzll(GUINT64_FROM_LE(halves[0])) / 8
-                                 : 8 + (size_t)__builtin_ctzll(GUINT64_FROM_LE(halves[1])) / 8);
-    }
-    return length;
+    return (QlBytes)((bytes == '"') | (bytes == '\\') | (bytes == ']'));
 }
 
 /* Takes the closing quote too. */
 static inline bool take_value(QlSpan *rest, QlSpan *value)
 {
-    size_t length = skip_plain(*rest);
+    size_t length = ql_scan(*rest, mark_specials);
     for (; length < rest->length && rest->data[length] != '"'; length++) {
         if (rest->data[length] == ']')
             return false;
@@ -92,7 +82,7 @@ static inline bool take_value(QlSpan *rest, QlSpan *value)
     return true;
 }
 
-static inline bool take_element(QlSpan *rest, QlData *data)
+static inline __attribute__((always_inline)) bool take_element(QlSpan *rest, QlData *data)
 {
     QlDatum datum = {.name = ql_span_of(""), .value = ql_span_of("")};
     if (!take_name(rest, &datum.id) || !add(data, datum))

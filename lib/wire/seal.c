@@ -1,10 +1,11 @@
 #include "wire/seal.h"
 
+#include "wire/scan.h"
+
 #define LABEL_DIGITS 16
 #define FRACTION_DIGITS 6
 #define POSITION_DIGITS 7
 
-typedef uint8_t Bytes __attribute__((vector_size(LABEL_DIGITS)));
 typedef guint16 Pairs __attribute__((vector_size(LABEL_DIGITS)));
 typedef uint8_t Half __attribute__((vector_size(LABEL_DIGITS / 2)));
 
@@ -24,8 +25,8 @@ static inline char *write_hex(char *out, const void *data)
     memcpy(&bytes, data, sizeof bytes);
     Pairs pairs = __builtin_convertvector(bytes, Pairs);
     pairs = G_BYTE_ORDER == G_LITTLE_ENDIAN ? pairs >> 4 | pairs << 8 : pairs << 4 | pairs;
-    Bytes values = (Bytes)pairs & 15;
-    Bytes digits = values + '0' + ((Bytes)(values > 9) & ('a' - '0' - 10));
+    QlBytes values = (QlBytes)pairs & 15;
+    QlBytes digits = values + '0' + ((QlBytes)(values > 9) & ('a' - '0' - 10));
     return mempcpy(out, &digits, sizeof digits);
 }
 
@@ -52,20 +53,18 @@ void ql_seal_write(const QlSeal *seal, char out[static QL_SEAL_SIZE])
 /* Eight bytes, all at once: random digits would defeat the branch predictor. */
 static inline bool take_hex(QlSpan *rest, void *out)
 {
-    Bytes digits;
+    QlBytes digits;
     if (rest->length < sizeof digits)
         return false;
     memcpy(&digits, rest->data, sizeof digits);
-    Bytes is_letter = (Bytes)(digits - 'a' < 6);
-    Bytes is_valid = is_letter | (Bytes)(digits - '0' < 10);
+    QlBytes is_letter = (QlBytes)(digits - 'a' < 6);
+    QlBytes is_valid = is_letter | (QlBytes)(digits - '0' < 10);
     Pairs pairs = (Pairs)((digits & 15) + (is_letter & 9));
     pairs = G_BYTE_ORDER == G_LITTLE_ENDIAN ? pairs << 4 | pairs >> 8 : pairs >> 4 | pairs;
     Half bytes = __builtin_convertvector(pairs, Half);
     memcpy(out, &bytes, sizeof bytes);
     *rest = ql_span_from(*rest, sizeof digits);
-    guint64 halves[2];
-    memcpy(halves, &is_valid, sizeof halves);
-    return (halves[0] & halves[1]) == G_MAXUINT64;
+    return ql_scan_first(~is_valid) == sizeof digits;
 }
 
 static inline bool take_colon(QlSpan *rest)
@@ -75,14 +74,10 @@ static inline bool take_colon(QlSpan *rest)
     return found;
 }
 
-/* Returns how many digits it took. */
-static inline size_t take_number(QlSpan *rest, size_t most, guint32 *number)
+/* `rest` is the end of `seal`, after the label. Returns how many digits it took. */
+static inline size_t take_number(QlSpan seal, QlSpan *rest, size_t most, guint32 *number)
 {
-    size_t digits = 0;
-    guint32 value = 0;
-    for (most = MIN(most, rest->length); digits < most && rest->data[digits] - (unsigned)'0' < 10;)
-        value = value * 10 + (guint32)(rest->data[digits++] - '0');
-    *number = value;
+    size_t digits = ql_scan_digits(seal, seal.length - rest->length, most, number);
     *rest = ql_span_from(*rest, digits);
     return digits;
 }
@@ -96,13 +91,14 @@ static bool is_host(QlSpan name)
     return name.length > 0 && name.length <= QL_HOST_MAX;
 }
 
-static bool parse_seal(QlSpan rest, QlSeal *seal)
+static bool parse_seal(QlSpan text, QlSeal *seal)
 {
+    QlSpan rest = text;
     if (!take_hex(&rest, &seal->label) || !take_colon(&rest) || ql_span_starts(rest, "0") ||
-        take_number(&rest, POSITION_DIGITS, &seal->position) == 0 ||
+        take_number(text, &rest, POSITION_DIGITS, &seal->position) == 0 ||
         seal->position >= QL_CHAIN_MAX_POSITIONS || !take_colon(&rest))
         return false;
-    size_t digits = take_number(&rest, FRACTION_DIGITS, &seal->fraction);
+    size_t digits = take_number(text, &rest, FRACTION_DIGITS, &seal->fraction);
     if (digits != (seal->fraction ? FRACTION_DIGITS : 0) || !take_colon(&rest))
         return false;
     seal->has_tag = rest.length > 0 && !ql_span_starts(rest, ":");

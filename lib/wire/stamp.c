@@ -2,22 +2,39 @@
 #include "wire/stamp.h"
 
 #include "format/bounds.h"
+#include "wire/scan.h"
 
 #define SECONDS_END (sizeof "2026-12-01T08:00:00" - 1)
 #define ZONE_LENGTH (sizeof "+01:00" - 1)
 #define FRACTION_DIGITS 6
 #define MOST_FRACTION_DIGITS 9
 
-/* Of two digits, or 100 or more if they are not that. */
+/* Whether each of the first 16 bytes lies between those of two patterns. */
+static inline bool is_between(const uint8_t *at, const char *lowest, const char *highest)
+{
+    QlBytes bytes;
+    QlBytes low;
+    QlBytes high;
+    memcpy(&bytes, at, sizeof bytes);
+    memcpy(&low, lowest, sizeof low);
+    memcpy(&high, highest, sizeof high);
+    return ql_scan_first((QlBytes)(bytes - low > high - low)) == sizeof bytes;
+}
+
+/* Of two digits. */
 static inline unsigned pair(const uint8_t *at)
 {
-    unsigned tens = at[0] - (unsigned)'0';
-    unsigned ones = at[1] - (unsigned)'0';
-    return MAX(tens, ones) < 10 ? tens * 10 + ones : 100;
+    return at[0] * 10U + at[1] - '0' * 11U;
+}
+
+/* Of any two bytes: 100 if they are not digits. */
+static inline unsigned checked_pair(const uint8_t *at)
+{
+    return MAX(at[0] - (unsigned)'0', at[1] - (unsigned)'0') < 10 ? pair(at) : 100;
 }
 
 /* In days since 1970, or -1. */
-static gint64 read_date(const uint8_t *at)
+static inline gint64 read_date(const uint8_t *at)
 {
     static const unsigned before[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
     unsigned century = pair(at);
@@ -26,55 +43,56 @@ static gint64 read_date(const uint8_t *at)
     unsigned month = pair(at + 5);
     unsigned day = pair(at + 8);
     unsigned leap = (within ? within : century) % 4 == 0;
-    if (MAX(century, within) > 99 || year < 1970 || at[4] != '-' || at[7] != '-' ||
-        month - 1 > 11 || day - 1 >= before[month] - before[month - 1] + (month == 2 ? leap : 0))
+    if (year < 1970 || month - 1 > 11 ||
+        day - 1 >= before[month] - before[month - 1] + (month == 2 ? leap : 0))
         return -1;
-    unsigned leap_days = (year - 1969) / 4 - (year - 1901) / 100 + (year - 1601) / 400;
-    return (year - 1970) * 365 + leap_days + before[month - 1] + (month > 2 ? leap : 0) + day - 1;
+    unsigned leap_days = year / 4 - century + century / 4 - (1969 / 4 - 19 + 19 / 4);
+    return (year - 1970) * 365 + leap_days + before[month - 1] - (month > 2 ? 0 : leap) + day - 1;
 }
 
-/* HH:MM in seconds, or -1. */
-static inline gint64 read_clock(const uint8_t *at)
+/* Each of these reads what stands at `at`, and returns where that ends, or 0. */
+
+static inline size_t read_fraction(QlSpan text, size_t at, guint32 *fraction)
 {
-    gint64 hours = pair(at);
-    gint64 minutes = pair(at + 3);
-    return hours < 24 && at[2] == ':' && minutes < 60 ? hours * 3600 + minutes * 60 : -1;
+    static const guint32 units[] = {0, 100000, 10000, 1000, 100, 10, 1};
+    size_t count = ql_scan_digits(text, at, FRACTION_DIGITS, fraction);
+    *fraction *= units[count];
+    while (count < MIN(text.length - at, MOST_FRACTION_DIGITS) && text.data[at + count] == '0')
+        count++;
+    return count > 0 ? at + count : 0;
 }
 
-/* Returns where it ends, or 0. */
-static size_t read_fraction(QlSpan text, gint64 *fraction)
+/* In seconds ahead of UTC. */
+static inline size_t read_zone(QlSpan text, size_t at, gint64 *zone)
 {
-    static const gint64 units[MOST_FRACTION_DIGITS] = {100000, 10000, 1000, 100, 10, 1};
-    const uint8_t *digits = text.data + SECONDS_END + 1;
-    size_t most = MIN(text.length - SECONDS_END - 1, MOST_FRACTION_DIGITS);
-    size_t count = 0;
-    gint64 value = 0;
-    for (; count < most && digits[count] - (unsigned)'0' < (count < FRACTION_DIGITS ? 10 : 1);
-         count++)
-        value += units[count] * (digits[count] - '0');
-    *fraction = value;
-    return count > 0 ? SECONDS_END + 1 + count : 0;
+    const uint8_t *sign = text.data + at;
+    *zone = 0;
+    if (at < text.length && *sign == 'Z')
+        return at + 1;
+    if (text.length - at < ZONE_LENGTH || (*sign != '+' && *sign != '-'))
+        return 0;
+    gint64 hours = checked_pair(sign + 1);
+    gint64 minutes = checked_pair(sign + 4);
+    *zone = (hours * 60 + minutes) * (*sign == '+' ? 60 : -60);
+    return hours < 24 && sign[3] == ':' && minutes < 60 ? at + ZONE_LENGTH : 0;
 }
 
 size_t ql_stamp_parse(QlSpan text, gint64 *time)
 {
     const uint8_t *at = text.data;
-    if (text.length <= SECONDS_END)
+    if (text.length <= SECONDS_END || !is_between(at, "0000-00-00T00:00", "9999-19-39T29:59"))
         return 0;
     gint64 days = read_date(at);
-    gint64 clock = read_clock(at + 11);
-    unsigned seconds = pair(at + 17);
-    gint64 fraction = 0;
-    size_t end = at[SECONDS_END] == '.' ? read_fraction(text, &fraction) : SECONDS_END;
-    if (days < 0 || at[10] != 'T' || clock < 0 || at[16] != ':' || seconds > 60 || end == 0 ||
-        end == text.length)
+    unsigned hours = pair(at + 11);
+    unsigned seconds = checked_pair(at + 17);
+    guint32 fraction = 0;
+    gint64 zone;
+    size_t end =
+        at[SECONDS_END] == '.' ? read_fraction(text, SECONDS_END + 1, &fraction) : SECONDS_END;
+    if (days < 0 || hours > 23 || at[16] != ':' || seconds > 60 || end == 0 ||
+        (end = read_zone(text, end, &zone)) == 0)
         return 0;
-    bool has_zone = (at[end] == '+' || at[end] == '-') && text.length - end >= ZONE_LENGTH;
-    gint64 zone = has_zone ? read_clock(at + end + 1) : 0;
-    if (has_zone ? zone < 0 : at[end] != 'Z')
-        return 0;
-    *time = (days * QL_DAY_SECONDS + clock + seconds + (at[end] == '+' ? -zone : zone)) *
-                QL_MICROSECONDS +
-            fraction;
-    return end + (has_zone ? ZONE_LENGTH : 1);
+    seconds += (hours * 60 + pair(at + 14)) * 60;
+    *time = (days * QL_DAY_SECONDS + seconds - zone) * QL_MICROSECONDS + fraction;
+    return end;
 }
