@@ -14,6 +14,9 @@ lib_libcore_la_SOURCES += \
 	lib/verify/stream/judge.h \
 	lib/verify/stream/ledger.c \
 	lib/verify/stream/lines.c \
+	lib/verify/stream/lookahead.c \
+	lib/verify/stream/lookahead.h \
+	lib/verify/stream/quick.h \
 	lib/verify/stream/roll.c \
 	lib/verify/stream/strays.c \
 	lib/verify/stream/sweep.c \

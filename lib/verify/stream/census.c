@@ -3,14 +3,6 @@
 #include "crypto/secret.h"
 #include "verify/stream/judge.h"
 
-#define QUICK_PLACES ((size_t)1 << 17)
-#define CACHE_LINE 64
-
-static QlFlowChain **quick_place(const QlCensus *census, guint64 label)
-{
-    return &census->quick[label % QUICK_PLACES];
-}
-
 /* Keyed, since a sender picks its labels. */
 static guint hash_label(gconstpointer label)
 {
@@ -24,9 +16,7 @@ static void free_chain(gpointer data)
     QlFlowChain *chain = data;
     GHashTable *chains = chain->flow->sender->census->chains;
     QlFlowChain *first = g_hash_table_lookup(chains, &chain->label);
-    QlFlowChain **quick = quick_place(chain->flow->sender->census, chain->label);
-    if (*quick == chain)
-        *quick = NULL;
+    ql_quick_remove(chain->flow->sender->census->quick, chain->label, chain);
     if (first == chain) {
         g_hash_table_remove(chains, chain);
         if (chain->twin)
@@ -78,7 +68,7 @@ QlCensus *ql_census_new(const QlKey *key, const QlCensusCalls *calls, gpointer d
                    .hosts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_host),
                    .labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                    .chains = g_hash_table_new(hash_label, g_int64_equal),
-                   .quick = g_new0(QlFlowChain *, QUICK_PLACES),
+                   .quick = g_aligned_alloc0(QL_QUICK_BUCKETS, sizeof(QlQuick), _Alignof(QlQuick)),
                    .entry = g_string_new(NULL)};
     return census;
 }
@@ -88,7 +78,7 @@ void ql_census_free(QlCensus *census)
     g_hash_table_unref(census->hosts);
     g_hash_table_unref(census->labels);
     g_hash_table_unref(census->chains);
-    g_free(census->quick);
+    g_aligned_free(census->quick);
     g_string_free(census->entry, TRUE);
     g_free(census);
 }
@@ -149,38 +139,13 @@ bool ql_census_covers(const QlCensus *census, QlText host)
 
 QlFlowChain *ql_census_find_chain(const QlCensus *census, guint64 label, QlText host)
 {
-    QlFlowChain *first = *quick_place(census, label);
-    if (!first || first->label != label)
+    QlFlowChain *first = ql_quick_find(census->quick, label);
+    if (!first)
         first = g_hash_table_lookup(census->chains, &label);
     for (QlFlowChain *chain = first; first && first->twin && chain; chain = chain->twin)
         if (ql_host_is(host, chain->host->name, chain->host->length))
             return chain;
     return first;
-}
-
-static inline void prefetch(const void *start, size_t size)
-{
-    for (size_t at = 0; at < size; at += CACHE_LINE)
-        __builtin_prefetch((const char *)start + at);
-    __builtin_prefetch((const char *)start + size - 1);
-}
-
-void ql_census_prefetch(const QlCensus *census, const QlSpan *lines, size_t count)
-{
-    QlFlowChain **places[QL_LINES_AHEAD];
-    size_t found = 0;
-    guint64 label;
-    for (size_t i = 0; i < count; i++)
-        if (ql_seal_guess_label(lines[i], &label))
-            __builtin_prefetch(places[found++] = quick_place(census, label));
-    for (size_t i = 0; i < found; i++)
-        if (*places[i])
-            prefetch(*places[i], sizeof **places[i]);
-    for (size_t i = 0; i < found; i++)
-        if (*places[i]) {
-            prefetch((*places[i])->track.top, sizeof(QlPart));
-            prefetch((*places[i])->host, CACHE_LINE);
-        }
 }
 
 static QlHost *add_host(QlCensus *census, const char *name)
@@ -261,7 +226,7 @@ QlFlowChain *ql_flow_add_chain(QlFlow *flow, const struct QlOpening *opening, co
         first->twin = chain;
     } else {
         g_hash_table_add(census->chains, chain);
-        *quick_place(census, chain->label) = chain;
+        ql_quick_add(census->quick, chain->label, chain);
     }
     guint at = flow->chains->len;
     while (at > 0 && ql_flow_chain(flow, at - 1)->opening.rank > opening->rank)

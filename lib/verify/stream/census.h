@@ -4,13 +4,13 @@
 #define QL_VERIFY_STREAM_CENSUS_H
 
 #include "verify/findings.h"
+#include "verify/stream/quick.h"
 #include "verify/stream/track.h"
 #include "wire/seal.h"
 
 typedef struct QlCensus QlCensus;
 typedef struct QlSender QlSender;
 typedef struct QlFlow QlFlow;
-typedef struct QlFlowChain QlFlowChain;
 typedef struct QlArriving QlArriving;
 typedef struct QlJudgement QlJudgement;
 
@@ -142,10 +142,10 @@ struct QlCensus {
     const QlCensusCalls *calls;
     gpointer data;
     QlTracking tracking;
-    GHashTable *hosts;   /* by name */
-    GHashTable *labels;  /* by their first label, hosts whose names have more */
-    GHashTable *chains;  /* a set, by the label that each starts with */
-    QlFlowChain **quick; /* most of those, at a place that the label gives */
+    GHashTable *hosts;  /* by name */
+    GHashTable *labels; /* by their first label, hosts whose names have more */
+    GHashTable *chains; /* a set, by the label that each starts with */
+    QlQuick *quick;     /* most of those */
     GString *entry;
     guint64 right_records, wrong_records;
 };
@@ -163,10 +163,6 @@ bool ql_host_answers_to(const QlHost *host, QlText name);
 bool ql_census_covers(const QlCensus *census, QlText host);
 /* The chain with that label: that host's, if there is a choice. */
 QlFlowChain *ql_census_find_chain(const QlCensus *census, guint64 label, QlText host);
-
-/* Starts to fetch what these lines will need. With many hosts, that is seldom in a cache. */
-#define QL_LINES_AHEAD 12
-void ql_census_prefetch(const QlCensus *census, const QlSpan *lines, size_t count);
 
 QlSender *ql_sender_new(QlCensus *census, const char *host, const QlId *installation,
                         const QlOuter *outer);

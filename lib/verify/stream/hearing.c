@@ -4,6 +4,7 @@
 #include "format/clock.h"
 #include "format/key.h"
 #include "verify/stream/detail.h"
+#include "verify/stream/lookahead.h"
 
 /* One to learn the keys, one to find the copies, and one to compare them. */
 #define MOST_READINGS 3
@@ -85,35 +86,37 @@ static void show_progress(const QlHearing *hearing, guint index, guint64 offset)
         audit->progress_func(done, total, audit->progress_data);
 }
 
-static void hear_lines(QlHearing *hearing, const QlSpan *lines, size_t count, QlWhere *where)
+static void hear_line(QlHearing *hearing, QlSpan line, QlWhere *where)
 {
-    ql_census_prefetch(hearing->census, lines, count);
-    for (size_t i = 0; i < count; i++) {
-        bool has_end = ql_ends_line(lines[i]);
-        if (hearing->detail)
-            ql_detail_read(hearing, lines[i], *where);
-        if (*where == hearing->last_heard)
-            ql_strays_add(hearing, (QlStray){QL_STRAY_UNSEALED}, lines[i], *where);
-        else
-            ql_hear_line(hearing, ql_span(lines[i].data, lines[i].length - has_end), *where);
-        hearing->last_heard = *where;
-        *where += has_end;
-    }
+    bool has_end = ql_ends_line(line);
+    if (hearing->detail)
+        ql_detail_read(hearing, line, *where);
+    if (*where == hearing->last_heard)
+        ql_strays_add(hearing, (QlStray){QL_STRAY_UNSEALED}, line, *where);
+    else
+        ql_hear_line(hearing, ql_span(line.data, line.length - has_end), *where);
+    hearing->last_heard = *where;
+    *where += has_end;
 }
 
 /* Hears its whole lines, or if it has none then all of it, unless an archive's break has torn it.
  * Returns how much that was. */
 static size_t hear_chunk(QlHearing *hearing, QlSpan chunk, bool is_broken, QlWhere *where)
 {
-    QlSpan lines[QL_LINES_AHEAD];
+    QlSpan lines[QL_LOOKAHEAD_LINES];
+    QlLookahead ahead;
     size_t heard = 0;
     for (size_t count;
-         (count = ql_lines_split(ql_span_from(chunk, heard), lines, QL_LINES_AHEAD));) {
-        hear_lines(hearing, lines, count, where);
-        heard = (size_t)(lines[count - 1].data - chunk.data) + lines[count - 1].length;
+         (count = ql_lines_split(ql_span_from(chunk, heard), lines, QL_LOOKAHEAD_LINES));) {
+        ql_lookahead_start(&ahead, hearing->census, lines, count);
+        for (size_t i = 0; i < count; i++) {
+            ql_lookahead_step(&ahead);
+            hear_line(hearing, lines[i], where);
+            heard += lines[i].length;
+        }
     }
     if (heard == 0 && !is_broken)
-        hear_lines(hearing, &chunk, 1, where);
+        hear_line(hearing, chunk, where);
     return heard ? heard : chunk.length;
 }
 

@@ -101,47 +101,51 @@ static QlSign check_tag(QlCensus *census, QlFlowChain *chain, const QlArriving *
         return look == QL_LOOK_ERASED ? QL_SIGN_ERASED : QL_SIGN_UNTRIED;
     QlSpan entry = ql_seal_entry(arriving->message, arriving->data, &judgement->seals, index,
                                  seal->fraction, census->entry);
-    QlBlock tag;
-    ql_entries_tag(&part.after, (QlEntries){.spans = &entry, .count = 1}, &tag, &part.sum);
+    ql_entry_seal(&part.after, entry.data, entry.length, &part.after, &part.sum);
     return take_position(census, chain, seal, &part, look == QL_LOOK_FREE);
 }
 
-static QlCheck check_seal(QlCensus *census, const QlArriving *arriving,
-                          const QlJudgement *judgement, guint index)
+static void check_seal(QlCensus *census, const QlArriving *arriving, const QlJudgement *judgement,
+                       guint index, QlCheck *check)
 {
     const QlSeal *seal = &judgement->seals.seals[index];
     QlText host = seal->by.length ? ql_text_of_span(seal->by) : arriving->message->host;
     QlFlowChain *chain = ql_census_find_chain(census, seal->label, host);
-    QlCheck check = {
-        .chain = chain, .label = seal->label, .position = seal->position, .name = host};
-    if (!chain) {
-        check.sign = ql_census_covers(census, host) ? QL_SIGN_UNKNOWN : QL_SIGN_UNCOVERED;
-        return check;
-    }
-    check.host = chain->host;
-    if (chain->opening.is_extended)
-        check.sign = QL_SIGN_UNTRIED;
-    else if ((check.reason = find_misfit(chain, seal, arriving->message)))
-        check.sign = QL_SIGN_WRONG;
-    else if ((check.sign = check_tag(census, chain, arriving, judgement, index)) == QL_SIGN_WRONG)
-        check.reason = changed;
-    return check;
+    *check = (QlCheck){.host = chain ? chain->host : NULL,
+                       .chain = chain,
+                       .label = seal->label,
+                       .position = seal->position,
+                       .name = host};
+    if (!chain)
+        check->sign = ql_census_covers(census, host) ? QL_SIGN_UNKNOWN : QL_SIGN_UNCOVERED;
+    else if (chain->opening.is_extended)
+        check->sign = QL_SIGN_UNTRIED;
+    else if ((check->reason = find_misfit(chain, seal, arriving->message)))
+        check->sign = QL_SIGN_WRONG;
+    else if ((check->sign = check_tag(census, chain, arriving, judgement, index)) == QL_SIGN_WRONG)
+        check->reason = changed;
 }
 
-/* A seal that is right covers those before it, and makes a wrong one mere text. */
-static void add_check(QlJudgement *judgement, QlCheck check)
+/* Takes in the check after the last. A seal that is right covers those before it, and makes a wrong
+ * one mere text. */
+static inline void count_check(QlJudgement *judgement)
 {
-    const QlCheck *added = &judgement->checks[judgement->count];
-    judgement->checks[judgement->count++] = check;
-    if (check.sign > QL_SIGN_ERASED) {
-        if (!judgement->flaw || check.sign < judgement->flaw->sign)
-            judgement->flaw = added;
+    const QlCheck *check = &judgement->checks[judgement->count++];
+    if (check->sign > QL_SIGN_ERASED) {
+        if (!judgement->flaw || check->sign < judgement->flaw->sign)
+            judgement->flaw = check;
         return;
     }
-    judgement->source = judgement->source ? judgement->source : added;
+    judgement->source = judgement->source ? judgement->source : check;
     /* Anyone can write a seal whose key is gone. */
-    if (check.sign != QL_SIGN_ERASED)
+    if (check->sign != QL_SIGN_ERASED)
         judgement->flaw = NULL;
+}
+
+static void add_check(QlJudgement *judgement, QlCheck check)
+{
+    judgement->checks[judgement->count] = check;
+    count_check(judgement);
 }
 
 void ql_judge(QlCensus *census, const QlArriving *arriving, QlJudgement *judgement)
@@ -161,8 +165,10 @@ void ql_judge(QlCensus *census, const QlArriving *arriving, QlJudgement *judgeme
                             arriving->data->count == seals->count + (seals->count > 0);
     if (judgement->is_control)
         add_check(judgement, ql_judge_control(census, arriving));
-    for (guint i = 0; i < seals->count; i++)
-        add_check(judgement, check_seal(census, arriving, judgement, i));
+    for (guint i = 0; i < seals->count; i++) {
+        check_seal(census, arriving, judgement, i, &judgement->checks[judgement->count]);
+        count_check(judgement);
+    }
     if (judgement->count == 0)
         add_check(judgement, (QlCheck){QL_SIGN_NONE});
     if (census->calls->judged)
