@@ -1,5 +1,6 @@
 unit_tests = \
 	tests/unit/test-batches \
+	tests/unit/test-census \
 	tests/unit/test-collector \
 	tests/unit/test-commit \
 	tests/unit/test-damage \
@@ -9,6 +10,7 @@ unit_tests = \
 	tests/unit/test-sprint \
 	tests/unit/test-streams \
 	tests/unit/test-threads \
+	tests/unit/test-wire \
 	tests/unit/test-writer
 
 check_PROGRAMS += $(unit_tests)
@@ -20,6 +22,7 @@ tests_unit_libhost_la_SOURCES = tests/unit/fleet.c tests/unit/fleet.h tests/unit
 tests_unit_libhost_la_LIBADD = lib/libcore.la
 
 tests_unit_test_batches_LDADD = tests/unit/libhost.la
+tests_unit_test_census_LDADD = lib/libcore.la
 tests_unit_test_collector_LDADD = tests/unit/libhost.la
 tests_unit_test_lines_LDADD = lib/libcore.la
 tests_unit_test_old_ledger_LDADD = tests/unit/libhost.la
@@ -29,6 +32,7 @@ tests_unit_test_streams_LDADD = tests/unit/libhost.la
 tests_unit_test_commit_LDADD = tests/unit/libhost.la
 tests_unit_test_damage_LDADD = tests/unit/libhost.la
 tests_unit_test_threads_LDADD = tests/unit/libhost.la
+tests_unit_test_wire_LDADD = lib/libcore.la
 tests_unit_test_writer_LDADD = tests/unit/libhost.la
 
 tests_unit_test_batches_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=statx,--wrap=write,--wrap=fdatasync
