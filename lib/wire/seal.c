@@ -168,8 +168,8 @@ bool ql_seal_guess_label(QlSpan line, guint64 *label)
 bool ql_seal_fits_time(const QlSeal *seal, gint64 time)
 {
     guint32 shown = (guint32)(time % QL_MICROSECONDS);
-    bool fits = shown == 0;
-    for (guint32 unit = 1; !fits && unit < QL_MICROSECONDS; unit *= 10)
+    bool fits = shown == seal->fraction || shown == 0;
+    for (guint32 unit = 10; !fits && unit < QL_MICROSECONDS; unit *= 10)
         fits = shown == seal->fraction - seal->fraction % unit;
     return fits && time >= 0;
 }

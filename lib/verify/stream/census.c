@@ -137,15 +137,20 @@ bool ql_census_covers(const QlCensus *census, QlText host)
            ql_host_is(host, census->key->host, strlen(census->key->host));
 }
 
-QlFlowChain *ql_census_find_chain(const QlCensus *census, guint64 label, QlText host)
+G_GNUC_NO_INLINE static QlFlowChain *search_chains(const QlCensus *census, guint64 label,
+                                                   QlText host)
 {
-    QlFlowChain *first = ql_quick_find(census->quick, label);
-    if (!first)
-        first = g_hash_table_lookup(census->chains, &label);
-    for (QlFlowChain *chain = first; first && first->twin && chain; chain = chain->twin)
+    QlFlowChain *first = g_hash_table_lookup(census->chains, &label);
+    for (QlFlowChain *chain = first; chain; chain = chain->twin)
         if (ql_host_is(host, chain->host->name, chain->host->length))
             return chain;
     return first;
+}
+
+QlFlowChain *ql_census_find_chain(const QlCensus *census, guint64 label, QlText host)
+{
+    QlFlowChain *chain = ql_quick_find(census->quick, label);
+    return chain && !chain->twin ? chain : search_chains(census, label, host);
 }
 
 static QlHost *add_host(QlCensus *census, const char *name)

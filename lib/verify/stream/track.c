@@ -105,12 +105,9 @@ static bool is_crowded(QlTrack *track)
     return true;
 }
 
-QlLook ql_track_look(QlTrack *track, guint32 position, QlBlock *before)
+/* Apart from the common case, which then needs no frame. */
+G_GNUC_NO_INLINE static QlLook look_anywhere(QlTrack *track, guint32 position, QlBlock *before)
 {
-    if (position == track->top->last + 1 && track->top->kind == QL_PART_DATA) {
-        *before = track->top->after;
-        return QL_LOOK_FREE;
-    }
     guint index = find(track, position);
     const QlPart *part = ql_track_part(track, index);
     if (position <= part->last && part->kind == QL_PART_BAD)
@@ -128,7 +125,20 @@ QlLook ql_track_look(QlTrack *track, guint32 position, QlBlock *before)
     return part->kind == QL_PART_DATA ? QL_LOOK_TAKEN_BY_DATA : QL_LOOK_TAKEN;
 }
 
-static void absorb(QlPart *part, const QlPart *next)
+static inline bool follows_data(const QlTrack *track, guint32 position)
+{
+    return position == track->top->last + 1 && track->top->kind == QL_PART_DATA;
+}
+
+QlLook ql_track_look(QlTrack *track, guint32 position, QlBlock *before)
+{
+    if (!follows_data(track, position))
+        return look_anywhere(track, position, before);
+    *before = track->top->after;
+    return QL_LOOK_FREE;
+}
+
+static inline void absorb(QlPart *part, const QlPart *next)
 {
     part->last = next->last;
     part->after = next->after;
@@ -250,13 +260,8 @@ static guint put(QlTrack *track, const QlPart *part)
     return index;
 }
 
-void ql_track_add(QlTrack *track, const QlPart *part, const QlBlock *before)
+G_GNUC_NO_INLINE static void add_anywhere(QlTrack *track, const QlPart *part, const QlBlock *before)
 {
-    if (part->kind == QL_PART_DATA && track->top->kind == QL_PART_DATA &&
-        part->first == track->top->last + 1) {
-        absorb(track->top, part);
-        return;
-    }
     guint index = put(track, part);
     if (part->kind == QL_PART_CONTROL) {
         settle(track, index, before);
@@ -268,6 +273,14 @@ void ql_track_add(QlTrack *track, const QlPart *part, const QlBlock *before)
     }
     settle_after(track, part->first);
     erase_behind(track);
+}
+
+void ql_track_add(QlTrack *track, const QlPart *part, const QlBlock *before)
+{
+    if (part->kind == QL_PART_DATA && follows_data(track, part->first))
+        absorb(track->top, part);
+    else
+        add_anywhere(track, part, before);
 }
 
 void ql_track_give_up(QlTrack *track, guint index)
