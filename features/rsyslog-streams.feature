@@ -50,6 +50,11 @@ Feature: mmquicklog, which tags messages in rsyslog
     When the sender's rsyslogd checks the configuration
     Then rsyslogd has failed, saying raise maxMessageSize to 7768
 
+  Scenario: A module that would misread the daemon's messages is not loaded
+    Given the sender's mmquicklog was built for an rsyslog with another layout
+    When the sender's rsyslogd checks the configuration
+    Then rsyslogd has failed, saying it was built for another rsyslogd
+
   Scenario: A check changes no state, beside a daemon or after a kill, and needs none
     When the fleet starts
     And the sender logs 5 messages

@@ -6,7 +6,7 @@ import socket
 from fnmatch import fnmatchcase
 
 from behave import given, then, when
-from support import cli
+from support import cli, misbuilt
 from support.background import start_in_background
 from support.daemon import files_under
 from support.fleet import lines
@@ -53,6 +53,13 @@ def ruleset_starts_with(context, role, name, text):
 def has_size(context, role, size):
     node = context.fleet[role]
     node.written = node.configuration().replace('maxMessageSize="1m"', f'maxMessageSize="{size}"')
+
+
+@given("the {role:Role}'s mmquicklog was built for an rsyslog with another layout")
+def is_misbuilt(context, role):
+    node = context.fleet[role]
+    module = misbuilt.build_mmquicklog(context.dir)
+    node.written = node.configuration().replace('load="mmquicklog"', f'load="{module}"')
 
 
 @given("the {role:Role}'s rsyslog keeps its default timeouts")
