@@ -74,7 +74,7 @@ const char *report_id_to_accept(const QlFinding *finding)
     return finding->verdict == QL_INCOMPLETE ? finding->id : NULL;
 }
 
-static void print_finding(FILE *stream, const QlFinding *finding)
+static void print_finding(FILE *stream, const QlReport *report, const QlFinding *finding)
 {
     g_autofree char *place = place_of(finding);
     g_autofree char *when = report_when(finding, phrase_time);
@@ -83,6 +83,9 @@ static void print_finding(FILE *stream, const QlFinding *finding)
     else
         print_judged(stream, place, finding->verdict, ql_verdict_name(finding->verdict),
                      " (%s): %s", finding->kind, finding->message);
+    /* Many hosts share a collector's file. */
+    if (report->is_stream && finding->file && finding->log)
+        print_line(stream, INDENT "about: %s", finding->log);
     if (when)
         print_line(stream, INDENT "when: %s", when);
     if (finding->hint)
@@ -91,17 +94,17 @@ static void print_finding(FILE *stream, const QlFinding *finding)
         print_line(stream, INDENT ACCEPT_LABEL " %s", finding->id);
 }
 
-static void print_each(FILE *stream, const GPtrArray *findings)
+static void print_each(FILE *stream, const QlReport *report, const GPtrArray *findings)
 {
     for (guint i = 0; i < findings->len; i++)
-        print_finding(stream, findings->pdata[i]);
+        print_finding(stream, report, findings->pdata[i]);
 }
 
-static void print_section(FILE *stream, const GPtrArray *findings)
+static void print_section(FILE *stream, const QlReport *report, const GPtrArray *findings)
 {
     if (findings->len > 0)
         print_blank_line(stream);
-    print_each(stream, findings);
+    print_each(stream, report, findings);
 }
 
 void report_print_text(FILE *stream, const QlReport *report)
@@ -116,14 +119,14 @@ void report_print_text(FILE *stream, const QlReport *report)
                            "loaded the configuration that seals it, and has had a message for it");
     for (guint i = 0; i < report->logs->len; i++)
         print_log(stream, report->logs->pdata[i]);
-    print_section(stream, report->findings);
-    print_section(stream, report->notes);
+    print_section(stream, report, report->findings);
+    print_section(stream, report, report->notes);
 }
 
 void report_print_findings(FILE *stream, const QlReport *report)
 {
     if (report->verdict == QL_INTACT)
         return;
-    print_each(stream, report->findings);
+    print_each(stream, report, report->findings);
     print_verdict(stream, report);
 }

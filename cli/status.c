@@ -23,6 +23,10 @@ static void show_json(const QlInventory *inventory, const Totals *totals)
     put_time(object, "first_time", inventory->first_time);
     put_time(object, "last_time", inventory->last_time);
     put_count(object, "evidence_bytes", inventory->evidence_bytes);
+    json_object *streams = put_array(object, "streams");
+    for (guint i = 0; i < inventory->streams->len; i++)
+        append_text(streams, inventory->streams->pdata[i]);
+    put_count(object, "enrolled", inventory->enrolled);
     print_json(stdout, object);
 }
 
@@ -52,6 +56,15 @@ static void show_contents(const QlInventory *inventory, const Totals *totals)
     print_line(stdout, "Evidence:     %s", phrase_size(inventory->evidence_bytes).text);
 }
 
+static void show_streams(const QlInventory *inventory)
+{
+    for (guint i = 0; i < inventory->streams->len; i++)
+        print_line(stdout, "Stream:       %s", (const char *)inventory->streams->pdata[i]);
+    if (inventory->enrolled > 0)
+        print_line(stdout, "Enrolled:     %s",
+                   phrase_count(inventory->enrolled, "sender", "senders").text);
+}
+
 static int run(const Args *args, GError **error)
 {
     g_autoptr(QlInventory) inventory = inventory_read(args, error);
@@ -65,6 +78,7 @@ static int run(const Args *args, GError **error)
     } else {
         show_identity(inventory, inventory_dir(args));
         show_contents(inventory, &totals);
+        show_streams(inventory);
     }
     return EXIT_SUCCESS;
 }

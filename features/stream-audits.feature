@@ -30,6 +30,21 @@ Feature: Auditing a collector's files
     And the streams are audited
     Then the verdict is intact
 
+  Scenario: Converted line ends are named as that, and hide no change
+    When the line ends of the file are converted to CRLF
+    And the streams are audited
+    Then the streams' verdicts are db2/uplink tampered, web1/uplink tampered
+    And there is a finding of kind converted
+    And there are 2 findings
+    When in message 5, 'event' becomes 'Event'
+    And the streams are audited
+    Then there is a finding of kind changed
+
+  Scenario: A CR after one message is a finding against its host alone
+    When in message 5, '(?=\n)' becomes '\r'
+    And the streams are audited
+    Then the streams' verdicts are db2/uplink intact, web1/uplink tampered
+
   Scenario: A missing message
     When messages 20 to 21 never reach the file
     And the streams are audited
@@ -80,6 +95,24 @@ Feature: Auditing a collector's files
     And host relay1 stops
     And the streams are audited
     Then the streams' verdicts are db2/uplink intact, relay1/uplink intact, web1/uplink tampered
+
+  Scenario Outline: A forgery that reaches a relay before its number's own message, in <mode> mode
+    When a copy of message 5 comes before it, in which 'event' becomes 'forged'
+    And host relay1 tags the whole file again
+    And host relay1 stops
+    And the streams are audited
+    Then the streams' verdicts are db2/uplink intact, relay1/uplink intact, web1/uplink <verdict>
+    And there is a finding of kind impersonated
+
+    @only.tags
+    Examples: The tag shows that it is only the relay's word
+      | mode | verdict    |
+      | tags | incomplete |
+
+    @only.aggregate
+    Examples: Nothing tells the two apart, so the interval fails
+      | mode      | verdict  |
+      | aggregate | tampered |
 
   Scenario: The metronome bounds truncation
     When the hosts' clocks move on by 3 minutes

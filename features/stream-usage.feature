@@ -16,8 +16,24 @@ Feature: Giving `verify --stream` its files and its list of hosts
   Scenario: The text report says how far each stream is proven
     When `quicklog verify --stream --key fleet.key tagged.log` is run
     Then it exits with 3
-    And its output has "web1/uplink"
+    And its output has "web1/uplink (25 entries, up to 2025-03-01T12:00"
+    And its output has "about: web1/uplink"
     And its output has "has proven nothing since 2025-03-01T12:00"
+
+  Scenario: status names a sender's streams, and counts a collector's senders
+    When `quicklog status --state web1.state` succeeds
+    Then its output has "Stream:       uplink"
+    When `id=$(quicklog status --state web1.state | sed -n 's/^Installation: //p') && quicklog key delegate --stream --key fleet.key --host web1 --installation $id --out web1.stream` succeeds
+    And `quicklog init --state vault --key-out vault.key && quicklog key enrol --state vault --key web1.stream && touch vault/senders/.lock` succeeds
+    And `quicklog status --json --state vault` succeeds
+    Then its JSON has
+      | member   | value |
+      | streams  | []    |
+      | enrolled | 1     |
+
+  @matrix @only.seal @only.detached
+  Scenario: An audit's memory does not grow with the messages
+    Then auditing 30000 messages from each of 10 hosts takes at most 1 MB more than 1000
 
   Scenario: A last line with no end is not passed over
     When `printf '<38>1 2025-03-01T12:00:00Z web1 sshd - - - forged' >>tagged.log` succeeds
@@ -75,6 +91,8 @@ Feature: Giving `verify --stream` its files and its list of hosts
       | quicklog verify --stream --key fleet.key --evidence web1.state tagged.log                  | streams have none   |
       | quicklog verify --stream --key fleet.key --anchor a tagged.log                             | streams have none   |
       | quicklog verify --stream --key fleet.key --since 'web*=1d' tagged.log                      | give --host         |
+      | quicklog verify --stream --key fleet.key --since 2099-01-01 tagged.log                     | an earlier time     |
+      | quicklog verify --key fleet.key tagged.log                                                 | give --stream       |
       | quicklog verify --key fleet.key --expect-hosts tagged.log tagged.log                       | give --stream too   |
       | quicklog key new --out k &>o; quicklog verify --stream --key k tagged.log                  | wrong key           |
       | : >h; quicklog verify --stream --key fleet.key --expect-hosts h tagged.log                 | names no host       |

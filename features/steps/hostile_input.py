@@ -4,28 +4,19 @@ import bz2
 import gzip
 import os
 import re
-import sys
 import time
 
 from behave import given, when
 from reference.chain import suffix
-from support import cli, events, state
+from support import events, state
 from support.host import exported
 from support.paths import QUICKLOG
+from support.peak import MB, of_audit
 from support.rounds import tally
 from support.waiting import DEADLINE
 
-MB = 1 << 20
 GIANT = 192 * MB
 MACS = b" commit=" + b"0" * 32 + b" mac=" + b"0" * 64 + b"\n"
-
-# A child's peak starts at the size of its parent, so a small process stands in between.
-MEASURE = """
-import os, sys
-_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-print(usage.ru_maxrss, file=sys.stderr)
-sys.exit(os.waitstatus_to_exitcode(status))
-"""
 
 
 def middle(path):
@@ -143,13 +134,9 @@ def all_damaged(context, name, which):
 @when("the auditor verifies, in at most {limit:d} MB")
 def verifies_in_bounded_memory(context, limit):
     verify = [QUICKLOG, "verify", "--json", "--key", context.host.key]
-    # `timeout` ends the verifier too, should it hang.
-    command = [sys.executable, "-S", "-c", MEASURE, *verify, "--evidence", context.evidence]
     deadline, start = DEADLINE * getattr(context, "patience", 1), time.monotonic()
-    context.result = cli.run("timeout", deadline - 5, *command, timeout=deadline)
+    context.result, peak = of_audit(*verify, "--evidence", context.evidence, deadline=deadline)
     seconds = time.monotonic() - start
-    assert context.result.code in cli.EXIT_CODES.values(), context.result
-    peak = int(context.result.stderr.splitlines()[-1]) * 1024
     tally(context, f"{context.result.json['verdict']}-seconds", round(seconds, 2))
     tally(context, "verifier-MB", round(peak / MB, 1))
     assert peak <= limit * MB, f"the verifier took {peak // MB} MB"

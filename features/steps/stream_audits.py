@@ -10,6 +10,8 @@ from behave import given, step, then, when
 from reference.primitives import commit, control_mac, f
 from support import cli
 from support.clock import DAY, HOUR
+from support.paths import QUICKLOG, ROOT
+from support.peak import MB, of_audit
 from support.scripted import Scene
 
 SECONDS = {"seconds": 1, "minutes": 60, "hours": HOUR, "days": DAY}
@@ -163,6 +165,16 @@ def copies_are_added(context, count, number, old, new):
     context.scene.lines[index + 1 : index + 1] = [line] * count
 
 
+@step("a copy of message {number:d} comes before it, in which '{old}' becomes '{new}'")
+def copy_comes_first(context, number, old, new):
+    context.scene.lines.insert(*edited(context, number, old, new))
+
+
+@step("the line ends of the file are converted to CRLF")
+def line_ends_are_converted(context):
+    context.scene.lines = [line.replace("\n", "\r\n") for line in context.scene.lines]
+
+
 @step("the lines of the file are shuffled, and a third are sent twice")
 def file_is_shuffled(context):
     chance = random.Random(1)
@@ -211,3 +223,21 @@ def finding_is_located(context):
 @then("the stream is proven up to the minute {minute:S}")
 def is_proven_up_to(context, minute):
     assert context.result.json["time"].startswith(minute), context.result
+
+
+def peak_for(context, hosts, count):
+    key, file = context.scene.key, context.dir / "simulated.log"
+    simulator = ROOT / "build" / "obj" / "bench" / "simulate-fleet"
+    made = cli.run(simulator, key, context.dir, hosts, count, 16, context.scene.mode)
+    file.write_bytes(made.succeeded().stdout)
+    result, peak = of_audit(QUICKLOG, "verify", "--stream", "--json", "--key", key, file)
+    result.assert_verdict("intact")
+    assert result.json["entries"] == hosts * count, result
+    return peak
+
+
+@then(
+    "auditing {many:d} messages from each of {hosts:d} hosts takes at most 1 MB more than {few:d}"
+)
+def memory_is_flat(context, many, hosts, few):
+    assert peak_for(context, hosts, many) <= peak_for(context, hosts, few) + MB

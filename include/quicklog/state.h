@@ -54,7 +54,9 @@ typedef struct {
     guint64 volumes, pruned_volumes;
     guint64 evidence_bytes; /* ledger and detached tags */
     gint64 first_time, last_time;
-    GPtrArray *logs; /* of QlLogInfo, by name */
+    GPtrArray *logs;    /* of QlLogInfo, by name */
+    GPtrArray *streams; /* the names of those that a sender has opened; none in an export */
+    guint64 enrolled;   /* senders that a collector can check; none in an export */
 } QlInventory;
 
 QL_API QlInventory *ql_inventory_read(const char *dir, GError **error);

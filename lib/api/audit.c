@@ -181,6 +181,12 @@ QlReport *ql_audit_run(QlAudit *audit, GError **error)
     }
     if (ql_key_installation(audit->key))
         return run_bound(audit, true, error);
+    if (!audit->evidence) {
+        ql_fail(error, QL_ERROR_USAGE,
+                "with no evidence, this key needs --host and --installation; for a collector's "
+                "file of tagged messages, give --stream");
+        return NULL;
+    }
     g_autoptr(QlKey) key = ql_key_bind(audit->key, audit->evidence, error);
     QlAudit bound = *audit;
     bound.key = key;

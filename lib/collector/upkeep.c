@@ -53,6 +53,12 @@ static bool keep_chain(QlCollector *collector, QlFlowChain *chain, bool is_prese
     QlSender *sender = chain->flow->sender;
     gint64 timeout =
         is_present ? collector->gap_timeout : MAX(collector->gap_timeout, FIRST_PATIENCE);
+    if (chain->facts.close && ql_track_cut(&chain->track, chain->facts.close)) {
+        ql_collector_tell(collector, "changed", sender, chain->flow,
+                          "a message has claimed a number after the close of chain %s",
+                          ql_id_text(&chain->opening.id).text);
+        sender->is_changed = true;
+    }
     for (guint index;
          (index = find_old_gap(collector, &chain->track, chain->facts.highest, timeout));) {
         if (is_present)

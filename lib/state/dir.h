@@ -9,6 +9,7 @@
 #define QL_FILE_STREAM_KEY "stream.key"
 #define QL_DIR_STREAMS "streams"
 #define QL_DIR_SENDERS "senders"
+#define QL_STREAM_SLOT_SUFFIX ".slot"
 #define QL_FILE_LOCK "lock"
 #define QL_FILE_WRITERS "writers"
 

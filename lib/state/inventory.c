@@ -118,6 +118,20 @@ static bool add_slots(Inventory *inventory, const QlDir *dir, GError **error)
     return names != NULL;
 }
 
+/* A folder is absent until the host has played that part. */
+static void add_streams(Inventory *inventory, const QlDir *dir)
+{
+    g_autoptr(GPtrArray) files = ql_file_list(dir->fd, QL_DIR_STREAMS);
+    for (guint i = 0; files && i < files->len; i++)
+        if (g_str_has_suffix(files->pdata[i], QL_STREAM_SLOT_SUFFIX))
+            g_ptr_array_add(inventory->public.streams,
+                            g_strndup(files->pdata[i],
+                                      strlen(files->pdata[i]) - strlen(QL_STREAM_SLOT_SUFFIX)));
+    g_autoptr(GPtrArray) senders = ql_file_list(dir->fd, QL_DIR_SENDERS);
+    for (guint i = 0; senders && i < senders->len; i++)
+        inventory->public.enrolled += *(const char *)senders->pdata[i] != '.';
+}
+
 static bool add_heads(Inventory *inventory, const QlEvidence *evidence, GError **error)
 {
     g_autoptr(QlReader) reader = ql_evidence_heads(evidence, error);
@@ -162,6 +176,8 @@ static bool fill(Inventory *inventory, const char *path, GError **error)
     inventory->public.evidence_bytes =
         folder_size(evidence->dir, QL_DIR_LEDGER) + folder_size(evidence->dir, QL_DIR_CHAINS);
     g_ptr_array_sort(inventory->public.logs, by_name);
+    if (dir)
+        add_streams(inventory, dir);
     return dir ? add_slots(inventory, dir, error) : add_heads(inventory, evidence, error);
 }
 
@@ -171,6 +187,7 @@ QlInventory *ql_inventory_read(const char *dir, GError **error)
     g_autoptr(QlInventory) result = &inventory->public;
     result->first_time = result->last_time = QL_NO_TIME;
     result->logs = g_ptr_array_new_with_free_func(free_log);
+    result->streams = g_ptr_array_new_with_free_func(g_free);
     inventory->strings = g_string_chunk_new(4096);
     inventory->logs = g_hash_table_new(g_str_hash, g_str_equal);
     inventory->chains = g_hash_table_new(g_str_hash, g_str_equal);
@@ -185,6 +202,7 @@ void ql_inventory_free(QlInventory *inventory)
     g_hash_table_unref(whole->chains);
     g_hash_table_unref(whole->logs);
     g_ptr_array_unref(inventory->logs);
+    g_ptr_array_unref(inventory->streams);
     g_string_chunk_free(whole->strings);
     g_free(whole);
 }

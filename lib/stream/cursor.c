@@ -43,7 +43,7 @@ static bool map(QlStreamCursor *cursor)
 
 bool ql_cursor_open(QlStreamCursor *cursor, const QlDir *dir, const char *name, GError **error)
 {
-    g_autofree char *file = g_strconcat(name, ".slot", NULL);
+    g_autofree char *file = g_strconcat(name, QL_STREAM_SLOT_SUFFIX, NULL);
     cursor->fd = ql_dir_file(dir, QL_DIR_STREAMS, file, O_RDWR | O_CREAT);
     if (cursor->fd >= 0 && !ql_lock_wait(cursor->fd, LOCK_EX, LOCK_MILLISECONDS))
         return ql_fail(error, QL_ERROR_BUSY,

@@ -143,6 +143,29 @@ static void a_change_is_told(gconstpointer mode)
     ql_collector_close(collector);
 }
 
+static void a_number_that_never_came_is_told(gconstpointer mode)
+{
+    bool has_tags = GPOINTER_TO_UINT(mode) == QL_MODE_TAGS;
+    g_autoptr(Fleet) fleet = fleet_new();
+    enrol(fleet, "web1");
+    QlStream *stream = fleet_open(fleet, "web1", GPOINTER_TO_UINT(mode), 8);
+    fleet_send(fleet, stream, "web1", 3);
+    fleet_stop(fleet, stream);
+    g_autoptr(GString) forged = g_string_new(fleet->lines->pdata[1]);
+    const char *position = strchr(strstr(forged->str, "seal="), ':') + 1;
+    g_string_insert(forged, position - forged->str, "90");
+    QlCollector *collector = open_collector(fleet, 600);
+    check(collector, fleet->lines->pdata[0]);
+    g_assert_cmpint(check(collector, forged->str), ==,
+                    has_tags ? QL_ARRIVAL_TAMPERED : QL_ARRIVAL_PENDING);
+    assert_events(collector, "");
+    for (guint i = 1; i < fleet->lines->len; i++)
+        g_assert_cmpint(check(collector, fleet->lines->pdata[i]), <=, QL_ARRIVAL_CONTROL);
+    assert_events(collector, has_tags ? "" : "changed ");
+    assert_events(collector, "");
+    ql_collector_close(collector);
+}
+
 static void one_host_cannot_name_another(gconstpointer mode)
 {
     g_autoptr(Fleet) fleet = enrolled_fleet(GPOINTER_TO_UINT(mode));
@@ -320,6 +343,7 @@ int main(int argc, char **argv)
     } tests[] = {{"order", order_and_restarts_raise_nothing},
                  {"gap", a_gap_is_told_once},
                  {"change", a_change_is_told},
+                 {"past-the-close", a_number_that_never_came_is_told},
                  {"foreign", one_host_cannot_name_another},
                  {"kill", what_a_kill_forgot_is_no_gap},
                  {"damage", a_damaged_file_is_told},

@@ -103,7 +103,8 @@ class Scene:
         self.senders.pop(who).kill()
 
     def index_of(self, number):
-        return next(i for i, line in enumerate(self.lines) if line.endswith(f" event {number}\n"))
+        ends = f" event {number}\n", f" event {number}\r\n"
+        return next(i for i, line in enumerate(self.lines) if line.endswith(ends))
 
     def write(self):
         (self.dir / "tagged.log").write_text("".join(self.lines))

@@ -134,8 +134,9 @@ void ql_detail_read(const QlHearing *hearing, QlSpan text, QlWhere where)
     QlExcerpt *excerpt = g_hash_table_lookup(detail->excerpts, file->path);
     guint64 number = where & (((guint64)1 << QL_LINE_BITS) - 1);
     bool is_wanted = excerpt && ql_excerpt_add(excerpt, number, text, QL_LINE_UNVERIFIED);
+    text.length -= ql_ends_line(text);
     detail->current =
-        (Candidate){is_wanted ? excerpt : NULL, number, text.length - ql_ends_line(text)};
+        (Candidate){is_wanted && !ql_line_has_cr(text) ? excerpt : NULL, number, text.length};
 }
 
 void ql_detail_judged(gpointer data, const QlArriving *arriving, const QlJudgement *judgement)

@@ -197,6 +197,20 @@ static bool check_audit(const QlAudit *audit, GError **error)
                     "--stream needs the collector's files, or their directory, as PATH"));
 }
 
+/* Everything would count as expired, and so nothing as missing. */
+static bool check_window(const QlHearing *hearing, GError **error)
+{
+    gint64 end = MIN(hearing->until, ql_clock_now());
+    if (hearing->since == QL_NO_TIME || hearing->since <= end)
+        return true;
+    g_autofree char *since = ql_time_format(hearing->since);
+    g_autofree char *until = ql_time_format(end);
+    return ql_fail(error, QL_ERROR_USAGE,
+                   "--since is %s, but the files cannot go past %s; give an earlier time, or set "
+                   "this machine's clock",
+                   since, until);
+}
+
 /* A key that names the installation cannot be the wrong one by mistake. */
 static bool check_key(const QlHearing *hearing, GError **error)
 {
@@ -232,7 +246,8 @@ QlReport *ql_hearing_run(const QlAudit *audit, GError **error)
     QlHearing hearing = {audit, .since = ql_windows_find(audit->windows, NULL),
                          .until = audit->stream_until == QL_NO_TIME ? ql_clock_now()
                                                                     : audit->stream_until};
-    if (!check_audit(audit, error) || !(hearing.files = ql_inputs_list(audit->paths, error)))
+    if (!check_audit(audit, error) || !check_window(&hearing, error) ||
+        !(hearing.files = ql_inputs_list(audit->paths, error)))
         return NULL;
     QlCensusCalls calls = ql_hearing_calls;
     if (audit->wants_detail) {

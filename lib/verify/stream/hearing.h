@@ -69,6 +69,12 @@ QlReader *ql_input_open(const QlListed *file, GError **error);
 /* lines.c */
 
 extern const QlCensusCalls ql_hearing_calls;
+/* No sealed message ends so, since a sender escapes a CR. The line has no LF. */
+static inline bool ql_line_has_cr(QlSpan text)
+{
+    return text.length > 0 && text.data[text.length - 1] == '\r';
+}
+
 /* The line has no LF. */
 void ql_hear_line(QlHearing *hearing, QlSpan text, QlWhere where);
 /* Whether the ledger ends a chain with that label, though it was never opened here. */
@@ -77,12 +83,13 @@ bool ql_hearing_knows_end(const QlHearing *hearing, guint64 label);
 /* Whether lines that could not be checked claim to be that host's from before the window. */
 bool ql_hearing_has_early(const QlHearing *hearing, const QlHost *host);
 
-/* strays.c: lines that prove nothing, and that are reported together. */
+/* strays.c: lines that are reported together. */
 
 typedef enum {
     QL_STRAY_UNSEALED,
     QL_STRAY_UNKNOWN,
     QL_STRAY_IMPERSONATED,
+    QL_STRAY_CONVERTED,
     QL_STRAY_EXPIRED,
     QL_STRAY_NOT_COVERED,
 } QlStrayKind;
@@ -91,7 +98,7 @@ typedef struct {
     QlStrayKind kind;
     guint64 label;        /* of the chain that is unknown */
     QlText name;          /* of its host */
-    const QlHost *source; /* that impersonates */
+    const QlHost *source; /* that impersonates, or whose lines were converted */
     const QlHost *victim;
 } QlStray;
 

@@ -218,7 +218,8 @@ void ql_hear_line(QlHearing *hearing, QlSpan text, QlWhere where)
     QlData data;
     line.text = text;
     line.where = where;
-    bool is_message = ql_line_parse(text, &line.message, &data);
+    bool has_cr = ql_line_has_cr(text);
+    bool is_message = ql_line_parse(ql_span(text.data, text.length - has_cr), &line.message, &data);
     line.is_expired =
         line.message.time != QL_NO_TIME && line.message.time / QL_MICROSECONDS < hearing->since;
     line.judgement.is_control = false;
@@ -229,4 +230,7 @@ void ql_hear_line(QlHearing *hearing, QlSpan text, QlWhere where)
     ql_judge(hearing->census, &(QlArriving){&line.message, &data, where, !line.is_expired},
              &line.judgement);
     hear_checks(hearing, &line);
+    if (has_cr && line.judgement.source)
+        ql_strays_add(hearing, (QlStray){QL_STRAY_CONVERTED, .source = line.judgement.source->host},
+                      text, where);
 }

@@ -28,7 +28,8 @@ void ql_strays_add(QlHearing *hearing, QlStray stray, QlSpan line, QlWhere where
     Group key = {(where >> QL_LINE_BITS) << 8 | stray.kind,
                  stray.label ^ (guintptr)stray.victim ^ (guint64)(guintptr)stray.source << 20};
     Group *group = g_hash_table_lookup(hearing->strays, &key);
-    if (!group && key.subject != 0 && g_hash_table_size(hearing->strays) >= MOST_GROUPS) {
+    if (!group && key.subject != 0 && stray.kind != QL_STRAY_CONVERTED &&
+        g_hash_table_size(hearing->strays) >= MOST_GROUPS) {
         stray = (QlStray){QL_STRAY_UNSEALED};
         key = (Group){(where >> QL_LINE_BITS) << 8 | stray.kind};
         group = g_hash_table_lookup(hearing->strays, &key);
@@ -104,6 +105,12 @@ static void report_group(QlHearing *hearing, const Group *group)
                           "%s here %s this host, but only %s has sealed %s", lines.text,
                           ql_plural(group->count, "names", "name"), group->stray.source->name,
                           ql_plural(group->count, "it", "them"));
+    } else if (group->stray.kind == QL_STRAY_CONVERTED) {
+        sighting.kind = QL_KIND_CONVERTED;
+        ql_hearing_report(hearing, ql_hearing_sheet(hearing, group->stray.source, NULL),
+                          group->from, group->to, sighting,
+                          "%s here had LF converted to CRLF, and %s checked with that undone",
+                          lines.text, ql_plural(group->count, "was", "were"));
     } else {
         ql_hearing_report(hearing, NULL, group->from, group->to, sighting, "%s here %s %s",
                           lines.text, ql_plural(group->count, "is", "are"),

@@ -283,6 +283,14 @@ void ql_track_add(QlTrack *track, const QlPart *part, const QlBlock *before)
         add_anywhere(track, part, before);
 }
 
+bool ql_track_cut(QlTrack *track, guint32 position)
+{
+    guint kept = find(track, position) + 1;
+    guint count = track->parts->len - kept;
+    drop(track, kept, count);
+    return count > 0;
+}
+
 void ql_track_give_up(QlTrack *track, guint index)
 {
     QlPart *first = ql_track_part(track, 0);

@@ -91,6 +91,8 @@ QlLook ql_track_look(QlTrack *track, guint32 position, QlBlock *before);
 /* Adds a part of one position that is free, and judges the intervals that this completes. `before`
  * is the state before it. */
 void ql_track_add(QlTrack *track, const QlPart *part, const QlBlock *before);
+/* Drops the parts that start after that position, and says whether there were any. */
+bool ql_track_cut(QlTrack *track, guint32 position);
 /* Gives up the first gap, which lies before that part, and erases the keys up to its end. */
 void ql_track_give_up(QlTrack *track, guint index);
 
