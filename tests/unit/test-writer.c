@@ -108,6 +108,16 @@ static void waiting_text_stays_encrypted(void)
     host_assert_intact(host, "secret text\npublic text\n");
 }
 
+static void a_layout_is_read_by_its_name(void)
+{
+    g_autoptr(GError) error = NULL;
+    QlLayout layout = QL_LAYOUT_DETACHED;
+    g_assert_true(ql_layout_parse("inline", &layout, NULL) && layout == QL_LAYOUT_INLINE);
+    g_assert_true(ql_layout_parse("detached", &layout, NULL) && layout == QL_LAYOUT_DETACHED);
+    g_assert_false(ql_layout_parse("tags", &layout, &error));
+    g_assert_error(error, QL_ERROR, QL_ERROR_USAGE);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -116,5 +126,6 @@ int main(int argc, char **argv)
     g_test_add_func("/writer/full-chain-is-followed", test_full_chain_is_followed);
     g_test_add_func("/writer/settings-change-in-one-file", test_settings_change_in_one_file);
     g_test_add_func("/writer/waiting-encrypted", waiting_text_stays_encrypted);
+    g_test_add_func("/writer/layout-names", a_layout_is_read_by_its_name);
     return g_test_run();
 }
