@@ -110,14 +110,16 @@ static bool set_pulled(QlAudit *audit, const Watch *watch, gint64 since, GError 
     return dir != NULL;
 }
 
-/* Follows a link to a directory only where it is a PATH, as the audit does. */
+/* A link to a directory may lead in a circle, so the audit gets it whole. */
 static void add_written_since(GPtrArray *files, const char *path, gint64 time, bool is_given)
 {
     struct stat status;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_mtime >= time)
+    bool is_there = stat(path, &status) == 0;
+    bool is_whole = is_there && S_ISDIR(status.st_mode) && !is_given &&
+                    g_file_test(path, G_FILE_TEST_IS_SYMLINK);
+    if (is_whole || (is_there && S_ISREG(status.st_mode) && status.st_mtime >= time))
         g_ptr_array_add(files, g_strdup(path));
-    g_autoptr(GDir) dir =
-        is_given || !g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? g_dir_open(path, 0, NULL) : NULL;
+    g_autoptr(GDir) dir = is_whole ? NULL : g_dir_open(path, 0, NULL);
     for (const char *name; dir && (name = g_dir_read_name(dir));) {
         g_autofree char *below = g_build_filename(path, name, NULL);
         add_written_since(files, below, time, false);

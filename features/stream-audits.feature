@@ -297,6 +297,57 @@ Feature: Auditing a collector's files
     And `ls -R web1.state.replaced-* | grep -E 'stream.key|slot'` is run
     And its output is empty
 
+  Scenario: An earlier installation that stays on the list cannot vanish, or be cut back
+    When host web1 stops
+    And the list of hosts is web1, db2
+    And host web1 gets a new installation
+    And the hosts' clocks move on by 1 hours
+    And host web1 sends 5 messages
+    And the list of hosts also has web1
+    And the streams are audited with --expect-hosts hosts
+    Then the only finding is of kind silent
+    When the auditor accepts the findings
+    And the streams are audited with --expect-hosts hosts --accept accepted
+    Then the verdict is intact
+    When every line that matches T12:.* web1 .*(event 45$|time=1740830460) is taken out of the file
+    And the streams are audited with --expect-hosts hosts --accept accepted
+    Then the only finding is of kind silent
+    When every line that matches T12:.* web1 is taken out of the file
+    And the streams are audited with --expect-hosts hosts --accept accepted
+    Then the only finding is of kind missing-host
+
+  Scenario Outline: No message is still on its way after several beats, even with <options>
+    When host web1 sends 8 messages
+    And message 47 overtakes 1 others
+    And messages 50 to 50 never reach the file
+    And the hosts' clocks move on by 2 minutes
+    And the hosts' clocks move on by 2 minutes
+    And the streams are audited with <options>
+    Then the only finding is of kind missing
+
+    Examples:
+      | options                      |
+      | --until 2025-03-01T12:01:00Z |
+      | --max-silence 1h             |
+
+  Scenario: No bound on silence excuses streams that prove nothing in the window
+    When host web1 is killed
+    And host db2 is killed
+    And the hosts' clocks move on by 2 days
+    And the streams are audited with --since 2025-03-01 --max-silence 21d
+    Then the verdict is intact
+    When the streams are audited with --since 2025-03-02 --max-silence 21d
+    Then the verdict is incomplete
+    And there is a finding of kind silent
+
+  @only.aggregate
+  Scenario: Expired messages that could not be checked are noted
+    When messages 5 to 5 never reach the file
+    And for 2 days, host web1 sends 2 messages every 6 hours
+    And the streams are audited with --since 2025-03-03
+    Then the verdict is intact
+    And there is a note of kind expired
+
   Scenario: A sender owns up to messages that it could not seal
     When the streams' ledger of host web1 loses its name
     And the hosts' clocks move on by 13 hours

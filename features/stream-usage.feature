@@ -13,6 +13,33 @@ Feature: Giving `verify --stream` its files and its list of hosts
     Then the verdict is intact
     And 25 entries are verified
 
+  Scenario: Links below a directory are followed, and once only
+    When `mkdir logs other && ln -s ../other logs/web1 && ln -s . logs/here && ln -s gone logs/dangling && ln -s ../logs other/back` succeeds
+    And the streams are audited with logs
+    Then the verdict is intact
+    When `sed -n 's/event 5$/forged/p' tagged.log >other/a.log` succeeds
+    And the streams are audited with logs
+    Then the verdict is tampered
+
+  @root @nobody
+  Scenario: A file that the auditor cannot reach is not passed over
+    When `mkdir -p logs/web1 && cp tagged.log logs && touch logs/web1/a && chmod -R a+rX . && chmod 744 logs/web1` succeeds
+    And `setpriv --reuid nobody --regid nogroup --clear-groups quicklog verify --stream --key fleet.key logs` is run
+    Then it fails with one message, which has "logs/web1/a: Permission denied"
+
+  Scenario Outline: A line that a terminal shows as another is not passed over with <options>
+    When `printf '<38>1 2020-01-01T00:00:00Z db2 a - - - b%bforged\n' '\t' >old.log` succeeds
+    And the streams are audited with <options> old.log
+    Then the verdict is intact
+    When `printf '<38>1 2020-01-01T00:00:00Z db2 a - - - b%bforged\n' '<control>' >old.log` succeeds
+    And the streams are audited with <options> old.log
+    Then the only finding is of kind unsealed
+
+    Examples:
+      | options            | control |
+      | --since 2025-03-01 | \r      |
+      | --host web1        | \e[G    |
+
   Scenario: The text report says how far each stream is proven
     When `quicklog verify --stream --key fleet.key tagged.log` is run
     Then it exits with 3
@@ -24,7 +51,7 @@ Feature: Giving `verify --stream` its files and its list of hosts
     When `quicklog status --state web1.state` succeeds
     Then its output has "Stream:       uplink"
     When `id=$(quicklog status --state web1.state | sed -n 's/^Installation: //p') && quicklog key delegate --stream --key fleet.key --host web1 --installation $id --out web1.stream` succeeds
-    And `quicklog init --state vault --key-out vault.key && quicklog key enrol --state vault --key web1.stream && touch vault/senders/.lock` succeeds
+    And `quicklog init --state vault --key-out vault.key && quicklog key enrol --state vault --key web1.stream && touch vault/senders/{.lock,notes.txt}` succeeds
     And `quicklog status --json --state vault` succeeds
     Then its JSON has
       | member   | value |
@@ -92,6 +119,9 @@ Feature: Giving `verify --stream` its files and its list of hosts
       | quicklog verify --stream --key fleet.key --anchor a tagged.log                             | streams have none   |
       | quicklog verify --stream --key fleet.key --since 'web*=1d' tagged.log                      | give --host         |
       | quicklog verify --stream --key fleet.key --since 2099-01-01 tagged.log                     | an earlier time     |
+      | quicklog verify --stream --key fleet.key --since 2025-03-01 --until 2025-03-01 tagged.log  | the same moment     |
+      | quicklog verify --stream --key fleet.key --until 2024-03-02 tagged.log                     | at which they end   |
+      | mkdir -p $(seq -s/ 17); quicklog verify --stream --key fleet.key 1                         | too deep            |
       | quicklog verify --key fleet.key tagged.log                                                 | give --stream       |
       | quicklog verify --key fleet.key --expect-hosts tagged.log tagged.log                       | give --stream too   |
       | quicklog key new --out k &>o; quicklog verify --stream --key k tagged.log                  | wrong key           |

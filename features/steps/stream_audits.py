@@ -196,6 +196,13 @@ def hosts_are_listed(context, names):
     (context.dir / "hosts").write_text(text)
 
 
+@step("the list of hosts also has {name:S}")
+def host_is_listed_too(context, name):
+    status = cli.quicklog("status", "--json", "--state", context.scene.state(name))
+    with (context.dir / "hosts").open("a") as hosts:
+        print(name, status.json["installation"], file=hosts)
+
+
 @step("the file is written")
 def file_is_written(context):
     context.scene.write()

@@ -128,8 +128,12 @@ static void add_streams(Inventory *inventory, const QlDir *dir)
                             g_strndup(files->pdata[i],
                                       strlen(files->pdata[i]) - strlen(QL_STREAM_SLOT_SUFFIX)));
     g_autoptr(GPtrArray) senders = ql_file_list(dir->fd, QL_DIR_SENDERS);
-    for (guint i = 0; senders && i < senders->len; i++)
-        inventory->public.enrolled += *(const char *)senders->pdata[i] != '.';
+    for (guint i = 0; senders && i < senders->len; i++) {
+        const char *dot = strrchr(senders->pdata[i], '.');
+        QlId id;
+        inventory->public.enrolled +=
+            dot && strlen(dot + 1) == 2 * sizeof id && ql_hex_decode(dot + 1, sizeof id, &id);
+    }
 }
 
 static bool add_heads(Inventory *inventory, const QlEvidence *evidence, GError **error)

@@ -16,6 +16,7 @@ lib_libcore_la_SOURCES += \
 	lib/verify/stream/lines.c \
 	lib/verify/stream/lookahead.c \
 	lib/verify/stream/lookahead.h \
+	lib/verify/stream/mistakes.c \
 	lib/verify/stream/quick.h \
 	lib/verify/stream/roll.c \
 	lib/verify/stream/strays.c \

@@ -23,6 +23,7 @@ typedef struct {
     /* Messages under an aggregate, after the last proven control entry. */
     guint64 unproven;
     QlWhere unproven_from, unproven_to;
+    guint64 passed_over; /* such messages anywhere in a chain that has expired */
 } Sweep;
 
 static bool is_aggregate(const Sweep *sweep)
@@ -70,8 +71,11 @@ static bool may_be_in_flight(const Sweep *sweep, guint32 position, const QlPart 
     const QlFlowChain *chain = sweep->chain;
     /* A beat is sent from another thread than the messages, so it overtakes them in any stream. */
     bool is_overtaken_by_beat = next == chain->track.top && next->kind == QL_PART_CONTROL;
+    /* Whatever the auditor says of the time, no message waits while several beats pass it. */
+    bool is_reordered = position + reach(sweep) > chain->facts.furthest &&
+                        chain->facts.last_time - sweep->proven <= ql_flow_patience(chain->flow);
     return sweep->is_last && chain->facts.ending == QL_ENDING_NONE &&
-           (is_overtaken_by_beat || position + reach(sweep) > chain->facts.furthest) &&
+           (is_overtaken_by_beat || is_reordered) &&
            sweep->hearing->until - sweep->proven <= ql_sweep_patience(sweep->hearing, chain->flow);
 }
 
@@ -170,6 +174,7 @@ static void judge_waiting(Sweep *sweep, const QlPart *part, guint32 gap)
             sweep, part, QL_KIND_UNSEALED,
             "a message here is dated in the window, but its interval is older and is not all here");
     } else {
+        sweep->passed_over += sweep->is_expired ? part->count : 0;
         sweep->unproven_from =
             sweep->unproven_from ? MIN(sweep->unproven_from, part->from) : part->from;
         sweep->unproven_to = MAX(sweep->unproven_to, part->to);
@@ -275,6 +280,12 @@ gint64 ql_sweep_chain(QlHearing *hearing, const QlFlowChain *chain, bool *is_at_
                         ql_span(&(guint32){GUINT32_TO_LE(track->top->last)}, sizeof(guint32)));
     if (!sweep.is_expired && !chain->opening.is_extended)
         report_end(&sweep);
+    if (sweep.passed_over > 0)
+        ql_hearing_report(hearing, sweep.sheet, 0, 0,
+                          (QlSighting){QL_KIND_EXPIRED, .entries = sweep.passed_over},
+                          "%s of chain %s, from before the window, could not be verified",
+                          ql_counted(sweep.passed_over, "message", "messages").text,
+                          ql_id_text(&chain->opening.id).text);
     *is_at_front = sweep.is_at_front && chain->facts.first_right == 0;
     *tail = sweep.checksum;
     return MIN(sweep.proven, day_end(chain));

@@ -2,7 +2,6 @@
 
 #include "crypto/secret.h"
 #include "format/clock.h"
-#include "format/key.h"
 #include "verify/stream/detail.h"
 #include "verify/stream/lookahead.h"
 
@@ -171,56 +170,6 @@ static bool read_all(QlHearing *hearing, GError **error)
     return true;
 }
 
-static bool check_audit(const QlAudit *audit, GError **error)
-{
-    const char *unfit = audit->evidence    ? "--evidence"
-                        : audit->anchor    ? "--anchor"
-                        : audit->challenge ? "--challenge"
-                        : audit->max_age   ? "--max-age"
-                                           : NULL;
-    if (unfit)
-        return ql_fail(error, QL_ERROR_USAGE,
-                       "%s is about a snapshot, and streams have none; leave it out (--max-silence "
-                       "bounds a stream's age)",
-                       unfit);
-    bool has_glob = audit->globs->len > 0;
-    for (guint i = 0; i < audit->windows->len; i++)
-        has_glob |= g_array_index(audit->windows, QlWindow, i).glob != NULL;
-    if (has_glob)
-        return ql_fail(error, QL_ERROR_USAGE,
-                       "streams are not chosen by a pattern; to audit one host, give --host");
-    if (audit->entry_func)
-        return ql_fail(error, QL_ERROR_USAGE, "an audit of streams delivers no entries");
-    return ql_key_check_streams(audit->key, error) &&
-           (audit->paths->len > 0 ||
-            ql_fail(error, QL_ERROR_USAGE,
-                    "--stream needs the collector's files, or their directory, as PATH"));
-}
-
-/* Everything would count as expired, and so nothing as missing. */
-static bool check_window(const QlHearing *hearing, GError **error)
-{
-    gint64 end = MIN(hearing->until, ql_clock_now());
-    if (hearing->since == QL_NO_TIME || hearing->since <= end)
-        return true;
-    g_autofree char *since = ql_time_format(hearing->since);
-    g_autofree char *until = ql_time_format(end);
-    return ql_fail(error, QL_ERROR_USAGE,
-                   "--since is %s, but the files cannot go past %s; give an earlier time, or set "
-                   "this machine's clock",
-                   since, until);
-}
-
-/* A key that names the installation cannot be the wrong one by mistake. */
-static bool check_key(const QlHearing *hearing, GError **error)
-{
-    return hearing->census->right_records > 0 || hearing->census->wrong_records == 0 ||
-           ql_key_installation(hearing->audit->key) ||
-           ql_fail(error, QL_ERROR_KEY,
-                   "wrong key: none of the senders' records was made with it; give the key that "
-                   "their seeds came from");
-}
-
 static QlReport *hear(QlHearing *hearing, GError **error)
 {
     unsigned readings = 0;
@@ -228,7 +177,7 @@ static QlReport *hear(QlHearing *hearing, GError **error)
         if (!read_all(hearing, error))
             return NULL;
     } while (hearing->needs_again && ++readings < MOST_READINGS);
-    if (!check_key(hearing, error))
+    if (!ql_hearing_check_after(hearing, error))
         return NULL;
     ql_roll_call(hearing);
     g_autoptr(QlReport) report = g_steal_pointer(&hearing->audit_case->report);
@@ -246,7 +195,7 @@ QlReport *ql_hearing_run(const QlAudit *audit, GError **error)
     QlHearing hearing = {audit, .since = ql_windows_find(audit->windows, NULL),
                          .until = audit->stream_until == QL_NO_TIME ? ql_clock_now()
                                                                     : audit->stream_until};
-    if (!check_audit(audit, error) || !check_window(&hearing, error) ||
+    if (!ql_hearing_check_before(&hearing, error) ||
         !(hearing.files = ql_inputs_list(audit->paths, error)))
         return NULL;
     QlCensusCalls calls = ql_hearing_calls;

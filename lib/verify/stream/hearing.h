@@ -7,6 +7,9 @@
 #include "verify/stream/copies.h"
 #include "verify/stream/judge.h"
 
+/* Time for a daemon to start again, and for two clocks to differ. */
+#define QL_GRACE_SECONDS 300
+
 typedef struct QlStreamDetail QlStreamDetail;
 
 /* What is said of one stream, or of one host. */
@@ -59,6 +62,11 @@ static inline bool ql_hearing_is_expired(const QlHearing *hearing, const QlFlowC
     return chain->opening.rank <
            ql_record_rank(ql_hearing_first_volume(hearing, chain->flow->sender), 0);
 }
+
+/* mistakes.c: before the files are read, and after. */
+
+bool ql_hearing_check_before(const QlHearing *hearing, GError **error);
+bool ql_hearing_check_after(const QlHearing *hearing, GError **error);
 
 /* inputs.c */
 

@@ -7,8 +7,9 @@
 
 typedef struct {
     GPtrArray *files;
-    GHashTable *starts; /* by file: the time of its first line */
-    unsigned waited;    /* milliseconds */
+    GHashTable *starts;  /* by file: the time of its first line */
+    GHashTable *folders; /* a set of QlListed, since links may lead to one again */
+    unsigned waited;     /* milliseconds */
 } Listing;
 
 QlReader *ql_input_open(const QlListed *file, GError **error)
@@ -63,20 +64,29 @@ static bool add_file(Listing *listing, QlListed *file, GError **error)
     return true;
 }
 
+/* Below a PATH, what has just been removed, or has no text, is passed over. */
 static bool add_path(Listing *listing, const char *path, unsigned depth, GError **error)
 {
     QlListed *file = ql_listed_new(path);
     if (file)
         return add_file(listing, file, error);
-    if (depth > 0 &&
-        (!g_file_test(path, G_FILE_TEST_IS_DIR) || g_file_test(path, G_FILE_TEST_IS_SYMLINK)))
-        return true;
-    g_autoptr(GPtrArray) names = depth < MOST_DEPTH ? ql_file_list(AT_FDCWD, path) : NULL;
-    if (!names && errno == ENOTDIR)
-        return ql_fail(error, QL_ERROR_USAGE,
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return (depth > 0 && (errno == ENOENT || errno == ELOOP)) ||
+               ql_fail_errno(error, "cannot read %s", path);
+    if (!S_ISDIR(status.st_mode))
+        return depth > 0 ||
+               ql_fail(error, QL_ERROR_USAGE,
                        "%s is not a regular file, and streams may have to be read twice; save it "
                        "to a file first",
                        path);
+    QlListed folder = {.device = status.st_dev, .inode = status.st_ino};
+    if (!g_hash_table_add(listing->folders, g_memdup2(&folder, sizeof folder)))
+        return true;
+    if (depth == MOST_DEPTH)
+        return ql_fail(error, QL_ERROR_USAGE, "%s lies too deep; give a PATH that is nearer to it",
+                       path);
+    g_autoptr(GPtrArray) names = ql_file_list(AT_FDCWD, path);
     if (!names)
         return ql_fail_errno(error, "cannot read %s", path);
     for (guint i = 0; i < names->len; i++) {
@@ -104,7 +114,9 @@ GPtrArray *ql_inputs_list(const GPtrArray *paths, GError **error)
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)ql_listed_free);
     g_autoptr(GHashTable) starts =
         g_hash_table_new_full(ql_listed_hash, ql_listed_equal, NULL, g_free);
-    Listing listing = {files, starts};
+    g_autoptr(GHashTable) folders =
+        g_hash_table_new_full(ql_listed_hash, ql_listed_equal, g_free, NULL);
+    Listing listing = {files, starts, folders};
     for (guint i = 0; i < paths->len; i++)
         if (!add_path(&listing, paths->pdata[i], 0, error))
             return NULL;

@@ -1,5 +1,6 @@
 /* What each line of a collector's file means for the audit. */
 #include "verify/stream/hearing.h"
+#include "wire/scan.h"
 
 #define MOST_ASKED (1U << 18)
 
@@ -106,6 +107,18 @@ typedef struct {
     QlJudgement judgement;
 } Line;
 
+static inline QlBytes mark_controls(QlBytes bytes)
+{
+    return (QlBytes)((bytes < ' ') & (bytes != '\t'));
+}
+
+/* Whether a terminal may show it as another line than it is, so that it must not be passed over. No
+ * sender makes such a line. */
+static bool may_mislead(QlSpan text)
+{
+    return ql_scan(text, mark_controls) < text.length - ql_line_has_cr(text);
+}
+
 static void add_stray(QlHearing *hearing, const Line *line, QlStray stray)
 {
     ql_strays_add(hearing, line->is_expired ? (QlStray){QL_STRAY_EXPIRED} : stray, line->text,
@@ -150,7 +163,8 @@ static void hear_unsealed(QlHearing *hearing, const Line *line, const QlSeals *s
 {
     QlText name = line->message.host;
     if (!names_our_host(hearing->audit->key, name,
-                        seals->count ? seals->seals[0].by : ql_span_of(""))) {
+                        seals->count ? seals->seals[0].by : ql_span_of("")) &&
+        !may_mislead(line->text)) {
         ql_strays_add(hearing, (QlStray){QL_STRAY_NOT_COVERED}, line->text, line->where);
         return;
     }
@@ -220,8 +234,8 @@ void ql_hear_line(QlHearing *hearing, QlSpan text, QlWhere where)
     line.where = where;
     bool has_cr = ql_line_has_cr(text);
     bool is_message = ql_line_parse(ql_span(text.data, text.length - has_cr), &line.message, &data);
-    line.is_expired =
-        line.message.time != QL_NO_TIME && line.message.time / QL_MICROSECONDS < hearing->since;
+    line.is_expired = line.message.time != QL_NO_TIME &&
+                      line.message.time / QL_MICROSECONDS < hearing->since && !may_mislead(text);
     line.judgement.is_control = false;
     if (!is_message) {
         hear_unsealed(hearing, &line, &(QlSeals){0});

@@ -41,18 +41,26 @@ static char *entry_of(const QlSender *sender)
     return g_strconcat(sender->host->name, " ", ql_id_text(&sender->installation).text, NULL);
 }
 
-/* Streams whose silence has been accepted do not show that their host is still there. */
-static void tick_off(QlHearing *hearing, const QlSender *sender, bool has_finding,
-                     GHashTable *unseen)
+static bool has_recent_stream(const QlHearing *hearing, const QlSender *sender)
 {
-    bool is_seen = has_finding;
+    bool is_recent = false;
     for (guint i = 0; i < sender->flows->len; i++) {
         const QlSheet *sheet = g_hash_table_lookup(hearing->sheets, sender->flows->pdata[i]);
-        is_seen |= sheet && sheet->is_recent;
+        is_recent |= sheet && sheet->is_recent;
     }
-    g_autofree char *both = entry_of(sender);
-    if (is_seen) {
-        g_hash_table_remove(unseen, sender->host->name);
+    return is_recent;
+}
+
+/* Streams whose silence has been accepted do not show that their host is still there. But if others
+ * do, they show that an earlier installation is here up to the end that was accepted. */
+static void tick_off(QlHearing *hearing, const QlHost *host, bool has_finding, GHashTable *unseen)
+{
+    bool is_seen = has_finding;
+    for (guint i = 0; i < host->senders->len; i++)
+        is_seen |= has_recent_stream(hearing, host->senders->pdata[i]);
+    for (guint i = 0; is_seen && i < host->senders->len; i++) {
+        g_autofree char *both = entry_of(host->senders->pdata[i]);
+        g_hash_table_remove(unseen, host->name);
         g_hash_table_remove(unseen, both);
     }
 }
@@ -87,8 +95,7 @@ static void call_host(QlHearing *hearing, const QlHost *host, GHashTable *unseen
         for (guint k = 0; k < flows->len; k++)
             publish_flow(hearing, flows->pdata[k], verdict);
     }
-    for (guint i = 0; i < host->senders->len; i++)
-        tick_off(hearing, host->senders->pdata[i], findings->len > findings_before, unseen);
+    tick_off(hearing, host, findings->len > findings_before, unseen);
     if (results == hearing->audit_case->report->logs->len)
         add_result(hearing, host->name, host->name, verdict);
 }

@@ -2,9 +2,6 @@
 #include "format/clock.h"
 #include "verify/stream/hearing.h"
 
-/* Time for a daemon to start again, and for two clocks to differ. */
-#define GRACE_SECONDS 300
-
 static void report_ledger(QlHearing *hearing, const QlSender *sender, const QlPart *near,
                           guint64 volume, const char *what)
 {
@@ -78,12 +75,22 @@ static void sweep_ledger(QlHearing *hearing, const QlSender *sender, QlFront *fr
                    "lacks records at its end");
 }
 
+static gint64 usual_patience(const QlFlow *flow)
+{
+    bool is_stopped = ql_flow_chain(flow, flow->chains->len - 1)->facts.ending == QL_ENDING_STOPPED;
+    return MAX(ql_flow_patience(flow), is_stopped ? QL_GRACE_SECONDS : 0);
+}
+
 gint64 ql_sweep_patience(const QlHearing *hearing, const QlFlow *flow)
 {
-    if (hearing->audit->max_silence)
-        return hearing->audit->max_silence;
-    bool is_stopped = ql_flow_chain(flow, flow->chains->len - 1)->facts.ending == QL_ENDING_STOPPED;
-    return MAX(ql_flow_patience(flow), is_stopped ? GRACE_SECONDS : 0);
+    return hearing->audit->max_silence ? hearing->audit->max_silence : usual_patience(flow);
+}
+
+/* No --max-silence makes up for a stream that has proven nothing in the window. */
+static bool is_recent(const QlHearing *hearing, const QlFlow *flow, gint64 proven)
+{
+    return hearing->until - proven <= ql_sweep_patience(hearing, flow) &&
+           (hearing->since == QL_NO_TIME || hearing->since - proven <= usual_patience(flow));
 }
 
 static void judge_silence(QlHearing *hearing, const QlFlow *flow, QlSheet *sheet, const QlId *tail)
@@ -93,7 +100,7 @@ static void judge_silence(QlHearing *hearing, const QlFlow *flow, QlSheet *sheet
     QlIdText identity = ql_id_text(tail);
     QlSighting sighting = {QL_KIND_SILENT, .after = sheet->proven, .identity = identity.text};
     QlWhere where = last->track.top->to;
-    sheet->is_recent = hearing->until - sheet->proven <= ql_sweep_patience(hearing, flow);
+    sheet->is_recent = is_recent(hearing, flow, sheet->proven);
     if (!sheet->is_recent) {
         g_autofree char *time = ql_time_format(sheet->proven);
         ql_hearing_report(hearing, sheet, where, where, sighting,
@@ -101,7 +108,7 @@ static void judge_silence(QlHearing *hearing, const QlFlow *flow, QlSheet *sheet
                           is_stopped ? "was stopped, and has proven nothing since"
                                      : "has proven nothing since",
                           time);
-    } else if (sheet->proven - ql_clock_now() > GRACE_SECONDS) {
+    } else if (sheet->proven - ql_clock_now() > QL_GRACE_SECONDS) {
         sighting.hint = "set the clocks of the host and of this machine";
         ql_hearing_report(
             hearing, sheet, where, where, sighting,
