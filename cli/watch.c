@@ -57,9 +57,11 @@ static bool check_source(const Args *args, GError **error)
                fail(error, QL_ERROR_USAGE, "give only one of --pull, --evidence and --stream");
     if (args_has(args, "stream"))
         return (args_operands(args)[0] && !args_has(args, "evidence") &&
-                !args_has(args, "anchor")) ||
+                !args_has(args, "anchor") && !args_has(args, "max-age") &&
+                !args_has(args, "log")) ||
                fail(error, QL_ERROR_USAGE,
-                    "--stream needs a collector's files, and takes no --evidence or --anchor");
+                    "--stream needs a collector's files, and takes no --evidence, --anchor, "
+                    "--max-age or --log");
     if (g_str_equal(args_value(args, "evidence", ""), "-"))
         return fail(error, QL_ERROR_USAGE,
                     "standard input can be read only once; give the command as --pull");

@@ -30,6 +30,16 @@ Feature: Watching running daemons
     And it comes to make a recent look that is tampered, with 19 entries
     And it has told unsealed, changed
 
+  @only.syslog-ng @only.tags @only.detached
+  Scenario: A collector's files behind a link
+    Given the collector runs syslog-ng
+    And the sender runs syslog-ng and tags in tags mode for the collector
+    When the fleet starts
+    And the sender logs 20 messages
+    And the fleet delivers everything and stops
+    And a watch reads a directory with a new file, and links to the collector's and to itself
+    Then it comes to make a recent look that is intact, with 20 entries
+
   @faketime @matrix @only.seal
   Scenario: A finding in an idle log stays accepted in a recent look, and a further one is told
     Given the host's clock is 2 hours behind

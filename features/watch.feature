@@ -166,6 +166,8 @@ Feature: quicklog watch
       | --evidence state --since soon                | --since      |
       | --evidence -                                 | only once    |
       | --stream                                     | files        |
+      | --stream --max-age 5m log                    | --max-age    |
+      | --stream --log web1 log                      | --log        |
       | --pull true --expect-hosts hosts             | --stream     |
       | log/auth.log                                 | key alone    |
 

@@ -210,15 +210,29 @@ def put_old_file(context, text="nor is this\n"):
     draft.replace(context.fleet["collector"].file.with_name("old.log"))
 
 
-@when("a watch reads the collector's directory, in which a week-old file has no seals")
-def watch_reads_collector(context):
-    """Only a full look reads that file, and its finding must stand through the recent ones."""
-    directory = context.fleet["collector"].file.parent
-    put_old_file(context, "not a message\n")
+def watch_streams(context, directory):
     command = [QUICKLOG, "watch", "--stream", "--key", context.fleet.key, "--interval", "1s"]
     options = ["--max-silence", "1h", "--metrics", "web1.prom", directory]
     context.watch = context.processes.start(command + options, context.host.dir)
     context.looks_seen = 0
+
+
+@when("a watch reads the collector's directory, in which a week-old file has no seals")
+def watch_reads_collector(context):
+    """Only a full look reads that file, and its finding must stand through the recent ones."""
+    put_old_file(context, "not a message\n")
+    watch_streams(context, context.fleet["collector"].file.parent)
+
+
+@when("a watch reads a directory with a new file, and links to the collector's and to itself")
+def watch_reads_links(context):
+    """With no new file, a recent look would read the whole directory anyway."""
+    directory = context.dir / "watched"
+    directory.mkdir()
+    (directory / "new.log").touch()
+    (directory / "collector").symlink_to(context.fleet["collector"].file.parent)
+    (directory / "itself").symlink_to(directory)
+    watch_streams(context, directory)
 
 
 @when("a message in the collector's file is changed")
