@@ -316,6 +316,85 @@ Feature: Auditing a collector's files
     And the streams are audited with --expect-hosts hosts --accept accepted
     Then the only finding is of kind missing-host
 
+  Scenario: Nor can one of its streams, behind another that ended sooner
+    When host web1/auth sends 5 messages
+    And host web1 stops
+    And for 3 days, host web1/auth sends 2 messages every 6 hours
+    And host web1/auth stops
+    And host web1 is replaced an hour later, and both installations are listed
+    And the streams are audited with --since 2025-03-03 --expect-hosts hosts
+    And the auditor accepts the findings
+    And the streams are audited with --since 2025-03-03 --expect-hosts hosts --accept accepted
+    Then the verdict is intact
+    When the old installation's stream auth is taken out, with all that it sent after message 50
+    And the streams are audited with --since 2025-03-03 --expect-hosts hosts --accept accepted
+    Then the only finding is of kind missing-host
+    When the streams are audited with --expect-hosts hosts --accept accepted
+    Then the verdict is incomplete
+
+  Scenario: A silence that was accepted beside a live stream does not cover the end of that one
+    When host web1 stops
+    And host web1/auth sends 5 messages
+    And the hosts' clocks move on by 1 hours
+    And the streams are audited
+    And the auditor accepts the findings
+    And the streams are audited with --accept accepted
+    Then the verdict is intact
+    When host web1/auth stops
+    And host web1 is replaced an hour later, and both installations are listed
+    And the old installation's stream auth is taken out, with all that it sent after message 45
+    And the streams are audited with --expect-hosts hosts --accept accepted
+    Then the only finding is of kind silent
+
+  Scenario: The ids of an earlier installation pin the end of its ledger
+    When host web1 stops
+    And host web1/auth sends 5 messages
+    And host web1/auth stops
+    And host web1 is replaced an hour later, and both installations are listed
+    And the streams are audited with --expect-hosts hosts
+    And the auditor accepts the findings
+    And the streams are audited with --expect-hosts hosts --accept accepted
+    Then the verdict is intact
+    When the old installation's stream auth is taken out, with all that it sent after message 45
+    And the streams are audited with --expect-hosts hosts --accept accepted
+    Then the only finding is of kind silent
+
+  Scenario Outline: An accepted silence lasts while the start of its stream expires
+    When for 1 days, host web1 sends 12 messages every 6 hours
+    And host web1 <ends>
+    And for 1 days, host web1/other sends 2 messages every 6 hours
+    And the streams are audited
+    And the auditor accepts the findings
+    And messages 70 to 75 never reach the file
+    And the streams are audited with --since 2025-03-03 --accept accepted
+    Then the verdict is intact
+
+    Examples:
+      | ends      |
+      | stops     |
+      | is killed |
+
+  Scenario: An installation that has expired can leave the list, though the files still have some
+    When host web1 stops
+    And host web1 is replaced an hour later, and both installations are listed
+    And the hosts' clocks move on by 1 days
+    And the streams are audited with --since 2025-03-02 --expect-hosts hosts
+    Then the only finding is of kind missing-host
+    When `sed -i 1d hosts` succeeds
+    And the streams are audited with --since 2025-03-02 --expect-hosts hosts
+    Then the streams' verdicts are db2/uplink intact, web1/uplink intact
+    And the verdict is intact
+
+  Scenario: An expired installation's keys put no line in the window
+    When the state of host web1 is copied
+    And host web1 is killed
+    And host web1 is replaced an hour later, and both installations are listed
+    And `sed -i 1d hosts` succeeds
+    And the hosts' clocks move on by 1 days
+    And the intruder beats in the chain that the copied state of web1 has open
+    And the streams are audited with --since 2025-03-02 --expect-hosts hosts
+    Then there is a finding of kind unexpected-host
+
   Scenario Outline: No message is still on its way after several beats, even with <options>
     When host web1 sends 8 messages
     And message 47 overtakes 1 others
@@ -339,6 +418,23 @@ Feature: Auditing a collector's files
     When the streams are audited with --since 2025-03-02 --max-silence 21d
     Then the verdict is incomplete
     And there is a finding of kind silent
+    When the streams are audited with --since 2025-03-01T12:02:00Z --max-silence 21d
+    Then there is a finding of kind silent
+
+  Scenario: Nor one of which only the open record is left
+    When host web1/auth sends 5 messages
+    And host web1/auth is killed
+    And messages 46 to 50 never reach the file
+    And the hosts' clocks move on by 2 hours
+    And the streams are audited with --since 2025-03-01T13:00:00Z --max-silence 1d
+    Then the only finding is of kind missing-stream
+
+  Scenario: A window whose files were all removed is no mistake of the auditor's
+    When host db2 is killed
+    And for 3 days, host web1 sends 2 messages every 6 hours
+    And the file starts with volume 3 of the ledger
+    And the streams are audited with --since 2025-03-01 --until 2025-03-02
+    Then the verdict is tampered
 
   @only.aggregate
   Scenario: Expired messages that could not be checked are noted

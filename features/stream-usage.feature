@@ -14,12 +14,18 @@ Feature: Giving `verify --stream` its files and its list of hosts
     And 25 entries are verified
 
   Scenario: Links below a directory are followed, and once only
-    When `mkdir logs other && ln -s ../other logs/web1 && ln -s . logs/here && ln -s gone logs/dangling && ln -s ../logs other/back` succeeds
+    When `mkdir logs other && ln -s ../other logs/web1 && ln -s . logs/here && ln -s gone logs/dangling && ln -s ../tagged.log/a logs/odd && ln -s ../logs other/back` succeeds
     And the streams are audited with logs
     Then the verdict is intact
     When `sed -n 's/event 5$/forged/p' tagged.log >other/a.log` succeeds
     And the streams are audited with logs
     Then the verdict is tampered
+
+  Scenario: A file that is compressed during the audit, which waits a second for a torn line
+    When `mkdir logs && cp tagged.log logs/a && printf '<38>1 2020-01-01T00:00:00Z db2 a - - - torn' >logs/z` succeeds
+    And `(sleep 0.4; gzip logs/a) & quicklog verify --stream --json --key fleet.key --since 2025-03-01 --until 2025-03-01T12:01:00Z logs` is run
+    Then the verdict is intact
+    And 25 entries are verified
 
   @root @nobody
   Scenario: A file that the auditor cannot reach is not passed over
@@ -28,7 +34,7 @@ Feature: Giving `verify --stream` its files and its list of hosts
     Then it fails with one message, which has "logs/web1/a: Permission denied"
 
   Scenario Outline: A line that a terminal shows as another is not passed over with <options>
-    When `printf '<38>1 2020-01-01T00:00:00Z db2 a - - - b%bforged\n' '\t' >old.log` succeeds
+    When `printf '<38>1 2020-01-01T00:00:00Z db2 a - - - b%bforged\n' '\t\xc3\x9b \xe9 ' >old.log` succeeds
     And the streams are audited with <options> old.log
     Then the verdict is intact
     When `printf '<38>1 2020-01-01T00:00:00Z db2 a - - - b%bforged\n' '<control>' >old.log` succeeds
@@ -36,9 +42,11 @@ Feature: Giving `verify --stream` its files and its list of hosts
     Then the only finding is of kind unsealed
 
     Examples:
-      | options            | control |
-      | --since 2025-03-01 | \r      |
-      | --host web1        | \e[G    |
+      | options            | control   |
+      | --since 2025-03-01 | \r        |
+      | --host web1        | \e[G      |
+      | --since 2025-03-01 | \xc2\x9bG |
+      | --host web1        | \xe9\x9bG |
 
   Scenario: The text report says how far each stream is proven
     When `quicklog verify --stream --key fleet.key tagged.log` is run

@@ -56,6 +56,32 @@ def host_is_replaced(context, who):
     context.scene.installations.pop(who)
 
 
+@step("host {who:S} is replaced an hour later, and both installations are listed")
+def host_is_replaced_and_listed(context, who):
+    hosts_are_listed(context, f"{who}, db2")
+    context.old_installation = context.scene.installations[who]
+    host_is_replaced(context, who)
+    clocks_move(context, 1, "hours")
+    context.scene.send(who, 5)
+    host_is_listed_too(context, who)
+
+
+@step(
+    "the old installation's stream {name:w} is taken out, with all that it sent after message "
+    "{number:d}"
+)
+def stream_is_removed(context, name, number):
+    """The ledger is cut after the first close that follows that message."""
+    lines = context.scene.lines
+    opened = [re.search(rf"chain=(\w{{16}})\w+ name={name} ", line) for line in lines]
+    labels = "|".join(match[1] for match in opened if match)
+    start = context.scene.index_of(number)
+    cut = next(i for i in range(start, len(lines)) if "stream-close" in lines[i]) + 1
+    early = [line for line in lines[:cut] if "stream-open" in line or not re.search(labels, line)]
+    late = [line for line in lines[cut:] if not re.search(labels, line)]
+    context.scene.lines = early + [line for line in late if context.old_installation not in line]
+
+
 @step("the streams' ledger of host {who:S} {change:w} its name")
 def ledger_is_moved(context, who, change):
     paths = [context.scene.state(who) / name for name in ("stream.key", "away")]
@@ -99,8 +125,10 @@ def state_is_restored(context, who):
 
 
 @step("the intruder beats in the chain that host {who:S} left open")
-def intruder_beats(context, who):
-    slot = (context.scene.state(who) / "streams" / "uplink.slot").read_bytes()
+@step("the intruder beats in the chain that the {copied:w} state of {who:S} has open")
+def intruder_beats(context, who, copied=None):
+    stolen = context.dir / copied if copied else context.scene.state(who)
+    slot = (stolen / "streams" / "uplink.slot").read_bytes()
     chain, state, aggregate, taken, since, before = struct.unpack_from("16x16s16x16s16x16s3Q", slot)
     now = context.scene.now
     fields = f"pos={taken + 1} time={int(now.timestamp())} since={since} before={before}"

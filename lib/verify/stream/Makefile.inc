@@ -19,6 +19,7 @@ lib_libcore_la_SOURCES += \
 	lib/verify/stream/mistakes.c \
 	lib/verify/stream/quick.h \
 	lib/verify/stream/roll.c \
+	lib/verify/stream/silence.c \
 	lib/verify/stream/strays.c \
 	lib/verify/stream/sweep.c \
 	lib/verify/stream/track.c \

@@ -46,6 +46,7 @@ struct QlSender {
     guint64 first_original;     /* the lowest ql_record_rank() that did not come as a copy */
     guint64 last_sent;          /* the highest that a checkpoint says was sent */
     gint64 earliest;            /* the first time that its messages reach back to */
+    bool is_marked;             /* as one of its records was, on arriving */
     /* For a collector. */
     gint64 known_since; /* on the tracking's clock */
     bool is_changed, is_silent;
@@ -76,6 +77,7 @@ struct QlFlowChain {
     QlFlowChain *twin; /* another with that label */
     QlHost *host;
     QlFlow *flow;
+    bool is_marked; /* as a message that names it was, on arriving */
     QlTrack track;
     /* From its open record. */
     struct QlOpening {
@@ -104,6 +106,13 @@ struct QlFlowChain {
 static inline guint64 ql_record_rank(guint64 volume, guint64 record)
 {
     return volume << 32 | record;
+}
+
+/* The rank of the last record that has come. */
+static inline guint64 ql_sender_last_record(const QlSender *sender)
+{
+    const QlVolume *last = sender->volumes->pdata[sender->volumes->len - 1];
+    return ql_record_rank(last->facts.number, last->track.top->last);
 }
 
 /* What no one line's outcome says. */

@@ -195,6 +195,7 @@ static void take_record(QlSender *sender, QlVolume *volume, const QlControl *rec
                         const QlBlock *before, const QlArriving *arriving, bool is_again)
 {
     QlCensus *census = sender->census;
+    sender->is_marked |= arriving->is_marked;
     if (!is_again) {
         sender->first_original =
             MIN(sender->first_original, ql_record_rank(record->volume, record->position));

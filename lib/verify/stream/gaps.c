@@ -76,7 +76,8 @@ static bool may_be_in_flight(const Sweep *sweep, guint32 position, const QlPart 
                         chain->facts.last_time - sweep->proven <= ql_flow_patience(chain->flow);
     return sweep->is_last && chain->facts.ending == QL_ENDING_NONE &&
            (is_overtaken_by_beat || is_reordered) &&
-           sweep->hearing->until - sweep->proven <= ql_sweep_patience(sweep->hearing, chain->flow);
+           sweep->hearing->until - sweep->proven <=
+               ql_silence_patience(sweep->hearing, chain->flow);
 }
 
 /* The messages that share an interval with the gap before that part, and so cannot be proven. */
@@ -249,7 +250,7 @@ static void report_end(Sweep *sweep)
 }
 
 gint64 ql_sweep_chain(QlHearing *hearing, const QlFlowChain *chain, bool *is_at_front,
-                      QlFront *front, QlId *tail)
+                      QlFront *front)
 {
     const QlFlow *flow = chain->flow;
     const QlTrack *track = &chain->track;
@@ -275,7 +276,7 @@ gint64 ql_sweep_chain(QlHearing *hearing, const QlFlowChain *chain, bool *is_at_
         if (front->positions > front_positions && is_before_files(&sweep, part->first - gap))
             bind(&front->checksum, part, gap);
     }
-    if (chain->facts.ending == QL_ENDING_LOST || sweep.is_last)
+    if (chain->facts.ending == QL_ENDING_LOST)
         ql_checksum_add(&sweep.checksum,
                         ql_span(&(guint32){GUINT32_TO_LE(track->top->last)}, sizeof(guint32)));
     if (!sweep.is_expired && !chain->opening.is_extended)
@@ -287,6 +288,20 @@ gint64 ql_sweep_chain(QlHearing *hearing, const QlFlowChain *chain, bool *is_at_
                           ql_counted(sweep.passed_over, "message", "messages").text,
                           ql_id_text(&chain->opening.id).text);
     *is_at_front = sweep.is_at_front && chain->facts.first_right == 0;
-    *tail = sweep.checksum;
     return MIN(sweep.proven, day_end(chain));
+}
+
+/* What a chain lacks before its close, or before its last right interval, has a finding of its own.
+ */
+QlId ql_sweep_end(const QlFlowChain *chain, gint64 proven)
+{
+    const QlTrack *track = &chain->track;
+    QlId checksum = chain->opening.id;
+    guint64 end[] = {GUINT64_TO_LE((guint64)track->top->last),
+                     chain->facts.close ? 0 : GUINT64_TO_LE((guint64)proven)};
+    ql_checksum_add(&checksum, ql_span(end, sizeof end));
+    for (guint i = track->parts->len - 1;
+         !chain->facts.close && ql_track_part(track, i)->kind != QL_PART_DONE; i--)
+        bind(&checksum, ql_track_part(track, i), ql_track_gap(track, i));
+    return checksum;
 }

@@ -7,6 +7,8 @@
 
 /* One to learn the keys, one to find the copies, and one to compare them. */
 #define MOST_READINGS 3
+/* Of the whole audit, while rotation moves its files. */
+#define MOST_TRIES 3
 #define CHUNK (2 * QL_LINE_MAX)
 #define PROGRESS_CHUNKS 128
 
@@ -177,10 +179,10 @@ static QlReport *hear(QlHearing *hearing, GError **error)
         if (!read_all(hearing, error))
             return NULL;
     } while (hearing->needs_again && ++readings < MOST_READINGS);
-    if (!ql_hearing_check_after(hearing, error))
-        return NULL;
     ql_roll_call(hearing);
     g_autoptr(QlReport) report = g_steal_pointer(&hearing->audit_case->report);
+    if (!ql_hearing_check_after(hearing, report, error))
+        return NULL;
     if (hearing->detail && ql_detail_want_lines(hearing->detail, report)) {
         if (!read_all(hearing, error))
             return NULL;
@@ -189,29 +191,43 @@ static QlReport *hear(QlHearing *hearing, GError **error)
     return g_steal_pointer(&report);
 }
 
-QlReport *ql_hearing_run(const QlAudit *audit, GError **error)
+static QlReport *hear_files(QlHearing hearing, GPtrArray *files, GError **error)
 {
-    /* The time comes first: a stream is not silent for the time that the audit takes. */
-    QlHearing hearing = {audit, .since = ql_windows_find(audit->windows, NULL),
-                         .until = audit->stream_until == QL_NO_TIME ? ql_clock_now()
-                                                                    : audit->stream_until};
-    if (!ql_hearing_check_before(&hearing, error) ||
-        !(hearing.files = ql_inputs_list(audit->paths, error)))
-        return NULL;
+    hearing.files = files;
     QlCensusCalls calls = ql_hearing_calls;
-    if (audit->wants_detail) {
+    if (hearing.audit->wants_detail) {
         hearing.detail = ql_detail_new();
         calls.proven = ql_detail_proven;
         calls.judged = ql_detail_judged;
     }
-    hearing.census = ql_census_new(audit->key, &calls, &hearing);
+    hearing.census = ql_census_new(hearing.audit->key, &calls, &hearing);
     hearing.copies = ql_copies_new();
     QlReport *report = hear(&hearing, error);
     end_reading(&hearing);
     g_clear_pointer(&hearing.detail, ql_detail_free);
     ql_copies_free(hearing.copies);
     ql_census_free(hearing.census);
-    g_ptr_array_unref(hearing.files);
     ql_secret_scrub();
     return report;
+}
+
+QlReport *ql_hearing_run(const QlAudit *audit, GError **error)
+{
+    /* The time comes first: a stream is not silent for the time that the audit takes. */
+    const QlHearing hearing = {audit, .since = ql_windows_find(audit->windows, NULL),
+                               .until = audit->stream_until == QL_NO_TIME ? ql_clock_now()
+                                                                          : audit->stream_until};
+    g_autoptr(GPtrArray) files =
+        ql_hearing_check_before(&hearing, error) ? ql_inputs_list(audit->paths, error) : NULL;
+    for (unsigned tries = 1; files; tries++) {
+        g_autoptr(QlReport) report = hear_files(hearing, files, error);
+        bool is_final = (report && report->verdict == QL_INTACT) || tries == MOST_TRIES;
+        g_autoptr(GPtrArray) later = is_final ? NULL : ql_inputs_list(audit->paths, NULL);
+        if (!later || !ql_inputs_have_moved(files, later))
+            return g_steal_pointer(&report);
+        g_clear_error(error);
+        g_ptr_array_unref(files);
+        files = g_steal_pointer(&later);
+    }
+    return NULL;
 }

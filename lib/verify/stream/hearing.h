@@ -19,7 +19,6 @@ typedef struct {
     guint64 pauses, relayed;
     gint64 pause_from, pause_to; /* the longest */
     gint64 proven;
-    bool is_recent;
 } QlSheet;
 
 typedef struct {
@@ -63,15 +62,17 @@ static inline bool ql_hearing_is_expired(const QlHearing *hearing, const QlFlowC
            ql_record_rank(ql_hearing_first_volume(hearing, chain->flow->sender), 0);
 }
 
-/* mistakes.c: before the files are read, and after. */
+/* mistakes.c: before the files are read, and once there is a report. */
 
 bool ql_hearing_check_before(const QlHearing *hearing, GError **error);
-bool ql_hearing_check_after(const QlHearing *hearing, GError **error);
+bool ql_hearing_check_after(const QlHearing *hearing, const QlReport *report, GError **error);
 
 /* inputs.c */
 
 /* Each is cut at the end of a line that was there when it was listed. */
 GPtrArray *ql_inputs_list(const GPtrArray *paths, GError **error);
+/* Whether a later listing has other files, or a shorter one. */
+bool ql_inputs_have_moved(const GPtrArray *files, const GPtrArray *later);
 QlReader *ql_input_open(const QlListed *file, GError **error);
 
 /* lines.c */
@@ -123,13 +124,22 @@ typedef struct {
     QlId checksum;
 } QlFront;
 
-void ql_sweep_sender(QlHearing *hearing, QlSender *sender);
+/* Returns whether it is live: one of its streams is recent. */
+bool ql_sweep_sender(QlHearing *hearing, QlSender *sender);
 /* `is_at_front` says whether the files may start within this chain, and then within the next.
  * Returns the time up to which the chain is proven. */
 gint64 ql_sweep_chain(QlHearing *hearing, const QlFlowChain *chain, bool *is_at_front,
-                      QlFront *front, QlId *tail);
+                      QlFront *front);
+/* A checksum of where the chain ends. It stays the same while the chain's start expires. */
+QlId ql_sweep_end(const QlFlowChain *chain, gint64 proven);
+
+/* silence.c */
+
 /* How long a stream may have proven nothing at the audit's end. */
-gint64 ql_sweep_patience(const QlHearing *hearing, const QlFlow *flow);
+gint64 ql_silence_patience(const QlHearing *hearing, const QlFlow *flow);
+bool ql_silence_is_recent(const QlHearing *hearing, const QlFlow *flow, gint64 proven);
+/* `is_live` is of the stream's sender. */
+void ql_silence_judge(QlHearing *hearing, const QlFlow *flow, QlSheet *sheet, bool is_live);
 
 /* roll.c */
 

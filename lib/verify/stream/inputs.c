@@ -72,7 +72,7 @@ static bool add_path(Listing *listing, const char *path, unsigned depth, GError 
         return add_file(listing, file, error);
     struct stat status;
     if (stat(path, &status) != 0)
-        return (depth > 0 && (errno == ENOENT || errno == ELOOP)) ||
+        return (depth > 0 && (errno == ENOENT || errno == ENOTDIR || errno == ELOOP)) ||
                ql_fail_errno(error, "cannot read %s", path);
     if (!S_ISDIR(status.st_mode))
         return depth > 0 ||
@@ -122,4 +122,18 @@ GPtrArray *ql_inputs_list(const GPtrArray *paths, GError **error)
             return NULL;
     g_ptr_array_sort_with_data(files, by_start, starts);
     return g_steal_pointer(&files);
+}
+
+bool ql_inputs_have_moved(const GPtrArray *files, const GPtrArray *later)
+{
+    g_autoptr(GHashTable) inodes = g_hash_table_new(ql_listed_hash, ql_listed_equal);
+    for (guint i = 0; i < later->len; i++)
+        g_hash_table_add(inodes, later->pdata[i]);
+    for (guint i = 0; i < files->len; i++) {
+        const QlListed *file = files->pdata[i];
+        const QlListed *now = g_hash_table_lookup(inodes, file);
+        if (!now || now->size < file->size || !g_str_equal(now->path, file->path))
+            return true;
+    }
+    return files->len != later->len;
 }

@@ -31,7 +31,7 @@ struct QlArriving {
     const QlMessage *message;
     const QlData *data;
     QlWhere where;
-    bool is_marked; /* for the part that it joins */
+    bool is_marked; /* passed on to the part that it joins, and to its chain or sender */
 };
 
 struct QlJudgement {

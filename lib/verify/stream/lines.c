@@ -107,16 +107,26 @@ typedef struct {
     QlJudgement judgement;
 } Line;
 
-static inline QlBytes mark_controls(QlBytes bytes)
+static inline QlBytes mark_unusual(QlBytes bytes)
 {
-    return (QlBytes)((bytes < ' ') & (bytes != '\t'));
+    return (QlBytes)((bytes - ' ' > '~' - ' ') & (bytes != '\t'));
 }
 
 /* Whether a terminal may show it as another line than it is, so that it must not be passed over. No
  * sender makes such a line. */
 static bool may_mislead(QlSpan text)
 {
-    return ql_scan(text, mark_controls) < text.length - ql_line_has_cr(text);
+    text.length -= ql_line_has_cr(text);
+    while ((text = ql_span_from(text, ql_scan(text, mark_unusual))).length > 0) {
+        gunichar character =
+            g_utf8_get_char_validated((const char *)text.data, (gssize)MIN(text.length, 4));
+        /* A byte that is not UTF-8 is taken as Latin-1, which has the same controls. */
+        bool is_utf8 = g_unichar_validate(character);
+        if ((is_utf8 ? character : text.data[0]) < 0xa0)
+            return true;
+        text = ql_span_from(text, is_utf8 ? (size_t)g_utf8_skip[text.data[0]] : 1);
+    }
+    return false;
 }
 
 static void add_stray(QlHearing *hearing, const Line *line, QlStray stray)

@@ -83,7 +83,9 @@ static bool check_until(const QlHearing *hearing, GError **error)
                    until, start);
 }
 
-bool ql_hearing_check_after(const QlHearing *hearing, GError **error)
+bool ql_hearing_check_after(const QlHearing *hearing, const QlReport *report, GError **error)
 {
-    return check_key(hearing, error) && check_until(hearing, error);
+    /* Files that start too late because their start was removed have a finding for that. */
+    return check_key(hearing, error) &&
+           (report->verdict != QL_INTACT || check_until(hearing, error));
 }

@@ -41,26 +41,29 @@ static char *entry_of(const QlSender *sender)
     return g_strconcat(sender->host->name, " ", ql_id_text(&sender->installation).text, NULL);
 }
 
-static bool has_recent_stream(const QlHearing *hearing, const QlSender *sender)
+/* An expired chain's key may have been stolen, so its messages' dates count too. */
+static bool has_expired(const QlHearing *hearing, const QlSender *sender)
 {
-    bool is_recent = false;
+    if (sender->is_marked ||
+        ql_sender_last_record(sender) >> 32 >= ql_hearing_first_volume(hearing, sender))
+        return false;
     for (guint i = 0; i < sender->flows->len; i++) {
-        const QlSheet *sheet = g_hash_table_lookup(hearing->sheets, sender->flows->pdata[i]);
-        is_recent |= sheet && sheet->is_recent;
+        const QlFlow *flow = sender->flows->pdata[i];
+        for (guint k = 0; k < flow->chains->len; k++)
+            if (ql_flow_chain(flow, k)->is_marked)
+                return false;
     }
-    return is_recent;
+    return true;
 }
 
 /* Streams whose silence has been accepted do not show that their host is still there. But if others
  * do, they show that an earlier installation is here up to the end that was accepted. */
-static void tick_off(QlHearing *hearing, const QlHost *host, bool has_finding, GHashTable *unseen)
+static void tick_off(const GPtrArray *senders, GHashTable *unseen)
 {
-    bool is_seen = has_finding;
-    for (guint i = 0; i < host->senders->len; i++)
-        is_seen |= has_recent_stream(hearing, host->senders->pdata[i]);
-    for (guint i = 0; is_seen && i < host->senders->len; i++) {
-        g_autofree char *both = entry_of(host->senders->pdata[i]);
-        g_hash_table_remove(unseen, host->name);
+    for (guint i = 0; i < senders->len; i++) {
+        const QlSender *sender = senders->pdata[i];
+        g_autofree char *both = entry_of(sender);
+        g_hash_table_remove(unseen, sender->host->name);
         g_hash_table_remove(unseen, both);
     }
 }
@@ -78,14 +81,42 @@ static void check_expected(QlHearing *hearing, const QlSender *sender)
             "installation %s of this host is not among those expected", installation.text);
 }
 
+static bool call_sender(QlHearing *hearing, QlSender *sender, GPtrArray *present)
+{
+    g_ptr_array_add(present, sender);
+    check_expected(hearing, sender);
+    return ql_sweep_sender(hearing, sender);
+}
+
+/* Returns whether one is live. Beside such a one, an installation that has expired is not
+ * `present`, however much of it the files still have. */
+static bool call_senders(QlHearing *hearing, const QlHost *host, GPtrArray *present)
+{
+    bool is_live = false;
+    for (guint i = 0; i < host->senders->len; i++)
+        if (!has_expired(hearing, host->senders->pdata[i]))
+            is_live |= call_sender(hearing, host->senders->pdata[i], present);
+    for (guint i = 0; i < host->senders->len; i++) {
+        QlSender *sender = host->senders->pdata[i];
+        if (!has_expired(hearing, sender))
+            continue;
+        if (is_live)
+            ql_hearing_report(hearing, ql_hearing_sheet(hearing, host, NULL), 0, 0,
+                              (QlSighting){QL_KIND_EXPIRED},
+                              "installation %s has nothing in the window",
+                              ql_id_text(&sender->installation).text);
+        else
+            is_live = call_sender(hearing, sender, present);
+    }
+    return is_live;
+}
+
 static void call_host(QlHearing *hearing, const QlHost *host, GHashTable *unseen, QlVerdict common)
 {
     const GPtrArray *findings = hearing->audit_case->report->findings;
     guint findings_before = findings->len;
-    for (guint i = 0; i < host->senders->len; i++) {
-        check_expected(hearing, host->senders->pdata[i]);
-        ql_sweep_sender(hearing, host->senders->pdata[i]);
-    }
+    g_autoptr(GPtrArray) present = g_ptr_array_new();
+    bool is_live = call_senders(hearing, host, present);
     const QlSheet *sheet = g_hash_table_lookup(hearing->sheets, host);
     QlVerdict verdict =
         sheet ? ql_verdict_worse(common, publish(hearing, sheet->findings)) : common;
@@ -95,7 +126,8 @@ static void call_host(QlHearing *hearing, const QlHost *host, GHashTable *unseen
         for (guint k = 0; k < flows->len; k++)
             publish_flow(hearing, flows->pdata[k], verdict);
     }
-    tick_off(hearing, host, findings->len > findings_before, unseen);
+    if (is_live || findings->len > findings_before)
+        tick_off(present, unseen);
     if (results == hearing->audit_case->report->logs->len)
         add_result(hearing, host->name, host->name, verdict);
 }

@@ -1,5 +1,4 @@
 /* What one sender's ledger and streams lack. */
-#include "format/clock.h"
 #include "verify/stream/hearing.h"
 
 static void report_ledger(QlHearing *hearing, const QlSender *sender, const QlPart *near,
@@ -69,55 +68,9 @@ static void sweep_ledger(QlHearing *hearing, const QlSender *sender, QlFront *fr
         expected = volume->facts.next;
     }
     const QlVolume *last = sender->volumes->pdata[sender->volumes->len - 1];
-    if (sender->last_sent >> 32 >= first &&
-        sender->last_sent > ql_record_rank(last->facts.number, last->track.top->last))
+    if (sender->last_sent >> 32 >= first && sender->last_sent > ql_sender_last_record(sender))
         judge_lack(hearing, sender, last->track.top, sender->last_sent, front,
                    "lacks records at its end");
-}
-
-static gint64 usual_patience(const QlFlow *flow)
-{
-    bool is_stopped = ql_flow_chain(flow, flow->chains->len - 1)->facts.ending == QL_ENDING_STOPPED;
-    return MAX(ql_flow_patience(flow), is_stopped ? QL_GRACE_SECONDS : 0);
-}
-
-gint64 ql_sweep_patience(const QlHearing *hearing, const QlFlow *flow)
-{
-    return hearing->audit->max_silence ? hearing->audit->max_silence : usual_patience(flow);
-}
-
-/* No --max-silence makes up for a stream that has proven nothing in the window. */
-static bool is_recent(const QlHearing *hearing, const QlFlow *flow, gint64 proven)
-{
-    return hearing->until - proven <= ql_sweep_patience(hearing, flow) &&
-           (hearing->since == QL_NO_TIME || hearing->since - proven <= usual_patience(flow));
-}
-
-static void judge_silence(QlHearing *hearing, const QlFlow *flow, QlSheet *sheet, const QlId *tail)
-{
-    const QlFlowChain *last = ql_flow_chain(flow, flow->chains->len - 1);
-    bool is_stopped = last->facts.ending == QL_ENDING_STOPPED;
-    QlIdText identity = ql_id_text(tail);
-    QlSighting sighting = {QL_KIND_SILENT, .after = sheet->proven, .identity = identity.text};
-    QlWhere where = last->track.top->to;
-    sheet->is_recent = is_recent(hearing, flow, sheet->proven);
-    if (!sheet->is_recent) {
-        g_autofree char *time = ql_time_format(sheet->proven);
-        ql_hearing_report(hearing, sheet, where, where, sighting,
-                          "this stream %s %s, so what came later may have been cut off",
-                          is_stopped ? "was stopped, and has proven nothing since"
-                                     : "has proven nothing since",
-                          time);
-    } else if (sheet->proven - ql_clock_now() > QL_GRACE_SECONDS) {
-        sighting.hint = "set the clocks of the host and of this machine";
-        ql_hearing_report(
-            hearing, sheet, where, where, sighting,
-            "this stream's last time is in the future, so it cannot show that nothing was cut off");
-    } else if (is_stopped) {
-        sighting.kind = QL_KIND_STOPPED;
-        ql_hearing_report(hearing, sheet, where, where, sighting,
-                          "the sender has stopped this stream");
-    }
 }
 
 static void add_notes(QlHearing *hearing, const QlFlow *flow, QlSheet *sheet)
@@ -160,11 +113,11 @@ static void judge_unsealed(QlHearing *hearing, const QlFlowChain *chain, QlSheet
             ql_counted(chain->opening.unsealed, "message", "messages").text);
 }
 
-static void sweep_flow(QlHearing *hearing, const QlFlow *flow, QlFront *front)
+/* Returns whether it is recent. */
+static bool sweep_flow(QlHearing *hearing, const QlFlow *flow, QlFront *front)
 {
     QlSheet *sheet = ql_hearing_sheet(hearing, NULL, flow);
     bool is_at_front = true;
-    QlId tail;
     for (guint i = 0; i < flow->chains->len; i++) {
         const QlFlowChain *chain = ql_flow_chain(flow, i);
         if (i > 0 && ql_flow_chain(flow, i - 1)->facts.close)
@@ -172,10 +125,9 @@ static void sweep_flow(QlHearing *hearing, const QlFlow *flow, QlFront *front)
         if (i == 0 && chain->opening.has_previous && hearing->since != QL_NO_TIME)
             ql_hearing_pause(hearing, flow, hearing->since, chain->opening.time);
         judge_unsealed(hearing, chain, sheet);
-        sheet->proven = ql_sweep_chain(hearing, chain, &is_at_front, front, &tail);
+        sheet->proven = ql_sweep_chain(hearing, chain, &is_at_front, front);
     }
-    judge_silence(hearing, flow, sheet, &tail);
-    add_notes(hearing, flow, sheet);
+    return ql_silence_is_recent(hearing, flow, sheet->proven);
 }
 
 /* Every stream carries the records of the others, which may go to other collectors. */
@@ -184,8 +136,8 @@ static void judge_absent(QlHearing *hearing, const QlFlow *flow)
     for (guint i = 0; i < flow->chains->len; i++) {
         const QlFlowChain *chain = ql_flow_chain(flow, i);
         bool is_new = !chain->facts.close && i + 1 == flow->chains->len &&
-                      ql_clock_distance(hearing->until, chain->opening.time) <=
-                          ql_sweep_patience(hearing, flow);
+                      ql_silence_is_recent(hearing, flow, chain->opening.time) &&
+                      chain->opening.time - hearing->until <= ql_silence_patience(hearing, flow);
         /* Its first beat may be yet to come, and nothing of it is proven until then. */
         if (is_new)
             ql_hearing_sheet(hearing, NULL, flow)->proven = chain->opening.time;
@@ -218,26 +170,41 @@ static void report_front(QlHearing *hearing, const QlSender *sender, const QlFro
                                      : "the window's first day");
 }
 
-void ql_sweep_sender(QlHearing *hearing, QlSender *sender)
+/* Returns whether one is recent. */
+static bool sweep_flows(QlHearing *hearing, const GPtrArray *flows, QlFront *front)
+{
+    bool is_any_here = false;
+    for (guint i = 0; i < flows->len; i++)
+        is_any_here |= ((QlFlow *)flows->pdata[i])->is_present;
+    bool is_live = false;
+    for (guint i = 0; i < flows->len; i++)
+        if (!is_any_here || ((QlFlow *)flows->pdata[i])->is_present)
+            is_live |= sweep_flow(hearing, flows->pdata[i], front);
+    for (guint i = 0; i < flows->len; i++) {
+        const QlFlow *flow = flows->pdata[i];
+        if (is_any_here && !flow->is_present) {
+            judge_absent(hearing, flow);
+        } else {
+            QlSheet *sheet = ql_hearing_sheet(hearing, NULL, flow);
+            ql_silence_judge(hearing, flow, sheet, is_live);
+            add_notes(hearing, flow, sheet);
+        }
+    }
+    return is_live;
+}
+
+bool ql_sweep_sender(QlHearing *hearing, QlSender *sender)
 {
     QlFront front = {.checksum = sender->installation};
     /* A lack is named by one of its ends, and must not grow at the other once it is accepted. */
     bind_rank(&front, sender->first_original);
     sweep_ledger(hearing, sender, &front);
-    bool is_any_here = false;
-    for (guint i = 0; i < sender->flows->len; i++)
-        is_any_here |= ((QlFlow *)sender->flows->pdata[i])->is_present;
-    for (guint i = 0; i < sender->flows->len; i++) {
-        const QlFlow *flow = sender->flows->pdata[i];
-        if (is_any_here && !flow->is_present)
-            judge_absent(hearing, flow);
-        else
-            sweep_flow(hearing, flow, &front);
-    }
+    bool is_live = sweep_flows(hearing, sender->flows, &front);
     if (front.is_lacking)
         report_front(hearing, sender, &front);
     else if (sender->flows->len == 0)
         ql_hearing_report(hearing, ql_hearing_sheet(hearing, sender->host, NULL), 0, 0,
                           (QlSighting){QL_KIND_MISSING_HOST},
                           "records of this host are here, but none that opens a stream");
+    return is_live;
 }

@@ -1,0 +1,66 @@
+/* Whether a stream has been heard from lately, which alone bounds what can be cut off its end. */
+#include "format/clock.h"
+#include "verify/stream/hearing.h"
+
+static const QlFlowChain *last_chain(const QlFlow *flow)
+{
+    return ql_flow_chain(flow, flow->chains->len - 1);
+}
+
+static bool is_stopped(const QlFlow *flow)
+{
+    return last_chain(flow)->facts.ending == QL_ENDING_STOPPED;
+}
+
+static gint64 usual_patience(const QlFlow *flow)
+{
+    return MAX(ql_flow_patience(flow), is_stopped(flow) ? QL_GRACE_SECONDS : 0);
+}
+
+gint64 ql_silence_patience(const QlHearing *hearing, const QlFlow *flow)
+{
+    return hearing->audit->max_silence ? hearing->audit->max_silence : usual_patience(flow);
+}
+
+/* No --max-silence makes up for a stream that has proven nothing in the window. */
+bool ql_silence_is_recent(const QlHearing *hearing, const QlFlow *flow, gint64 proven)
+{
+    return hearing->until - proven <= ql_silence_patience(hearing, flow) &&
+           (proven >= hearing->since || hearing->until - proven <= usual_patience(flow));
+}
+
+/* With no recent stream, nothing shows how far the ledger goes, and its end could be cut off with
+ * the streams that it lists. So that end is accepted together with each stream's own. */
+static QlIdText identify(const QlFlow *flow, gint64 proven, bool is_live)
+{
+    QlId checksum = ql_sweep_end(last_chain(flow), proven);
+    if (!is_live) {
+        guint64 rank = GUINT64_TO_LE(ql_sender_last_record(flow->sender));
+        ql_checksum_add(&checksum, ql_span(&rank, sizeof rank));
+    }
+    return ql_id_text(&checksum);
+}
+
+void ql_silence_judge(QlHearing *hearing, const QlFlow *flow, QlSheet *sheet, bool is_live)
+{
+    QlIdText identity = identify(flow, sheet->proven, is_live);
+    QlSighting sighting = {QL_KIND_SILENT, .after = sheet->proven, .identity = identity.text};
+    QlWhere where = last_chain(flow)->track.top->to;
+    if (!ql_silence_is_recent(hearing, flow, sheet->proven)) {
+        g_autofree char *time = ql_time_format(sheet->proven);
+        ql_hearing_report(hearing, sheet, where, where, sighting,
+                          "this stream %s %s, so what came later may have been cut off",
+                          is_stopped(flow) ? "was stopped, and has proven nothing since"
+                                           : "has proven nothing since",
+                          time);
+    } else if (sheet->proven - ql_clock_now() > QL_GRACE_SECONDS) {
+        sighting.hint = "set the clocks of the host and of this machine";
+        ql_hearing_report(
+            hearing, sheet, where, where, sighting,
+            "this stream's last time is in the future, so it cannot show that nothing was cut off");
+    } else if (is_stopped(flow)) {
+        sighting.kind = QL_KIND_STOPPED;
+        ql_hearing_report(hearing, sheet, where, where, sighting,
+                          "the sender has stopped this stream");
+    }
+}
