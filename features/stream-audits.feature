@@ -359,6 +359,33 @@ Feature: Auditing a collector's files
     And the streams are audited with --expect-hosts hosts --accept accepted
     Then the only finding is of kind silent
 
+  Scenario: A stream whose time is in the future stands for no other, even if that is accepted
+    When the hosts' clocks move on by 2 hours
+    And host web1 stops
+    And host db2 stops
+    And the hosts' clocks are set to 2025-03-01T12:30:00Z
+    And host web1/auth sends 5 messages
+    And the hosts' clocks move on by 60 seconds
+    And the streams are audited with --host web1
+    And the auditor accepts the findings
+    And the streams are audited with --host web1 --accept accepted
+    Then the verdict is intact
+    When the file is cut after its first close
+    And the streams are audited with --host web1 --accept accepted
+    Then the only finding is of kind silent
+
+  Scenario: An accepted id is noted once a later stream has outdated it
+    When host web1 stops
+    And the hosts' clocks move on by 1 hours
+    And the streams are audited
+    And the auditor accepts the findings
+    And the streams are audited with --accept accepted
+    Then there is no note of kind unused
+    When host web1/auth sends 5 messages
+    And the streams are audited with --accept accepted
+    Then the only finding is of kind silent
+    And there is a note of kind unused
+
   Scenario Outline: An accepted silence lasts while the start of its stream expires
     When for 1 days, host web1 sends 12 messages every 6 hours
     And host web1 <ends>
@@ -380,6 +407,7 @@ Feature: Auditing a collector's files
     And the hosts' clocks move on by 1 days
     And the streams are audited with --since 2025-03-02 --expect-hosts hosts
     Then the only finding is of kind missing-host
+    And its output has "from 2025-03-02T00:00:00Z on"
     When `sed -i 1d hosts` succeeds
     And the streams are audited with --since 2025-03-02 --expect-hosts hosts
     Then the streams' verdicts are db2/uplink intact, web1/uplink intact

@@ -78,6 +78,11 @@ def report_has_kind(context, group, kinds):
     assert found & set(kinds.split(" or ")), context.result
 
 
+@then("there is no note of kind {kind:S}")
+def report_lacks_note(context, kind):
+    assert kind not in {note["kind"] for note in context.result.json["notes"]}, context.result
+
+
 @then("cat prints exactly what was logged")
 @then("cat prints exactly what was logged to {name}")
 def cat_prints_input(context, name=DEFAULT_LOG):

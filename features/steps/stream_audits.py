@@ -157,6 +157,12 @@ def file_is_cut(context, number):
     del context.scene.lines[context.scene.index_of(number) + 1 :]
 
 
+@step("the file is cut after its first close")
+def file_is_cut_at_close(context):
+    lines = context.scene.lines
+    del lines[next(i for i, line in enumerate(lines) if "stream-close" in line) + 1 :]
+
+
 @step("the file starts at message {number:d}")
 def file_starts(context, number):
     del context.scene.lines[: context.scene.index_of(number)]

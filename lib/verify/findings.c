@@ -95,6 +95,7 @@ static const struct {
     [QL_KIND_DUPLICATE] = {"duplicate", QL_INTACT},
     [QL_KIND_STOPPED] = {"stopped", QL_INTACT},
     [QL_KIND_RELAYED] = {"relayed", QL_INTACT},
+    [QL_KIND_UNUSED] = {"unused", QL_INTACT},
     [QL_KIND_ADOPTED] = {"adopted", QL_INTACT},
     [QL_KIND_EXPIRED] = {"expired", QL_INTACT},
     [QL_KIND_PENDING] = {"pending", QL_INTACT},

@@ -64,6 +64,7 @@ typedef enum {
     QL_KIND_DUPLICATE,
     QL_KIND_STOPPED,
     QL_KIND_RELAYED,
+    QL_KIND_UNUSED,
     QL_KINDS,
 } QlKind;
 

@@ -71,7 +71,7 @@ bool ql_hearing_check_after(const QlHearing *hearing, const QlReport *report, GE
 
 /* Each is cut at the end of a line that was there when it was listed. */
 GPtrArray *ql_inputs_list(const GPtrArray *paths, GError **error);
-/* Whether a later listing has other files, or a shorter one. */
+/* Whether a file has gone or shrunk, or was missed, so that a later listing is the better one. */
 bool ql_inputs_have_moved(const GPtrArray *files, const GPtrArray *later);
 QlReader *ql_input_open(const QlListed *file, GError **error);
 
@@ -124,13 +124,14 @@ typedef struct {
     QlId checksum;
 } QlFront;
 
-/* Returns whether it is live: one of its streams is recent. */
+/* Returns whether one of its streams is live. */
 bool ql_sweep_sender(QlHearing *hearing, QlSender *sender);
 /* `is_at_front` says whether the files may start within this chain, and then within the next.
  * Returns the time up to which the chain is proven. */
 gint64 ql_sweep_chain(QlHearing *hearing, const QlFlowChain *chain, bool *is_at_front,
                       QlFront *front);
-/* A checksum of where the chain ends. It stays the same while the chain's start expires. */
+/* A checksum of where the chain ends. It does not depend on what precedes the last right interval,
+ * which may expire. */
 QlId ql_sweep_end(const QlFlowChain *chain, gint64 proven);
 
 /* silence.c */
@@ -138,6 +139,8 @@ QlId ql_sweep_end(const QlFlowChain *chain, gint64 proven);
 /* How long a stream may have proven nothing at the audit's end. */
 gint64 ql_silence_patience(const QlHearing *hearing, const QlFlow *flow);
 bool ql_silence_is_recent(const QlHearing *hearing, const QlFlow *flow, gint64 proven);
+/* Recent, and not in the future. */
+bool ql_silence_is_live(const QlHearing *hearing, const QlFlow *flow, gint64 proven);
 /* `is_live` is of the stream's sender. */
 void ql_silence_judge(QlHearing *hearing, const QlFlow *flow, QlSheet *sheet, bool is_live);
 

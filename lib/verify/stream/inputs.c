@@ -129,11 +129,14 @@ bool ql_inputs_have_moved(const GPtrArray *files, const GPtrArray *later)
     g_autoptr(GHashTable) inodes = g_hash_table_new(ql_listed_hash, ql_listed_equal);
     for (guint i = 0; i < later->len; i++)
         g_hash_table_add(inodes, later->pdata[i]);
+    bool are_all_listed = true;
     for (guint i = 0; i < files->len; i++) {
         const QlListed *file = files->pdata[i];
-        const QlListed *now = g_hash_table_lookup(inodes, file);
-        if (!now || now->size < file->size || !g_str_equal(now->path, file->path))
+        struct stat status;
+        g_auto(QlFd) fd = ql_listed_open(file, &status);
+        if (fd < 0 ? errno == ENOENT : (guint64)status.st_size < file->size)
             return true;
+        are_all_listed &= g_hash_table_contains(inodes, file);
     }
-    return files->len != later->len;
+    return are_all_listed && later->len > files->len;
 }

@@ -1,3 +1,4 @@
+#include "format/clock.h"
 #include "verify/stream/detail.h"
 
 static QlLogResult *add_result(QlHearing *hearing, const char *name, const char *host,
@@ -81,6 +82,16 @@ static void check_expected(QlHearing *hearing, const QlSender *sender)
             "installation %s of this host is not among those expected", installation.text);
 }
 
+static void note_expired(QlHearing *hearing, const QlSender *sender)
+{
+    guint64 days = sender->epoch + (ql_sender_last_record(sender) >> 32);
+    g_autofree char *end = ql_time_format((gint64)days * QL_DAY_SECONDS);
+    ql_hearing_report(hearing, ql_hearing_sheet(hearing, sender->host, NULL), 0, 0,
+                      (QlSighting){QL_KIND_EXPIRED},
+                      "these files have nothing of installation %s from %s on",
+                      ql_id_text(&sender->installation).text, end);
+}
+
 static bool call_sender(QlHearing *hearing, QlSender *sender, GPtrArray *present)
 {
     g_ptr_array_add(present, sender);
@@ -101,10 +112,7 @@ static bool call_senders(QlHearing *hearing, const QlHost *host, GPtrArray *pres
         if (!has_expired(hearing, sender))
             continue;
         if (is_live)
-            ql_hearing_report(hearing, ql_hearing_sheet(hearing, host, NULL), 0, 0,
-                              (QlSighting){QL_KIND_EXPIRED},
-                              "installation %s has nothing in the window",
-                              ql_id_text(&sender->installation).text);
+            note_expired(hearing, sender);
         else
             is_live = call_sender(hearing, sender, present);
     }
@@ -138,7 +146,11 @@ static void call_unseen(QlHearing *hearing, const char *entry)
     const char *installation = entry + strlen(host);
     g_autoptr(QlFindings) findings = ql_findings_new("streams");
     bool is_covered = ql_census_covers(hearing->census, ql_text_of_span(ql_span_of(host)));
-    ql_findings_add(findings, &(QlSighting){QL_KIND_MISSING_HOST, host, .identity = entry},
+    QlSighting sighting = {QL_KIND_MISSING_HOST, host, .identity = entry};
+    if (*installation)
+        sighting.hint = "check the host and its route, or give --until; if you know that this "
+                        "installation ended before the window, take it off the list";
+    ql_findings_add(findings, &sighting,
                     is_covered ? "these files prove nothing recent of this host%s%s"
                                : "this host%s%s is expected, but the key is not for it",
                     *installation ? "'s installation" : "", installation);
@@ -186,6 +198,27 @@ static QlVerdict call_limits(QlHearing *hearing)
     return is_cut_short ? QL_INCOMPLETE : QL_INTACT;
 }
 
+/* The files, cut back to what they were when a silence was accepted, would pass again. */
+static void note_unused(QlHearing *hearing)
+{
+    const GPtrArray *notes = hearing->audit_case->report->notes;
+    g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < notes->len; i++) {
+        const QlFinding *note = notes->pdata[i];
+        if (note->is_accepted)
+            g_hash_table_add(used, (gpointer)note->id);
+    }
+    g_autoptr(GList) ids =
+        g_list_sort(g_hash_table_get_keys(hearing->audit->accepted), (GCompareFunc)strcmp);
+    for (const GList *link = ids; link; link = link->next)
+        if (!g_hash_table_contains(used, link->data))
+            ql_findings_add(hearing->audit_case->findings, &(QlSighting){QL_KIND_UNUSED},
+                            "the accepted id %s matches no finding; if it was of a silence, take "
+                            "it out, or the files could be cut back to there unseen",
+                            (const char *)link->data);
+    publish(hearing, hearing->audit_case->findings);
+}
+
 void ql_roll_call(QlHearing *hearing)
 {
     QlReport *report = hearing->audit_case->report;
@@ -201,5 +234,6 @@ void ql_roll_call(QlHearing *hearing)
     for (const GList *link = absent; link; link = link->next)
         call_unseen(hearing, link->data);
     publish(hearing, hearing->audit_case->findings);
+    note_unused(hearing);
     g_ptr_array_sort(report->logs, by_name);
 }

@@ -29,7 +29,17 @@ bool ql_silence_is_recent(const QlHearing *hearing, const QlFlow *flow, gint64 p
            (proven >= hearing->since || hearing->until - proven <= usual_patience(flow));
 }
 
-/* With no recent stream, nothing shows how far the ledger goes, and its end could be cut off with
+static bool is_ahead(gint64 proven)
+{
+    return proven - ql_clock_now() > QL_GRACE_SECONDS;
+}
+
+bool ql_silence_is_live(const QlHearing *hearing, const QlFlow *flow, gint64 proven)
+{
+    return ql_silence_is_recent(hearing, flow, proven) && !is_ahead(proven);
+}
+
+/* With no live stream, nothing shows how far the ledger goes, and its end could be cut off with
  * the streams that it lists. So that end is accepted together with each stream's own. */
 static QlIdText identify(const QlFlow *flow, gint64 proven, bool is_live)
 {
@@ -53,7 +63,7 @@ void ql_silence_judge(QlHearing *hearing, const QlFlow *flow, QlSheet *sheet, bo
                           is_stopped(flow) ? "was stopped, and has proven nothing since"
                                            : "has proven nothing since",
                           time);
-    } else if (sheet->proven - ql_clock_now() > QL_GRACE_SECONDS) {
+    } else if (is_ahead(sheet->proven)) {
         sighting.hint = "set the clocks of the host and of this machine";
         ql_hearing_report(
             hearing, sheet, where, where, sighting,

@@ -113,7 +113,7 @@ static void judge_unsealed(QlHearing *hearing, const QlFlowChain *chain, QlSheet
             ql_counted(chain->opening.unsealed, "message", "messages").text);
 }
 
-/* Returns whether it is recent. */
+/* Returns whether it is live. */
 static bool sweep_flow(QlHearing *hearing, const QlFlow *flow, QlFront *front)
 {
     QlSheet *sheet = ql_hearing_sheet(hearing, NULL, flow);
@@ -127,7 +127,7 @@ static bool sweep_flow(QlHearing *hearing, const QlFlow *flow, QlFront *front)
         judge_unsealed(hearing, chain, sheet);
         sheet->proven = ql_sweep_chain(hearing, chain, &is_at_front, front);
     }
-    return ql_silence_is_recent(hearing, flow, sheet->proven);
+    return ql_silence_is_live(hearing, flow, sheet->proven);
 }
 
 /* Every stream carries the records of the others, which may go to other collectors. */
@@ -170,7 +170,7 @@ static void report_front(QlHearing *hearing, const QlSender *sender, const QlFro
                                      : "the window's first day");
 }
 
-/* Returns whether one is recent. */
+/* Returns whether one is live. */
 static bool sweep_flows(QlHearing *hearing, const GPtrArray *flows, QlFront *front)
 {
     bool is_any_here = false;
