@@ -386,6 +386,19 @@ Feature: Auditing a collector's files
     Then the only finding is of kind silent
     And there is a note of kind unused
 
+  @only.aggregate
+  Scenario: An accepted silence pins the messages that no checkpoint followed
+    When host web1 sends 3 messages
+    And host web1 is killed
+    And the hosts' clocks move on by 1 hours
+    And the streams are audited
+    And the auditor accepts the findings
+    And the streams are audited with --accept accepted
+    Then the verdict is intact
+    When in message 47, 'event' becomes 'Event'
+    And the streams are audited with --accept accepted
+    Then the only finding is of kind silent
+
   Scenario Outline: An accepted silence lasts while the start of its stream expires
     When for 1 days, host web1 sends 12 messages every 6 hours
     And host web1 <ends>

@@ -21,11 +21,17 @@ Feature: Giving `verify --stream` its files and its list of hosts
     And the streams are audited with logs
     Then the verdict is tampered
 
-  Scenario: A file that is compressed during the audit, which waits a second for a torn line
-    When `mkdir logs && cp tagged.log logs/a && printf '<38>1 2020-01-01T00:00:00Z db2 a - - - torn' >logs/z` succeeds
-    And `(until ls -l /proc/$$/fd | grep -q '/z$' || ((++n > 300)); do sleep 0.01; done; gzip logs/a) & exec quicklog verify --stream --json --key fleet.key --since 2025-03-01 --until 2025-03-01T12:01:00Z logs` is run
+  Scenario Outline: A file that is <changed> during the audit, which waits a second for a torn line
+    When `mkdir logs && <before> && printf '<38>1 2020-01-01T00:00:00Z db2 a - - - torn' >logs/z` succeeds
+    And `(until ls -l /proc/$$/fd | grep -q '/z$' || ((++n > 300)); do sleep 0.01; done; <during>) & exec quicklog verify --stream --json --key fleet.key --since 2025-03-01 --until 2025-03-01T12:01:00Z logs` is run
     Then the verdict is intact
     And 25 entries are verified
+
+    Examples:
+      | changed    | before                               | during                        |
+      | compressed | cp tagged.log logs/a                 | gzip logs/a                   |
+      | emptied    | cp tagged.log logs/a && touch logs/b | cat logs/a >logs/b; : >logs/a |
+      | added      | cp tagged.log a                      | mv a logs                     |
 
   Scenario: A file that is given by name, and rotated during the audit, is still the one judged
     When `sed 's/event 5$/forged/' tagged.log >a && printf '<38>1 2020-01-01T00:00:00Z db2 a - - - torn' >z` succeeds

@@ -88,7 +88,7 @@ static bool keep_chain(QlCollector *collector, QlFlowChain *chain, bool is_prese
 
 static void judge_silence(QlCollector *collector, QlFlow *flow)
 {
-    const QlFlowChain *last = ql_flow_chain(flow, flow->chains->len - 1);
+    const QlFlowChain *last = ql_flow_last_chain(flow);
     gint64 patience = collector->max_silence ? collector->max_silence : ql_flow_patience(flow);
     bool is_silent = now_of(collector) - flow->heard > patience;
     if (is_silent == flow->is_silent || (!is_silent && !flow->has_spoken))

@@ -39,6 +39,23 @@ static size_t printable_length(QlSpan text)
                                                               : 0;
 }
 
+static inline QlBytes mark_unusual(QlBytes bytes)
+{
+    return (QlBytes)((bytes - ' ' > '~' - ' ') & (bytes != '\t'));
+}
+
+/* A C1 control in UTF-8 is not printable, and so is found by its second byte. */
+bool ql_escape_has_control(QlSpan text)
+{
+    while ((text = ql_span_from(text, ql_scan(text, mark_unusual))).length > 0) {
+        if (text.data[0] < 0xa0)
+            return true;
+        size_t length = printable_length(text);
+        text = ql_span_from(text, MAX(length, 1));
+    }
+    return false;
+}
+
 static bool looks_escaped(QlSpan text)
 {
     return text.length >= ESCAPE_LENGTH && ql_span_starts(text, "\\x") &&

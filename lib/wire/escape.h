@@ -8,6 +8,8 @@
 
 /* Whether it is UTF-8 with no control character. */
 bool ql_escape_is_printable(QlSpan text);
+/* Whether it has one, other than a tab. A byte that is not UTF-8 is taken as Latin-1. */
+bool ql_escape_has_control(QlSpan text);
 /* Whether it could have come from ql_escape(), or is a control entry. */
 bool ql_escape_is_done(QlSpan text);
 /* Whether ql_escape() would leave it as it is. */

@@ -77,7 +77,7 @@ struct QlFlowChain {
     QlFlowChain *twin; /* another with that label */
     QlHost *host;
     QlFlow *flow;
-    bool is_marked; /* as a message that names it was, on arriving */
+    bool is_in_window; /* for an audit: a line that names it is */
     QlTrack track;
     /* From its open record. */
     struct QlOpening {
@@ -186,10 +186,15 @@ static inline QlFlowChain *ql_flow_chain(const QlFlow *flow, guint index)
     return flow->chains->pdata[index];
 }
 
+static inline QlFlowChain *ql_flow_last_chain(const QlFlow *flow)
+{
+    return ql_flow_chain(flow, flow->chains->len - 1);
+}
+
 /* How long a stream may prove nothing: three beats and a little. */
 static inline gint64 ql_flow_patience(const QlFlow *flow)
 {
-    return 3 * (gint64)ql_flow_chain(flow, flow->chains->len - 1)->opening.metronome + 5;
+    return 3 * (gint64)ql_flow_last_chain(flow)->opening.metronome + 5;
 }
 
 #endif

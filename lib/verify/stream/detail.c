@@ -92,8 +92,7 @@ static void tell_chain(const QlFlowChain *chain, QlLogResult *result)
         [QL_ENDING_LOST] = "unproven",
     };
     const QlFlow *flow = chain->flow;
-    bool is_cut_off = chain->facts.ending == QL_ENDING_NONE &&
-                      chain != ql_flow_chain(flow, flow->chains->len - 1);
+    bool is_cut_off = chain->facts.ending == QL_ENDING_NONE && chain != ql_flow_last_chain(flow);
     gint64 last_time = chain->facts.last_time;
     ql_result_add_chain(
         result, (QlChainResult){.id = ql_id_text(&chain->opening.id).text,

@@ -258,7 +258,7 @@ gint64 ql_sweep_chain(QlHearing *hearing, const QlFlowChain *chain, bool *is_at_
                    chain,
                    ql_hearing_sheet(hearing, NULL, flow),
                    .is_at_front = *is_at_front && !chain->facts.has_original,
-                   .is_last = chain == ql_flow_chain(flow, flow->chains->len - 1),
+                   .is_last = chain == ql_flow_last_chain(flow),
                    .is_expired = ql_hearing_is_expired(hearing, chain),
                    .proven = chain->opening.time,
                    .front = front,

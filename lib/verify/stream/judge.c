@@ -169,9 +169,6 @@ void ql_judge(QlCensus *census, const QlArriving *arriving, QlJudgement *judgeme
         check_seal(census, arriving, judgement, i, &judgement->checks[judgement->count]);
         count_check(judgement);
     }
-    for (guint i = 0; arriving->is_marked && i < judgement->count; i++)
-        if (judgement->checks[i].chain)
-            judgement->checks[i].chain->is_marked = true;
     if (judgement->count == 0)
         add_check(judgement, (QlCheck){QL_SIGN_NONE});
     if (census->calls->judged)

@@ -31,7 +31,7 @@ struct QlArriving {
     const QlMessage *message;
     const QlData *data;
     QlWhere where;
-    bool is_marked; /* passed on to the part that it joins, and to its chain or sender */
+    bool is_marked; /* passed on to the part that it joins, or to a record's sender */
 };
 
 struct QlJudgement {

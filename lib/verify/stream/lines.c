@@ -1,6 +1,6 @@
 /* What each line of a collector's file means for the audit. */
 #include "verify/stream/hearing.h"
-#include "wire/scan.h"
+#include "wire/escape.h"
 
 #define MOST_ASKED (1U << 18)
 
@@ -107,26 +107,11 @@ typedef struct {
     QlJudgement judgement;
 } Line;
 
-static inline QlBytes mark_unusual(QlBytes bytes)
-{
-    return (QlBytes)((bytes - ' ' > '~' - ' ') & (bytes != '\t'));
-}
-
 /* Whether a terminal may show it as another line than it is, so that it must not be passed over. No
  * sender makes such a line. */
 static bool may_mislead(QlSpan text)
 {
-    text.length -= ql_line_has_cr(text);
-    while ((text = ql_span_from(text, ql_scan(text, mark_unusual))).length > 0) {
-        gunichar character =
-            g_utf8_get_char_validated((const char *)text.data, (gssize)MIN(text.length, 4));
-        /* A byte that is not UTF-8 is taken as Latin-1, which has the same controls. */
-        bool is_utf8 = g_unichar_validate(character);
-        if ((is_utf8 ? character : text.data[0]) < 0xa0)
-            return true;
-        text = ql_span_from(text, is_utf8 ? (size_t)g_utf8_skip[text.data[0]] : 1);
-    }
-    return false;
+    return ql_escape_has_control(ql_span(text.data, text.length - ql_line_has_cr(text)));
 }
 
 static void add_stray(QlHearing *hearing, const Line *line, QlStray stray)
@@ -217,6 +202,8 @@ static void hear_checks(QlHearing *hearing, const Line *line)
     const QlCheck *flaw = judgement->flaw;
     for (guint i = 0; i < judgement->count; i++) {
         const QlCheck *check = &judgement->checks[i];
+        if (check->chain && !line->is_expired)
+            check->chain->is_in_window = true;
         if (check->sign == QL_SIGN_WRONG)
             mark_wrong(check, line->where, flaw && flaw->sign == QL_SIGN_WRONG);
         else if (check->sign == QL_SIGN_UNKNOWN)

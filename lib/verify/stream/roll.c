@@ -51,7 +51,7 @@ static bool has_expired(const QlHearing *hearing, const QlSender *sender)
     for (guint i = 0; i < sender->flows->len; i++) {
         const QlFlow *flow = sender->flows->pdata[i];
         for (guint k = 0; k < flow->chains->len; k++)
-            if (ql_flow_chain(flow, k)->is_marked)
+            if (ql_flow_chain(flow, k)->is_in_window)
                 return false;
     }
     return true;

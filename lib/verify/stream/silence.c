@@ -2,14 +2,9 @@
 #include "format/clock.h"
 #include "verify/stream/hearing.h"
 
-static const QlFlowChain *last_chain(const QlFlow *flow)
-{
-    return ql_flow_chain(flow, flow->chains->len - 1);
-}
-
 static bool is_stopped(const QlFlow *flow)
 {
-    return last_chain(flow)->facts.ending == QL_ENDING_STOPPED;
+    return ql_flow_last_chain(flow)->facts.ending == QL_ENDING_STOPPED;
 }
 
 static gint64 usual_patience(const QlFlow *flow)
@@ -43,7 +38,7 @@ bool ql_silence_is_live(const QlHearing *hearing, const QlFlow *flow, gint64 pro
  * the streams that it lists. So that end is accepted together with each stream's own. */
 static QlIdText identify(const QlFlow *flow, gint64 proven, bool is_live)
 {
-    QlId checksum = ql_sweep_end(last_chain(flow), proven);
+    QlId checksum = ql_sweep_end(ql_flow_last_chain(flow), proven);
     if (!is_live) {
         guint64 rank = GUINT64_TO_LE(ql_sender_last_record(flow->sender));
         ql_checksum_add(&checksum, ql_span(&rank, sizeof rank));
@@ -55,7 +50,7 @@ void ql_silence_judge(QlHearing *hearing, const QlFlow *flow, QlSheet *sheet, bo
 {
     QlIdText identity = identify(flow, sheet->proven, is_live);
     QlSighting sighting = {QL_KIND_SILENT, .after = sheet->proven, .identity = identity.text};
-    QlWhere where = last_chain(flow)->track.top->to;
+    QlWhere where = ql_flow_last_chain(flow)->track.top->to;
     if (!ql_silence_is_recent(hearing, flow, sheet->proven)) {
         g_autofree char *time = ql_time_format(sheet->proven);
         ql_hearing_report(hearing, sheet, where, where, sighting,

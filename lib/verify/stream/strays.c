@@ -54,8 +54,8 @@ static bool has_outlasted(const QlHost *host, const Group *group)
         const GPtrArray *flows = ((QlSender *)host->senders->pdata[i])->flows;
         for (guint k = 0; k < flows->len; k++) {
             const QlFlow *flow = flows->pdata[k];
-            if (ql_flow_chain(flow, flow->chains->len - 1)->facts.furthest > 0 &&
-                ql_flow_chain(flow, flow->chains->len - 1)->track.top->to > group->to &&
+            if (ql_flow_last_chain(flow)->facts.furthest > 0 &&
+                ql_flow_last_chain(flow)->track.top->to > group->to &&
                 ql_flow_chain(flow, 0)->facts.has_original)
                 return true;
         }
