@@ -11,8 +11,10 @@ lib_libcore_la_SOURCES =
 
 include lib/api/Makefile.inc
 include lib/collector/Makefile.inc
+include lib/explain/Makefile.inc
 include lib/format/Makefile.inc
 include lib/io/Makefile.inc
+include lib/prove/Makefile.inc
 include lib/state/Makefile.inc
 include lib/stream/Makefile.inc
 include lib/verify/Makefile.inc

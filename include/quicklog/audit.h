@@ -27,6 +27,14 @@ typedef struct {
     gboolean is_accepted; /* it is a note only because of ql_audit_accept() */
 } QlFinding;
 
+/* A file that holds a log's sealed entries. */
+typedef struct {
+    const char *path;
+    gint64 from, to;     /* when its first chain opened, and its last ended; or QL_NO_TIME */
+    guint64 entries;     /* verified */
+    gboolean is_unusual; /* the shell's pattern LOG* would not match its name */
+} QlFileResult;
+
 typedef struct {
     const char *name;
     QlVerdict verdict;
@@ -38,6 +46,9 @@ typedef struct {
     /* With detail, and otherwise NULL. */
     GArray *timeline;         /* of QlStretch, in no order */
     GPtrArray *chain_results; /* of QlChainResult, oldest first */
+    /* For a log of files. */
+    gint64 began; /* when its first chain opened; QL_NO_TIME if the ledger is pruned past that */
+    GPtrArray *file_results; /* of QlFileResult, oldest first; NULL for a stream */
 } QlLogResult;
 
 typedef struct {
@@ -82,6 +93,9 @@ QL_API void ql_audit_set_max_age(QlAudit *audit, gint64 seconds);
 QL_API void ql_audit_set_max_silence(QlAudit *audit, gint64 seconds);
 /* Starts the window of the logs that match `glob`; the last match wins. NULL sets the default. */
 QL_API void ql_audit_add_since(QlAudit *audit, const char *glob, gint64 time);
+/* For a quick look between full audits: rotated files that were last written before their log's
+ * window are not read, and the window need not hold any entry. */
+QL_API void ql_audit_set_recent(QlAudit *audit, gboolean recent);
 /* The paths are a collector's files of tagged messages, and there is no evidence. A stream that
  * falls silent before `until` is a finding; QL_NO_TIME stands for now. */
 QL_API void ql_audit_set_stream(QlAudit *audit, gint64 until);

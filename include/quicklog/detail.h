@@ -10,6 +10,7 @@ typedef enum {
     QL_STRETCH_SEALED,  /* verified entries were sealed in it */
     QL_STRETCH_SILENT,  /* nothing was sealed to the log in it */
     QL_STRETCH_RESTART, /* a moment: a writer took up the log after another had stopped or died */
+    QL_STRETCH_STOPPED, /* no writer ran, so nothing could be sealed */
 } QlStretchKind;
 
 /* Part of a log's timeline, by the host's clock. Where there is none, nothing is proven. A silence

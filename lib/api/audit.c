@@ -146,7 +146,7 @@ static QlReport *run_bound(const QlAudit *audit, bool is_named, GError **error)
         audit_case->memory = memory;
         if (!is_named)
             ql_findings_add(audit_case->findings,
-                            &(QlSighting){QL_KIND_UNNAMED, .identity = audit->key->host},
+                            &(QlDraftFinding){QL_KIND_UNNAMED, .identity = audit->key->host},
                             "the evidence is from host %s, installation %s, but nothing says that "
                             "this is the one expected",
                             audit->key->host, ql_key_installation(audit->key));

@@ -39,3 +39,8 @@ void ql_audit_set_entry_period(QlAudit *audit, gint64 until)
     audit->has_period = true;
     audit->period_end = until == QL_NO_TIME ? G_MAXINT64 : until;
 }
+
+void ql_audit_set_recent(QlAudit *audit, gboolean recent)
+{
+    audit->is_recent = recent;
+}

@@ -22,8 +22,6 @@ lib_libcore_la_SOURCES += \
 	lib/verify/extract-write.c \
 	lib/verify/extraction.c \
 	lib/verify/extraction.h \
-	lib/verify/findings.c \
-	lib/verify/findings.h \
 	lib/verify/fresh.c \
 	lib/verify/fresh.h \
 	lib/verify/gaps.c \
@@ -36,8 +34,6 @@ lib_libcore_la_SOURCES += \
 	lib/verify/inline.c \
 	lib/verify/interval.c \
 	lib/verify/interval.h \
-	lib/verify/keys.c \
-	lib/verify/keys.h \
 	lib/verify/kin.c \
 	lib/verify/kin.h \
 	lib/verify/lap.c \

@@ -78,10 +78,10 @@ static void read_file(Reading *reading, QlListed *listed)
         add_chain(reading, file, chain, record.log);
     }
     ql_source_close(audit_case, file, reader);
-    ql_findings_add(
-        file->run ? file->run->findings : audit_case->findings,
-        &(QlSighting){QL_KIND_NO_EVIDENCE, file->run ? file->run->log->name : NULL, listed->path},
-        "%s", obstacle_of(audit_case, file));
+    ql_findings_add(file->run ? file->run->findings : audit_case->findings,
+                    &(QlDraftFinding){QL_KIND_NO_EVIDENCE, file->run ? file->run->log->name : NULL,
+                                      listed->path},
+                    "%s", obstacle_of(audit_case, file));
 }
 
 static bool read_path(Reading *reading, const char *path, GError **error)

@@ -6,12 +6,12 @@ static QlFindings *findings_of(const QlWalker *walker)
     return walker->style == QL_WALK_FULL ? walker->run->findings : walker->run->log->findings;
 }
 
-void ql_walker_report(QlWalker *walker, QlSighting sighting, const char *format, ...)
+void ql_walker_report(QlWalker *walker, QlDraftFinding draft, const char *format, ...)
 {
     ql_blame_held(walker);
-    bool is_fault = ql_kind_verdict(sighting.kind) != QL_INTACT;
+    bool is_fault = ql_kind_verdict(draft.kind) != QL_INTACT;
     walker->outcome.faults += is_fault;
-    walker->outcome.is_tampered |= ql_kind_verdict(sighting.kind) == QL_TAMPERED;
+    walker->outcome.is_tampered |= ql_kind_verdict(draft.kind) == QL_TAMPERED;
     walker->is_over |= is_fault && walker->style == QL_WALK_STRICT;
     if (walker->style < QL_WALK_COPY || (walker->style == QL_WALK_COPY && !is_fault))
         return;
@@ -19,16 +19,16 @@ void ql_walker_report(QlWalker *walker, QlSighting sighting, const char *format,
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    sighting.log = walker->run->log->name;
-    sighting.file = walker->file ? walker->file->listed->path : NULL;
+    draft.log = walker->run->log->name;
+    draft.file = walker->file ? walker->file->listed->path : NULL;
     if (!walker->file)
-        sighting.line = sighting.last_line = 0;
-    sighting.awaits_gaps = is_fault && walker->chain;
+        draft.line = draft.last_line = 0;
+    draft.awaits_gaps = is_fault && walker->chain;
     /* Text that may have been sealed must not vanish with its finding. Unsealed text may. */
-    if (sighting.awaits_gaps && sighting.identity &&
-        (sighting.kind != QL_KIND_UNSEALED || walker->end == QL_END_NONE))
-        ql_checksum_add(&walker->gaps.checksum, ql_span_of(sighting.identity));
-    ql_findings_add(findings_of(walker), &sighting, "%s", message);
+    if (draft.awaits_gaps && draft.identity &&
+        (draft.kind != QL_KIND_UNSEALED || walker->end == QL_END_NONE))
+        ql_checksum_add(&walker->gaps.checksum, ql_span_of(draft.identity));
+    ql_findings_add(findings_of(walker), &draft, "%s", message);
 }
 
 /* Entries that are proven before an authentic end do not count, so an open chain may grow. */
@@ -76,22 +76,23 @@ char *ql_walker_identify(const QlWalker *walker, const QlPassed *text, guint64 f
                            ql_id_text(&text->checksum).text);
 }
 
-QlSighting ql_walker_sighting(const QlWalker *walker, QlKind kind, const QlPassed *text)
+QlDraftFinding ql_walker_sighting(const QlWalker *walker, QlKind kind, const QlPassed *text)
 {
-    return (QlSighting){kind, .line = text->line, .last_line = text->line + MAX(text->lines, 1) - 1,
-                        .after = walker->spot.time};
+    return (QlDraftFinding){kind, .line = text->line,
+                            .last_line = text->line + MAX(text->lines, 1) - 1,
+                            .after = walker->spot.time};
 }
 
 void ql_blame_tags(QlWalker *walker, const QlPassed *text, guint64 entries, guint64 to)
 {
     g_autofree char *identity =
         ql_walker_identify(walker, text ? text : &(QlPassed){0}, walker->spot.position, entries);
-    QlSighting sighting = text && entries > 0 ? ql_walker_sighting(walker, QL_KIND_TAGS, text)
-                                              : (QlSighting){QL_KIND_TAGS};
-    sighting.entries = entries;
-    sighting.identity = identity;
+    QlDraftFinding draft = text && entries > 0 ? ql_walker_sighting(walker, QL_KIND_TAGS, text)
+                                               : (QlDraftFinding){QL_KIND_TAGS};
+    draft.entries = entries;
+    draft.identity = identity;
     if (ql_walker_doubts(walker, to)) {
-        sighting.kind = QL_KIND_POWER_LOSS;
+        draft.kind = QL_KIND_POWER_LOSS;
         if (!text || (text->length == 0 && entries == 0))
             return; /* the doubt itself is reported at the chain's end */
         walker->is_excused = true;
@@ -101,7 +102,7 @@ void ql_blame_tags(QlWalker *walker, const QlPassed *text, guint64 entries, guin
                                 ? g_strdup_printf(", so %s cannot be verified",
                                                   ql_counted(entries, "entry", "entries").text)
                                 : NULL;
-    ql_walker_report(walker, sighting, "the tags of chain %s are damaged or missing%s",
+    ql_walker_report(walker, draft, "the tags of chain %s are damaged or missing%s",
                      ql_id_text(&walker->chain->id).text, loss ? loss : "");
 }
 
@@ -111,24 +112,24 @@ void ql_blame_text_after(QlWalker *walker, const QlPassed *text)
         return;
     const QlListedChain *chain = walker->chain;
     g_autofree char *identity = ql_walker_identify(walker, text, QL_CHAIN_MAX_POSITIONS, 0);
-    QlSighting sighting = ql_walker_sighting(walker, QL_KIND_UNSEALED, text);
-    sighting.identity = identity;
+    QlDraftFinding draft = ql_walker_sighting(walker, QL_KIND_UNSEALED, text);
+    draft.identity = identity;
     QlCounted lines = ql_counted(text->lines, "line", "lines");
     if (ql_walker_doubts(walker, QL_CHAIN_MAX_POSITIONS + 1)) {
-        sighting.kind = QL_KIND_POWER_LOSS;
+        draft.kind = QL_KIND_POWER_LOSS;
         walker->is_excused = true;
-        ql_walker_report(walker, sighting,
+        ql_walker_report(walker, draft,
                          "the host declares a power loss, and %s here cannot be verified",
                          lines.text);
     } else if (!ql_walker_has_end(walker)) {
-        sighting.kind = walker->audit_case->evidence ? QL_KIND_UNSEALED : QL_KIND_NO_EVIDENCE;
-        ql_walker_report(walker, sighting, "%s here cannot be verified without the chain's end",
+        draft.kind = walker->audit_case->evidence ? QL_KIND_UNSEALED : QL_KIND_NO_EVIDENCE;
+        ql_walker_report(walker, draft, "%s here cannot be verified without the chain's end",
                          lines.text);
     } else {
         /* The chain was still open when its file grew. */
         if (chain->end.kind == QL_MARK_HEAD || chain->end.end > chain->offset + chain->end.bytes)
-            sighting.kind = QL_KIND_INSERTED;
-        ql_walker_report(walker, sighting, "%s here %s not sealed", lines.text,
+            draft.kind = QL_KIND_INSERTED;
+        ql_walker_report(walker, draft, "%s here %s not sealed", lines.text,
                          ql_plural(text->lines, "was", "were"));
     }
 }
@@ -141,24 +142,24 @@ void ql_blame_end(QlWalker *walker)
     g_autofree char *identity = ql_walker_identify(
         walker, &(QlPassed){0}, walker->spot.position,
         ql_walker_has_end(walker) ? 0 : walker->outcome.entries - walker->verified_before);
-    QlSighting sighting = {QL_KIND_POWER_LOSS, .line = walker->line, .after = walker->spot.time,
-                           .identity = identity};
+    QlDraftFinding draft = {QL_KIND_POWER_LOSS, .line = walker->line, .after = walker->spot.time,
+                            .identity = identity};
     if (ql_walker_has_end(walker)) {
-        sighting.before = chain->end.time;
+        draft.before = chain->end.time;
         if (chain->end.doubt != QL_NONE && !walker->is_excused)
-            ql_walker_report(walker, sighting,
+            ql_walker_report(walker, draft,
                              "the host declares a power loss, in which entries after the last one "
                              "here may have been lost");
         return;
     }
-    sighting.kind = excuse_for_no_end(walker, chain);
-    if (sighting.kind == QL_KIND_HEAD && chain->has_end)
-        ql_walker_report(walker, sighting, "the %s of chain %s is not authentic",
+    draft.kind = excuse_for_no_end(walker, chain);
+    if (draft.kind == QL_KIND_HEAD && chain->has_end)
+        ql_walker_report(walker, draft, "the %s of chain %s is not authentic",
                          chain->end.kind == QL_MARK_HEAD ? "head" : "close", id.text);
-    else if (sighting.kind == QL_KIND_HEAD)
-        ql_walker_report(walker, sighting, "chain %s has neither a close nor a head", id.text);
-    else if (sighting.kind != QL_KIND_NO_EVIDENCE)
-        ql_walker_report(walker, sighting,
+    else if (draft.kind == QL_KIND_HEAD)
+        ql_walker_report(walker, draft, "chain %s has neither a close nor a head", id.text);
+    else if (draft.kind != QL_KIND_NO_EVIDENCE)
+        ql_walker_report(walker, draft,
                          "the host has lost the key of chain %s, so nothing shows where it ends",
                          id.text);
 }

@@ -71,12 +71,12 @@ static void report_breach(QlWalker *walker, const QlBreach *breach, QlKind kind,
     g_autofree char *identity =
         ql_walker_identify(walker, &breach->text, breach->from, breach->entries);
     g_autofree char *fault = describe(breach);
-    QlSighting sighting = ql_walker_sighting(walker, kind, &breach->text);
-    sighting.entries = breach->entries;
-    sighting.after = breach->after;
-    sighting.before = breach->before;
-    sighting.identity = identity;
-    ql_walker_report(walker, sighting, "%s%s", cause, fault);
+    QlDraftFinding draft = ql_walker_sighting(walker, kind, &breach->text);
+    draft.entries = breach->entries;
+    draft.after = breach->after;
+    draft.before = breach->before;
+    draft.identity = identity;
+    ql_walker_report(walker, draft, "%s%s", cause, fault);
 }
 
 void ql_blame_held(QlWalker *walker)

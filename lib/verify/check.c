@@ -49,9 +49,9 @@ static void report_conversion(QlCase *audit_case, QlRun *run, unsigned undo, gui
             g_string_append_printf(message, "%s%s", message->len ? ", and " : "", causes[i].cause);
     ql_findings_free(run->findings);
     run->findings = ql_findings_new(audit_case->report->installation);
-    QlSighting sighting = {QL_KIND_CONVERTED, run->log->name, run->file->listed->path,
-                           .entries = run->entries - MIN(run->entries, proven)};
-    ql_findings_add(run->findings, &sighting, "%s; with that undone, it is what was sealed",
+    QlDraftFinding draft = {QL_KIND_CONVERTED, run->log->name, run->file->listed->path,
+                            .entries = run->entries - MIN(run->entries, proven)};
+    ql_findings_add(run->findings, &draft, "%s; with that undone, it is what was sealed",
                     message->str);
 }
 
@@ -69,9 +69,10 @@ static void check_run(QlCase *audit_case, QlRun *run)
         report_conversion(audit_case, run, undo, outcome.entries);
     if (run->file->is_exact && ql_run_after(run) && audit_case->evidence &&
         !audit_case->is_delegated)
-        ql_findings_add(run->findings,
-                        &(QlSighting){QL_KIND_SWAPPED, run->log->name, run->file->listed->path, 1},
-                        "it has the log's own name, but holds an earlier part of the log");
+        ql_findings_add(
+            run->findings,
+            &(QlDraftFinding){QL_KIND_SWAPPED, run->log->name, run->file->listed->path, 1},
+            "it has the log's own name, but holds an earlier part of the log");
 }
 
 static GPtrArray *runs_to_check(const QlCase *audit_case)

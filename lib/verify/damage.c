@@ -193,7 +193,7 @@ static size_t expected_length(QlWalker *walker, const QlMark *mark)
 void ql_walk_damage(QlWalker *walker, const QlMark *mark)
 {
     if (walker->style == QL_WALK_STRICT) {
-        ql_walker_report(walker, (QlSighting){QL_KIND_CHANGED}, "damage");
+        ql_walker_report(walker, (QlDraftFinding){QL_KIND_CHANGED}, "damage");
         return;
     }
     Damage damage = {walker, .before = mark ? mark->time : 0};

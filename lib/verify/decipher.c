@@ -133,7 +133,7 @@ static void note_locked(QlWalker *walker)
                             ? "the reading key that 'quicklog init' wrote"
                             : "the audit key, or one from 'quicklog key delegate --read'"));
     else if (!walker->has_noted_locked)
-        ql_walker_report(walker, (QlSighting){QL_KIND_ENCRYPTED},
+        ql_walker_report(walker, (QlDraftFinding){QL_KIND_ENCRYPTED},
                          "it is encrypted and the key does not read, so each verified chunk counts "
                          "as an entry");
     walker->has_noted_locked = true;
@@ -172,8 +172,8 @@ static void report(QlWalker *walker, QlKind kind, const Strays *strays, const ch
     g_autofree char *identity = g_strdup_printf(
         "%s %" G_GUINT64_FORMAT, ql_id_text(&walker->chain->id).text, strays->chunks);
     ql_walker_report(walker,
-                     (QlSighting){kind, .line = strays->line, .last_line = strays->last_line,
-                                  .identity = identity},
+                     (QlDraftFinding){kind, .line = strays->line, .last_line = strays->last_line,
+                                      .identity = identity},
                      "%s %s", ql_counted(strays->chunks, "sealed chunk", "sealed chunks").text,
                      what);
 }

@@ -53,7 +53,7 @@ bool ql_delegated_read(QlCase *audit_case, GError **error)
                        id);
     for (QlSpan line; (line = ql_reader_line(heads, QL_CONTROL_MAX)).length > 0;)
         offer_end(chain_of(audit_case), line, QL_MARK_HEAD);
-    ql_findings_add(audit_case->findings, &(QlSighting){QL_KIND_DELEGATED},
+    ql_findings_add(audit_case->findings, &(QlDraftFinding){QL_KIND_DELEGATED},
                     "the key is for chain %s, and nothing else was checked", id);
     return true;
 }

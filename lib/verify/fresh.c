@@ -20,7 +20,8 @@ static void judge_challenge(QlCase *audit_case)
     const QlReport *report = audit_case->report;
     if (g_strcmp0(report->challenge, audit_case->audit->challenge) == 0)
         return;
-    ql_findings_add(audit_case->findings, &(QlSighting){QL_KIND_CHALLENGE, .after = report->time},
+    ql_findings_add(audit_case->findings,
+                    &(QlDraftFinding){QL_KIND_CHALLENGE, .after = report->time},
                     "%s, so it may be an old one played again",
                     report->challenge ? "the snapshot answers another challenge"
                                       : "no proven snapshot answers a challenge");
@@ -32,11 +33,11 @@ static void judge_age(QlCase *audit_case)
     gint64 time = audit_case->report->time;
     gint64 most = audit_case->audit->max_age;
     gint64 now = ql_clock_now();
-    QlSighting sighting = {QL_KIND_TOO_OLD, .after = time};
+    QlDraftFinding draft = {QL_KIND_TOO_OLD, .after = time};
     if (time == QL_NO_TIME)
-        ql_findings_add(audit_case->findings, &sighting, "no snapshot is proven, so it has no age");
+        ql_findings_add(audit_case->findings, &draft, "no snapshot is proven, so it has no age");
     else if (ql_clock_distance(time, now) > most)
-        ql_findings_add(audit_case->findings, &sighting, "the snapshot is %s %s; the limit is %s",
+        ql_findings_add(audit_case->findings, &draft, "the snapshot is %s %s; the limit is %s",
                         ql_counted_duration(ql_clock_distance(time, now)).text,
                         time < now ? "old" : "ahead of this machine's clock",
                         ql_counted_duration(most).text);
@@ -47,7 +48,7 @@ static void note_narrowed(QlCase *audit_case)
 {
     const QlEvidence *evidence = audit_case->evidence;
     if (evidence && faccessat(evidence->dir, QL_FILE_NARROWED, F_OK, AT_EACCESS) == 0)
-        ql_findings_add(audit_case->findings, &(QlSighting){QL_KIND_NARROWED},
+        ql_findings_add(audit_case->findings, &(QlDraftFinding){QL_KIND_NARROWED},
                         "the export says that it was narrowed; what it leaves out is missing, "
                         "unless you verify with the --log and --since that you asked it for");
 }
@@ -83,8 +84,8 @@ bool ql_fresh_judge_silence(const QlHistory *history, const QlRecord *record, co
         record->time - from <= most)
         return false;
     ql_findings_add(audit_case->findings,
-                    &(QlSighting){QL_KIND_SILENCE, .after = history->last_time,
-                                  .before = record->time, .identity = identity},
+                    &(QlDraftFinding){QL_KIND_SILENCE, .after = history->last_time,
+                                      .before = record->time, .identity = identity},
                     "the host's ledger is silent for %s; the limit is %s",
                     ql_counted_duration(record->time - from).text, ql_counted_duration(most).text);
     return true;

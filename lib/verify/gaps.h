@@ -3,7 +3,7 @@
 #ifndef QL_VERIFY_GAPS_H
 #define QL_VERIFY_GAPS_H
 
-#include "verify/findings.h"
+#include "explain/findings.h"
 
 typedef struct {
     guint64 reached; /* the last proven position */

@@ -107,7 +107,7 @@ static bool read_volumes(Reading *reading, GError **error)
     for (guint i = 0; numbers && i < numbers->len; i++) {
         guint64 number = g_array_index(numbers, guint64, i);
         if (number - i > MOST_ABSENT_VOLUMES) {
-            ql_findings_add(audit_case->findings, &(QlSighting){QL_KIND_LEDGER},
+            ql_findings_add(audit_case->findings, &(QlDraftFinding){QL_KIND_LEDGER},
                             "the ledger has a volume %" G_GUINT64_FORMAT ", far beyond the others",
                             number);
             break;
@@ -155,7 +155,7 @@ static const char *take_ledger_head(Reading *reading, QlSpan line, QlRecord *hea
     if (head->record > last->last_record + 1 && !last->first_damage)
         last->first_damage = last->last_record + 1;
     if (head->extended)
-        ql_findings_add(audit_case->findings, &(QlSighting){QL_KIND_UNSUPPORTED},
+        ql_findings_add(audit_case->findings, &(QlDraftFinding){QL_KIND_UNSUPPORTED},
                         "the snapshot was made by a later release");
     ql_history_note_time(&reading->history, head);
     audit_case->has_restarted = head->doubt;
@@ -178,14 +178,14 @@ static void read_ledger_head(Reading *reading, QlSpan line, QlHash *snapshot)
         audit_case->damaged_after = last.last_time;
         ql_findings_add(
             audit_case->findings,
-            &(QlSighting){QL_KIND_DAMAGED_STATE, .after = last.last_time, .identity = identity},
+            &(QlDraftFinding){QL_KIND_DAMAGED_STATE, .after = last.last_time, .identity = identity},
             "the host has lost the ledger's key, so nothing shows where the ledger ends");
         return;
     }
     QlRecord head = {0};
     const char *fault = take_ledger_head(reading, line, &head);
     if (fault)
-        ql_findings_add(audit_case->findings, &(QlSighting){QL_KIND_HEAD}, "%s", fault);
+        ql_findings_add(audit_case->findings, &(QlDraftFinding){QL_KIND_HEAD}, "%s", fault);
     else
         ql_sha256(head.text.data, head.text.length, snapshot);
 }
@@ -199,7 +199,7 @@ static void take_chain_head(QlCase *audit_case, const QlMark *head, const QlHash
     chain->has_end = true;
     if (!ql_is_zero(snapshot, sizeof *snapshot) &&
         memcmp(&head->snapshot, snapshot, sizeof *snapshot) != 0)
-        ql_findings_add(audit_case->findings, &(QlSighting){QL_KIND_HEAD},
+        ql_findings_add(audit_case->findings, &(QlDraftFinding){QL_KIND_HEAD},
                         "the head of chain %s belongs to another snapshot",
                         ql_id_text(&chain->id).text);
 }
@@ -222,7 +222,7 @@ static bool read_heads(Reading *reading, GError **error)
     }
     if (strays > 0)
         ql_findings_add(
-            audit_case->findings, &(QlSighting){QL_KIND_HEAD}, "the snapshot has %s",
+            audit_case->findings, &(QlDraftFinding){QL_KIND_HEAD}, "the snapshot has %s",
             ql_counted(strays, "line that is not a head", "lines that are not heads").text);
     errno = ql_reader_error(reader);
     return errno == 0 ||

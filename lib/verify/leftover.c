@@ -21,8 +21,8 @@ static void report(const Judging *judging, QlFile *file, QlKind kind, const char
 {
     file->is_judged = true;
     ql_findings_add(judging->log->findings,
-                    &(QlSighting){kind, judging->log->name, file->listed->path,
-                                  ql_kind_verdict(kind) != QL_INTACT},
+                    &(QlDraftFinding){kind, judging->log->name, file->listed->path,
+                                      ql_kind_verdict(kind) != QL_INTACT},
                     "%s%s", message, detail);
 }
 
@@ -33,8 +33,8 @@ static void report_unsealed(const Judging *judging, QlFile *file, const char *me
     g_autofree char *identity = ql_source_identify(judging->audit_case, file, &lines);
     file->is_judged = true;
     ql_findings_add(judging->log->findings,
-                    &(QlSighting){QL_KIND_UNSEALED, judging->log->name, file->listed->path, 1,
-                                  lines, .identity = identity},
+                    &(QlDraftFinding){QL_KIND_UNSEALED, judging->log->name, file->listed->path, 1,
+                                      lines, .identity = identity},
                     "%s%s", message, detail);
 }
 

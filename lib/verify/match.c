@@ -140,7 +140,8 @@ static void report_foreign(QlCase *audit_case, QlAuditedLog *log, QlFile *file)
     if (!run)
         return;
     file->is_judged = true;
-    ql_findings_add(log->findings, &(QlSighting){QL_KIND_FOREIGN, log->name, file->listed->path, 1},
+    ql_findings_add(log->findings,
+                    &(QlDraftFinding){QL_KIND_FOREIGN, log->name, file->listed->path, 1},
                     "it holds entries that were sealed to another log, %s", run->log->name);
 }
 
@@ -174,7 +175,8 @@ static void note_expired(QlCase *audit_case, QlLeads *leads, QlAuditedLog *log, 
     if (!is_free(file) || !holds_expired_run(audit_case, leads, file))
         return;
     file->is_judged = true;
-    ql_findings_add(log->findings, &(QlSighting){QL_KIND_EXPIRED, log->name, file->listed->path},
+    ql_findings_add(log->findings,
+                    &(QlDraftFinding){QL_KIND_EXPIRED, log->name, file->listed->path},
                     "it is older than the window, and was not checked");
 }
 

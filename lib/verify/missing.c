@@ -40,7 +40,7 @@ static QlKind kind_of(const QlRun *first, const QlRun *last, bool is_oldest)
 /* Reports the missing runs from this one on as one finding, and returns the run after them. */
 static QlRun *report_from(QlCase *audit_case, QlRun *first, bool is_oldest)
 {
-    QlSighting sighting = {
+    QlDraftFinding draft = {
         .log = first->log->name, .file = first->log->name, .after = chain_at(first, false)->opened};
     guint64 files = 0;
     QlRun *last = first;
@@ -48,23 +48,22 @@ static QlRun *report_from(QlCase *audit_case, QlRun *first, bool is_oldest)
                                                     chain_at(first, true)->held_by_clock;
          run = ql_run_after(run)) {
         run->is_missing = true;
-        sighting.entries += run->entries;
+        draft.entries += run->entries;
         files++;
         last = run;
     }
     const QlListedChain *end = chain_at(last, true);
     QlIdText id = ql_id_text(&end->id);
-    sighting.kind = kind_of(first, last, is_oldest);
-    sighting.before = end->has_end ? end->end.time : 0;
-    sighting.identity =
-        sighting.kind == QL_KIND_HELD_BY_CLOCK ? audit_case->unaccepted_step : id.text;
-    ql_findings_add(first->findings, &sighting, "%s of this log, with %s, %s missing%s",
-                    ql_counted(files, sighting.kind == QL_KIND_MISSING_FILE ? "file" : "old file",
-                               sighting.kind == QL_KIND_MISSING_FILE ? "files" : "old files")
+    draft.kind = kind_of(first, last, is_oldest);
+    draft.before = end->has_end ? end->end.time : 0;
+    draft.identity = draft.kind == QL_KIND_HELD_BY_CLOCK ? audit_case->unaccepted_step : id.text;
+    ql_findings_add(first->findings, &draft, "%s of this log, with %s, %s missing%s",
+                    ql_counted(files, draft.kind == QL_KIND_MISSING_FILE ? "file" : "old file",
+                               draft.kind == QL_KIND_MISSING_FILE ? "files" : "old files")
                         .text,
-                    ql_counted(sighting.entries, "sealed entry", "sealed entries").text,
+                    ql_counted(draft.entries, "sealed entry", "sealed entries").text,
                     ql_plural(files, "is", "are"),
-                    sighting.kind == QL_KIND_HELD_BY_CLOCK
+                    draft.kind == QL_KIND_HELD_BY_CLOCK
                         ? ", and would have expired but for a forward step of the clock"
                         : "");
     return ql_run_after(last);

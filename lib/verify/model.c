@@ -1,6 +1,7 @@
 #include "verify/model.h"
 
 #include "crypto/secret.h"
+#include "explain/report.h"
 #include "format/entry.h"
 #include "format/keytree.h"
 #include "verify/signed.h"
@@ -127,51 +128,12 @@ QlFile *ql_case_add_file(QlCase *audit_case, const QlListed *listed)
     return file;
 }
 
-static void free_result(gpointer data)
-{
-    QlLogResult *result = data;
-    g_free((char *)result->name);
-    g_free((char *)result->host);
-    g_free((char *)result->installation);
-    g_clear_pointer(&result->timeline, g_array_unref);
-    g_clear_pointer(&result->chain_results, g_ptr_array_unref);
-    g_free(result);
-}
-
-static QlReport *new_report(const QlKey *key)
-{
-    QlReport *report = g_new0(QlReport, 1);
-    report->host = g_strdup(ql_key_host(key));
-    report->installation = g_strdup(ql_key_installation(key));
-    if (!ql_is_zero(&key->origin, sizeof key->origin))
-        report->key_id = g_strdup(ql_id_text(&key->origin).text);
-    report->time = QL_NO_TIME;
-    report->logs = g_ptr_array_new_with_free_func(free_result);
-    report->findings = g_ptr_array_new_with_free_func((GDestroyNotify)ql_finding_free);
-    report->notes = g_ptr_array_new_with_free_func((GDestroyNotify)ql_finding_free);
-    return report;
-}
-
-void ql_report_free(QlReport *report)
-{
-    if (!report)
-        return;
-    g_free((char *)report->host);
-    g_free((char *)report->installation);
-    g_free((char *)report->challenge);
-    g_free((char *)report->key_id);
-    g_clear_pointer(&report->extract, g_bytes_unref);
-    g_ptr_array_unref(report->logs);
-    g_ptr_array_unref(report->findings);
-    g_ptr_array_unref(report->notes);
-    g_free(report);
-}
-
 QlCase *ql_case_new(const QlAudit *audit)
 {
     QlCase *audit_case = g_new0(QlCase, 1);
     audit_case->audit = audit;
-    audit_case->report = new_report(audit->key);
+    audit_case->report = ql_report_new(audit->key);
+    audit_case->report->verdict = QL_INTACT;
     audit_case->findings = ql_findings_new(audit_case->report->installation);
     audit_case->credit = QL_CREDIT_START;
     audit_case->logs = g_ptr_array_new_with_free_func(free_log);

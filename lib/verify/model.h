@@ -3,12 +3,12 @@
 #ifndef QL_VERIFY_MODEL_H
 #define QL_VERIFY_MODEL_H
 
+#include "explain/findings.h"
 #include "format/mark.h"
 #include "format/scheme.h"
 #include "format/scope.h"
 #include "io/evidence.h"
-#include "verify/findings.h"
-#include "verify/keys.h"
+#include "prove/keys.h"
 #include "verify/seeker.h"
 
 typedef struct {
@@ -120,7 +120,7 @@ struct QlAudit {
     gint64 period_end;
     QlProgressFunc progress_func;
     gpointer progress_data;
-    bool wants_detail;
+    bool wants_detail, is_recent;
     QlChooseFunc choose_func;
     gpointer choose_data;
     bool is_stream;

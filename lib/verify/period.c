@@ -58,8 +58,8 @@ void ql_period_note_edges(QlCase *audit_case)
     g_autofree char *from = ql_time_format(audit_case->edges.from);
     g_autofree char *to = ql_time_format(audit_case->edges.to);
     ql_findings_add(audit_case->findings,
-                    &(QlSighting){QL_KIND_EDGE, .after = audit_case->edges.from,
-                                  .before = audit_case->edges.to},
+                    &(QlDraftFinding){QL_KIND_EDGE, .after = audit_case->edges.from,
+                                      .before = audit_case->edges.to},
                     "%s at the edges of the period may lie outside it, as early as %s or as late "
                     "as %s: times are proven for each checkpoint interval, not for each line",
                     ql_counted(audit_case->edge_entries, "entry", "entries").text, from, to);
@@ -76,7 +76,7 @@ void ql_period_report_gap(QlCase *audit_case, QlAuditedLog *log, const QlFile *f
 {
     if (is_asked(audit_case->audit, log->since) && latest >= log->since)
         ql_findings_add(log->findings,
-                        &(QlSighting){QL_KIND_LEFT_OUT, log->name, file->listed->path},
+                        &(QlDraftFinding){QL_KIND_LEFT_OUT, log->name, file->listed->path},
                         "%s, and is left out though it may lie in the period", cause);
 }
 
@@ -85,8 +85,8 @@ void ql_period_report_later(QlCase *audit_case, QlAuditedLog *log, const QlFile 
 {
     if (is_asked(audit_case->audit, log->since) && audit_case->audit->period_end == G_MAXINT64)
         ql_findings_add(log->findings,
-                        &(QlSighting){QL_KIND_LEFT_OUT, log->name, file->listed->path,
-                                      .after = audit_case->report->time, .hint = NEWER},
+                        &(QlDraftFinding){QL_KIND_LEFT_OUT, log->name, file->listed->path,
+                                          .after = audit_case->report->time, .hint = NEWER},
                         "the text past the snapshot is left out, though it lies in the period");
 }
 
@@ -96,6 +96,6 @@ void ql_period_report_end(QlCase *audit_case)
     gint64 time = audit_case->report->time;
     if (is_asked(audit, QL_NO_TIME) && time != QL_NO_TIME && audit->period_end > time)
         ql_findings_add(audit_case->findings,
-                        &(QlSighting){QL_KIND_LEFT_OUT, .after = time, .hint = NEWER},
+                        &(QlDraftFinding){QL_KIND_LEFT_OUT, .after = time, .hint = NEWER},
                         "the period ends after the snapshot, so its last part is left out");
 }

@@ -5,9 +5,9 @@
 
 #define CHUNK ((size_t)256 << 10)
 
-static QlSighting lines_from(const QlWalker *walker, QlKind kind, guint64 first)
+static QlDraftFinding lines_from(const QlWalker *walker, QlKind kind, guint64 first)
 {
-    return (QlSighting){kind, .line = first, .last_line = MAX(first, walker->line - 1)};
+    return (QlDraftFinding){kind, .line = first, .last_line = MAX(first, walker->line - 1)};
 }
 
 /* Steps over all but the last `spared` bytes of the next `length`. Returns whether there were as
@@ -95,11 +95,11 @@ static void pass_unsealed(QlWalker *walker, guint64 length)
         "%s %" G_GUINT64_FORMAT " %s",
         ql_id_text(walker->chain ? &walker->chain->id : &walker->run->carrier->id).text,
         text.length, ql_id_text(&text.checksum).text);
-    QlSighting sighting = {walker->audit_case->evidence ? QL_KIND_UNSEALED : QL_KIND_NO_EVIDENCE,
-                           .line = text.line, .last_line = text.line + text.lines - 1,
-                           .before = walker->chain ? walker->chain->opened : 0,
-                           .identity = identity};
-    ql_walker_report(walker, sighting, "%s here %s to no chain",
+    QlDraftFinding draft = {walker->audit_case->evidence ? QL_KIND_UNSEALED : QL_KIND_NO_EVIDENCE,
+                            .line = text.line, .last_line = text.line + text.lines - 1,
+                            .before = walker->chain ? walker->chain->opened : 0,
+                            .identity = identity};
+    ql_walker_report(walker, draft, "%s here %s to no chain",
                      ql_counted(text.lines, "line", "lines").text,
                      ql_plural(text.lines, "belongs", "belong"));
 }
@@ -116,7 +116,7 @@ void ql_walk_prefix(QlWalker *walker)
     if (!walker->file)
         return;
     if (run->start > ql_file_furthest(walker->file)) {
-        ql_walker_report(walker, (QlSighting){QL_KIND_CHANGED},
+        ql_walker_report(walker, (QlDraftFinding){QL_KIND_CHANGED},
                          "its first chain lies further into this archive than any log compresses, "
                          "so it was not read");
         walker->is_over = true;

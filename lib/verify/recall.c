@@ -2,9 +2,9 @@
 #include "format/key.h"
 #include "verify/memory.h"
 
-static QlSighting sighting_of(const QlMemory *memory, QlKind kind)
+static QlDraftFinding sighting_of(const QlMemory *memory, QlKind kind)
 {
-    return (QlSighting){kind, .after = memory->anchor->time};
+    return (QlDraftFinding){kind, .after = memory->anchor->time};
 }
 
 static void report_chain(QlCase *audit_case, QlRun *run, const QlSeenChain *seen, QlKind kind,
@@ -22,12 +22,12 @@ static void report_chain(QlCase *audit_case, QlRun *run, const QlSeenChain *seen
     now = ql_tally_prefix(&seen->times);
     ql_checksum_add(&checksum, ql_span(&now.hash, sizeof now.hash));
     QlIdText identity = ql_id_text(&checksum);
-    QlSighting sighting = sighting_of(audit_case->memory, kind);
-    sighting.log = run->log->name;
-    sighting.file = run->file ? run->file->listed->path : NULL;
-    sighting.entries = entries;
-    sighting.identity = identity.text;
-    ql_findings_add(run->findings, &sighting, "an earlier audit proved %s of chain %s, but %s",
+    QlDraftFinding draft = sighting_of(audit_case->memory, kind);
+    draft.log = run->log->name;
+    draft.file = run->file ? run->file->listed->path : NULL;
+    draft.entries = entries;
+    draft.identity = identity.text;
+    ql_findings_add(run->findings, &draft, "an earlier audit proved %s of chain %s, but %s",
                     ql_counted(seen->known.entries, "entry", "entries").text, id.text,
                     faults[kind]);
     if (kind != QL_KIND_UNCONFIRMED)
@@ -93,12 +93,12 @@ static void recall_volumes(QlCase *audit_case)
     QlMemory *memory = audit_case->memory;
     for (guint i = 0; i < memory->anchor->volumes->len; i++) {
         const QlAnchorVolume *known = &g_array_index(memory->anchor->volumes, QlAnchorVolume, i);
-        QlSighting sighting = sighting_of(memory, QL_KIND_ROLLBACK);
-        const char *fault = compare_volume(memory, known, &sighting.kind);
+        QlDraftFinding draft = sighting_of(memory, QL_KIND_ROLLBACK);
+        const char *fault = compare_volume(memory, known, &draft.kind);
         if (!fault)
             continue;
-        sighting.entries = count_vanished(memory);
-        ql_findings_add(audit_case->findings, &sighting,
+        draft.entries = count_vanished(memory);
+        ql_findings_add(audit_case->findings, &draft,
                         "an earlier audit proved %s of ledger volume %" G_GUINT64_FORMAT ", but %s",
                         ql_counted(known->records, "record", "records").text, known->number, fault);
         memory->is_contradicted = true;
@@ -110,11 +110,11 @@ void ql_recall_ledger(QlCase *audit_case)
 {
     const QlMemory *memory = audit_case->memory;
     if (memory && !memory->anchor) {
-        ql_findings_add(audit_case->findings, &(QlSighting){QL_KIND_ANCHOR},
+        ql_findings_add(audit_case->findings, &(QlDraftFinding){QL_KIND_ANCHOR},
                         "there was no anchor yet, so no earlier audit was compared");
     } else if (memory) {
         recall_volumes(audit_case);
-        QlSighting note = sighting_of(memory, QL_KIND_ANCHOR);
+        QlDraftFinding note = sighting_of(memory, QL_KIND_ANCHOR);
         if (!memory->is_contradicted)
             ql_findings_add(audit_case->findings, &note,
                             "compared with the anchor of an earlier audit");

@@ -27,8 +27,8 @@ void ql_history_note_time(QlHistory *history, const QlRecord *record)
     if (!history->is_continuous || (gap >= -STEP_SECONDS && gap < LEAP_SECONDS && !is_pause) ||
         MAX(record->time, history->last_time) < ql_window_earliest(audit_case->audit))
         return;
-    QlSighting note = {QL_KIND_CLOCK_STEP, .after = history->last_time, .before = record->time,
-                       .identity = identity};
+    QlDraftFinding note = {QL_KIND_CLOCK_STEP, .after = history->last_time, .before = record->time,
+                           .identity = identity};
     if (gap < 0) {
         ql_findings_add(audit_case->findings, &note, "the host's clock went back by %s",
                         ql_counted_duration(-gap).text);
@@ -49,7 +49,7 @@ static QlStamp stamp(QlCase *audit_case, const QlRecord *record)
         return ql_timeline_add(audit_case->timeline, record->time, false);
     g_autofree char *identity = place_of(record);
     g_autofree char *id = ql_findings_id(
-        audit_case->findings, &(QlSighting){QL_KIND_HELD_BY_CLOCK, .identity = identity});
+        audit_case->findings, &(QlDraftFinding){QL_KIND_HELD_BY_CLOCK, .identity = identity});
     bool accepted = g_hash_table_contains(audit_case->audit->accepted, id);
     if (!accepted && !audit_case->unaccepted_step)
         audit_case->unaccepted_step = g_steal_pointer(&identity);
@@ -61,7 +61,7 @@ static void report_record(QlCase *audit_case, QlKind kind, const QlRecord *recor
 {
     g_autofree char *identity = place_of(record);
     ql_findings_add(audit_case->findings,
-                    &(QlSighting){kind, .after = record->time, .identity = identity},
+                    &(QlDraftFinding){kind, .after = record->time, .identity = identity},
                     "record %" G_GUINT64_FORMAT " of ledger volume %" G_GUINT64_FORMAT " %s",
                     record->record, record->volume, fault);
 }

@@ -4,7 +4,7 @@
 
 #include "format/keytree.h"
 #include "format/record.h"
-#include "verify/keys.h"
+#include "prove/keys.h"
 
 typedef struct QlSeeker QlSeeker;
 

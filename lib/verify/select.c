@@ -146,7 +146,7 @@ static void report_orphan(QlCase *audit_case, const QlListed *listed)
     g_autofree char *text = ql_source_identify(audit_case, &(QlFile){listed}, &lines);
     g_autofree char *identity = g_strjoin(" ", text, listed->path, NULL);
     ql_findings_add(audit_case->findings,
-                    &(QlSighting){QL_KIND_UNSEALED, .file = listed->path, .identity = identity},
+                    &(QlDraftFinding){QL_KIND_UNSEALED, .file = listed->path, .identity = identity},
                     "the ledger lists no log that this file belongs to");
 }
 

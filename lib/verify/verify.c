@@ -40,7 +40,7 @@ static bool is_evidence_converted(QlCase *audit_case)
     bool has_crlf = line.length > 1 && ql_ends_line(line) && line.data[line.length - 2] == '\r';
     if (has_bom || has_crlf)
         ql_findings_add(audit_case->findings,
-                        &(QlSighting){QL_KIND_CONVERTED, .file = audit_case->evidence->path},
+                        &(QlDraftFinding){QL_KIND_CONVERTED, .file = audit_case->evidence->path},
                         "%s, so nothing can be verified",
                         has_crlf ? "the evidence's line ends were converted from LF to CRLF"
                                  : "a byte order mark (BOM) was added to the evidence");
@@ -76,7 +76,8 @@ static void publish_log(QlCase *audit_case, QlAuditedLog *log)
     GHashTable *accepted = audit_case->audit->accepted;
     QlLogResult *result = g_new(QlLogResult, 1);
     /* What is wrong with the ledger is wrong for every log. */
-    *result = (QlLogResult){g_strdup(log->name), audit_case->common_verdict, .since = log->since};
+    *result = (QlLogResult){g_strdup(log->name), audit_case->common_verdict, .since = log->since,
+                            .began = QL_NO_TIME};
     for (guint i = 0; i < log->runs->len; i++) {
         QlRun *run = log->runs->pdata[i];
         if (!ql_run_is_audited(run))
@@ -125,8 +126,8 @@ bool ql_verify(QlCase *audit_case, GError **error)
         !audit_case->is_delegated)
         ql_findings_add(
             audit_case->findings,
-            &(QlSighting){QL_KIND_NO_EVIDENCE,
-                          .hint = "start a writer on the host, and then take a new export"},
+            &(QlDraftFinding){QL_KIND_NO_EVIDENCE,
+                              .hint = "start a writer on the host, and then take a new export"},
             "the ledger's head claims a power loss but cannot be proven, so nothing shows where "
             "the ledger ends");
     ql_fresh_judge_snapshot(audit_case);
@@ -134,7 +135,7 @@ bool ql_verify(QlCase *audit_case, GError **error)
     ql_period_note_edges(audit_case);
     ql_period_report_end(audit_case);
     if (audit_case->credit < 0)
-        ql_findings_add(audit_case->findings, &(QlSighting){QL_KIND_LIMIT},
+        ql_findings_add(audit_case->findings, &(QlDraftFinding){QL_KIND_LIMIT},
                         "the input took far more work than honest logs of its size, so not all of "
                         "it was examined");
     audit_case->common_verdict =

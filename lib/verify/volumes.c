@@ -30,21 +30,21 @@ static void report_damage(QlCase *audit_case, const QlVolume *volume, const QlVo
 {
     guint64 first = volume->first_damage ? volume->first_damage : volume->last_record + 1;
     g_autofree char *identity = ql_volume_identify(volume);
-    QlSighting sighting = {QL_KIND_LEDGER, .after = volume->opened,
-                           .before = next ? next->opened : 0, .identity = identity};
+    QlDraftFinding draft = {QL_KIND_LEDGER, .after = volume->opened,
+                            .before = next ? next->opened : 0, .identity = identity};
     if (first > volume->last_record)
-        sighting.after = volume->last_time;
+        draft.after = volume->last_time;
     if (next ? next->recovery && next->number == volume->number + 1 : audit_case->has_restarted)
-        sighting.kind = QL_KIND_POWER_LOSS;
+        draft.kind = QL_KIND_POWER_LOSS;
     else if (!next && audit_case->is_state_damaged)
-        sighting.kind = QL_KIND_DAMAGED_STATE;
-    if (sighting.kind == QL_KIND_POWER_LOSS && next && is_old(audit_case, volume, QL_LANE_ACCEPTED))
+        draft.kind = QL_KIND_DAMAGED_STATE;
+    if (draft.kind == QL_KIND_POWER_LOSS && next && is_old(audit_case, volume, QL_LANE_ACCEPTED))
         return;
     ql_findings_add(
-        audit_case->findings, &sighting,
+        audit_case->findings, &draft,
         "ledger volume %" G_GUINT64_FORMAT " %s record %" G_GUINT64_FORMAT "%s", volume->number,
         first > volume->last_record ? "lacks everything from" : "is damaged from", first,
-        sighting.kind == QL_KIND_POWER_LOSS ? ", which the host puts down to a power loss" : "");
+        draft.kind == QL_KIND_POWER_LOSS ? ", which the host puts down to a power loss" : "");
 }
 
 /* The first `count` volumes have no bodies, and the rest of the ledger follows. */
@@ -52,24 +52,24 @@ static void judge_pruned(QlCase *audit_case, const QlVolume *volumes, guint coun
 {
     const QlVolume *last = &volumes[count - 1];
     g_autofree char *identity = g_strdup_printf("%" G_GUINT64_FORMAT, last->number);
-    QlSighting sighting = {QL_KIND_PRUNED_EARLY, .before = volumes[count].opened,
-                           .identity = identity};
+    QlDraftFinding draft = {QL_KIND_PRUNED_EARLY, .before = volumes[count].opened,
+                            .identity = identity};
     const char *fault = ", though its chains may lie in the window";
     audit_case->is_pruned = true;
     if (audit_case->memory)
         audit_case->memory->pruned = last->number;
     if (is_old(audit_case, last, QL_LANE_ACCEPTED)) {
-        sighting.kind = QL_KIND_EXPIRED;
+        draft.kind = QL_KIND_EXPIRED;
         fault = "";
     } else if (is_old(audit_case, last, QL_LANE_ALL)) {
-        sighting.kind = QL_KIND_HELD_BY_CLOCK;
-        sighting.identity = audit_case->unaccepted_step;
+        draft.kind = QL_KIND_HELD_BY_CLOCK;
+        draft.identity = audit_case->unaccepted_step;
         fault = ", which a forward step of the clock keeps in the window";
     } else if (ql_window_of(audit_case->audit, NULL) == QL_NO_TIME) {
-        sighting.kind = QL_KIND_PRUNED;
+        draft.kind = QL_KIND_PRUNED;
         fault = "";
     }
-    ql_findings_add(audit_case->findings, &sighting,
+    ql_findings_add(audit_case->findings, &draft,
                     "the ledger is pruned up to volume %" G_GUINT64_FORMAT "%s", last->number,
                     fault);
 }
@@ -90,8 +90,8 @@ static void check_numbers(QlCase *audit_case, const QlVolume *volumes, guint len
         if (volumes[i].number != expected)
             ql_findings_add(
                 audit_case->findings,
-                &(QlSighting){QL_KIND_LEDGER, .after = i > 0 ? volumes[i - 1].last_time : 0,
-                              .before = volumes[i].opened},
+                &(QlDraftFinding){QL_KIND_LEDGER, .after = i > 0 ? volumes[i - 1].last_time : 0,
+                                  .before = volumes[i].opened},
                 "the ledger lacks %s, from number %" G_GUINT64_FORMAT,
                 ql_counted(volumes[i].number - expected, "volume", "volumes").text, expected);
     }
@@ -113,8 +113,8 @@ void ql_history_judge_volumes(const QlHistory *history)
         const QlVolume *next = i + 1 < length ? volume + 1 : NULL;
         if (next && is_bare(volume) && !next->recovery)
             ql_findings_add(audit_case->findings,
-                            &(QlSighting){QL_KIND_PRUNED_EARLY, .after = volume->opened,
-                                          .before = next->opened},
+                            &(QlDraftFinding){QL_KIND_PRUNED_EARLY, .after = volume->opened,
+                                              .before = next->opened},
                             "ledger volume %" G_GUINT64_FORMAT
                             " is pruned, though an older one is not",
                             volume->number);

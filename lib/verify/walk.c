@@ -75,7 +75,8 @@ static void walk_chains(QlWalker *walker)
     }
     if (walker->chain && walker->style != QL_WALK_STRICT)
         ql_walker_report(
-            walker, (QlSighting){QL_KIND_CHANGED, .line = walker->line, .after = walker->spot.time},
+            walker,
+            (QlDraftFinding){QL_KIND_CHANGED, .line = walker->line, .after = walker->spot.time},
             "the damage is too great to follow, so nothing from here on is verified");
 }
 
@@ -86,11 +87,11 @@ static void report_pending(QlWalker *walker)
         return;
     g_autoptr(GBytes) pending = ql_source_pending(walker->audit_case, end);
     if (!pending)
-        ql_walker_report(walker, (QlSighting){QL_KIND_HEAD},
+        ql_walker_report(walker, (QlDraftFinding){QL_KIND_HEAD},
                          "the pending bytes in the evidence are not those that the head declares");
     else if (end->pending > 0 && ql_reader_file_end(walker->reader) < end->end)
         ql_walker_report(
-            walker, (QlSighting){QL_KIND_PENDING},
+            walker, (QlDraftFinding){QL_KIND_PENDING},
             "the evidence supplied %s that the file did not have yet",
             ql_counted(MIN(end->pending, end->end - ql_reader_file_end(walker->reader)),
                        "sealed byte", "sealed bytes")
@@ -103,7 +104,7 @@ static void report_later(QlWalker *walker)
     if (!file || !file->is_loose || ql_file_is_packed(file) || walker->audit_case->is_delegated ||
         walker->chain || file->listed->size <= ql_reader_offset(walker->reader))
         return;
-    ql_walker_report(walker, (QlSighting){QL_KIND_LATER, .line = walker->line},
+    ql_walker_report(walker, (QlDraftFinding){QL_KIND_LATER, .line = walker->line},
                      "the text from here on lies past the snapshot, and was not read");
     if (walker->style == QL_WALK_FULL)
         ql_period_report_later(walker->audit_case, walker->run->log, file);
@@ -118,14 +119,14 @@ static void blame_tail(QlWalker *walker, const QlMark *end, const QlHash *declar
     QlIdText identity = ql_id_text(&checksum);
     const char *role = end->cut == QL_NONE ? "pending" : "carried";
     if (walker->outcome.faults == walker->faults_before)
-        ql_walker_report(walker, (QlSighting){QL_KIND_HEAD},
+        ql_walker_report(walker, (QlDraftFinding){QL_KIND_HEAD},
                          "the bytes that chain %s declares as %s are not its last",
                          ql_id_text(&end->chain).text, role);
     else if (!walker->outcome.is_tampered)
         ql_walker_report(
             walker,
-            (QlSighting){end->cut == QL_NONE ? QL_KIND_POWER_LOSS : QL_KIND_COPYTRUNCATE,
-                         .after = walker->spot.time, .identity = identity.text},
+            (QlDraftFinding){end->cut == QL_NONE ? QL_KIND_POWER_LOSS : QL_KIND_COPYTRUNCATE,
+                             .after = walker->spot.time, .identity = identity.text},
             "the bytes that chain %s declares as %s cannot be verified beside this loss",
             ql_id_text(&end->chain).text, role);
 }

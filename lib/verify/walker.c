@@ -91,7 +91,7 @@ static bool has_allowance(QlWalker *walker)
     if (!ql_file_is_packed(walker->file) || walker->unproven_bytes < QL_ARCHIVE_ALLOWANCE)
         return true;
     if (!walker->is_over)
-        ql_walker_report(walker, (QlSighting){QL_KIND_CHANGED, .line = walker->line},
+        ql_walker_report(walker, (QlDraftFinding){QL_KIND_CHANGED, .line = walker->line},
                          "more than %" G_GUINT64_FORMAT
                          " MiB of this archive fail to verify, so the rest was not read",
                          QL_ARCHIVE_ALLOWANCE >> 20);

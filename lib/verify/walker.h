@@ -136,9 +136,9 @@ void ql_walk_damage(QlWalker *walker, const QlMark *mark);
 /* blame.c */
 
 /* Adds the log and file, and counts the fault. */
-void ql_walker_report(QlWalker *walker, QlSighting sighting, const char *format, ...)
+void ql_walker_report(QlWalker *walker, QlDraftFinding draft, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-QlSighting ql_walker_sighting(const QlWalker *walker, QlKind kind, const QlPassed *text);
+QlDraftFinding ql_walker_sighting(const QlWalker *walker, QlKind kind, const QlPassed *text);
 char *ql_walker_identify(const QlWalker *walker, const QlPassed *text, guint64 from,
                          guint64 entries);
 /* For a tag file that is damaged before position `to`. */

@@ -44,7 +44,7 @@ void ql_window_apply(QlCase *audit_case, QlAuditedLog *log)
 
 void ql_window_report_drops(const QlCase *audit_case, QlAuditedLog *log)
 {
-    QlSighting sighting = {QL_KIND_DROPPED, log->name};
+    QlDraftFinding draft = {QL_KIND_DROPPED, log->name};
     const QlDrop *last = NULL;
     guint64 count = 0;
     guint64 earlier = 0;
@@ -67,10 +67,10 @@ void ql_window_report_drops(const QlCase *audit_case, QlAuditedLog *log)
     g_autofree char *more =
         earlier > 0 ? g_strdup_printf(", and %" G_GUINT64_FORMAT " more before the window", earlier)
                     : NULL;
-    sighting.identity = identity;
-    sighting.before = last->time;
-    sighting.entries = count;
-    ql_findings_add(log->findings, &sighting, "the host dropped %s that it could not write%s",
+    draft.identity = identity;
+    draft.before = last->time;
+    draft.entries = count;
+    ql_findings_add(log->findings, &draft, "the host dropped %s that it could not write%s",
                     ql_counted(count, "message", "messages").text, more ? more : "");
 }
 
@@ -90,7 +90,7 @@ void ql_window_report_staleness(QlCase *audit_case)
     g_autofree char *start = ql_time_format(latest);
     g_autofree char *identity = g_strconcat(taken, start, NULL);
     ql_findings_add(
-        audit_case->findings, &(QlSighting){QL_KIND_STALE, .after = time, .identity = identity},
+        audit_case->findings, &(QlDraftFinding){QL_KIND_STALE, .after = time, .identity = identity},
         "the %s of %s is older than the window, which starts at %s",
         audit_case->is_state_damaged ? "ledger's last record" : "snapshot", taken, start);
 }

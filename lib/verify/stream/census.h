@@ -3,7 +3,7 @@
 #ifndef QL_VERIFY_STREAM_CENSUS_H
 #define QL_VERIFY_STREAM_CENSUS_H
 
-#include "verify/findings.h"
+#include "explain/findings.h"
 #include "verify/stream/quick.h"
 #include "verify/stream/track.h"
 #include "wire/seal.h"

@@ -94,11 +94,11 @@ static guint64 count_spoiled(const Sweep *sweep, guint index, gint64 *before)
 static void report_missing(Sweep *sweep, guint index, guint32 count)
 {
     const QlPart *next = ql_track_part(&sweep->chain->track, index);
-    QlSighting sighting = {QL_KIND_MISSING, .after = sweep->proven,
-                           .hint = "check the relays and the collector, and their queues; compare "
-                                   "with the host's own logs"};
-    sighting.entries = count + count_spoiled(sweep, index, &sighting.before);
-    ql_hearing_report(sweep->hearing, sweep->sheet, next->from, next->from, sighting,
+    QlDraftFinding draft = {QL_KIND_MISSING, .after = sweep->proven,
+                            .hint = "check the relays and the collector, and their queues; compare "
+                                    "with the host's own logs"};
+    draft.entries = count + count_spoiled(sweep, index, &draft.before);
+    ql_hearing_report(sweep->hearing, sweep->sheet, next->from, next->from, draft,
                       "%s %s missing before this one: %s %u%s%.0u of chain %s",
                       ql_counted(count, "message", "messages").text, ql_plural(count, "is", "are"),
                       ql_plural(count, "number", "numbers"), next->first - count,
@@ -123,7 +123,7 @@ static bool judge_gap(Sweep *sweep, guint index, guint32 count)
         sweep->lost += count;
     } else if (may_be_in_flight(sweep, first, next)) {
         ql_hearing_report(sweep->hearing, sweep->sheet, next->from, next->from,
-                          (QlSighting){QL_KIND_LATER},
+                          (QlDraftFinding){QL_KIND_LATER},
                           "%s before this one may still be on the way, so the proof ends there",
                           ql_counted(count, "message", "messages").text);
         return false;
@@ -139,9 +139,10 @@ static void report_part(Sweep *sweep, const QlPart *part, QlKind kind, const cha
     bind(&checksum, part, 0);
     QlIdText identity = ql_id_text(&checksum);
     ql_hearing_report(sweep->hearing, sweep->sheet, part->from, part->to,
-                      (QlSighting){kind, .entries = part->kind == QL_PART_DATA ? part->count : 0,
-                                   .after = sweep->proven, .identity = identity.text,
-                                   .hint = "find out what wrote it"},
+                      (QlDraftFinding){kind,
+                                       .entries = part->kind == QL_PART_DATA ? part->count : 0,
+                                       .after = sweep->proven, .identity = identity.text,
+                                       .hint = "find out what wrote it"},
                       "%s", message);
 }
 
@@ -205,19 +206,19 @@ static void report_death(Sweep *sweep)
 {
     const QlFlowChain *chain = sweep->chain;
     QlIdText identity = ql_id_text(&sweep->checksum);
-    QlSighting sighting = {QL_KIND_SENDER_KILLED, .entries = sweep->lost,
-                           .after = sweep->lost_after, .before = chain->facts.last_time,
-                           .identity = identity.text};
+    QlDraftFinding draft = {QL_KIND_SENDER_KILLED, .entries = sweep->lost,
+                            .after = sweep->lost_after, .before = chain->facts.last_time,
+                            .identity = identity.text};
     if (chain->facts.ending == QL_ENDING_LOST)
         ql_hearing_report(
             sweep->hearing, sweep->sheet, chain->track.top->to, chain->track.top->to,
-            (QlSighting){QL_KIND_POWER_LOSS, .entries = sweep->lost + sweep->unproven,
-                         .after = sweep->proven, .identity = identity.text},
+            (QlDraftFinding){QL_KIND_POWER_LOSS, .entries = sweep->lost + sweep->unproven,
+                             .after = sweep->proven, .identity = identity.text},
             "the host declares that it lost the key of chain %s, so nothing shows where it ends",
             ql_id_text(&chain->opening.id).text);
     else if (sweep->lost > 0)
         ql_hearing_report(
-            sweep->hearing, sweep->sheet, sweep->lost_at, sweep->lost_at, sighting,
+            sweep->hearing, sweep->sheet, sweep->lost_at, sweep->lost_at, draft,
             "the sender declares that it was killed, and %s that it had tagged by then never came",
             ql_counted(sweep->lost, "message", "messages").text);
 }
@@ -233,7 +234,7 @@ static void report_end(Sweep *sweep)
         if (sweep->unproven > 0)
             ql_hearing_report(
                 sweep->hearing, sweep->sheet, sweep->unproven_from, sweep->unproven_to,
-                (QlSighting){QL_KIND_LATER, .entries = sweep->unproven, .after = sweep->proven},
+                (QlDraftFinding){QL_KIND_LATER, .entries = sweep->unproven, .after = sweep->proven},
                 "the last %s of this stream %s no checkpoint yet, and %s not verified",
                 ql_counted(sweep->unproven, "message", "messages").text,
                 ql_plural(sweep->unproven, "has", "have"), ql_plural(sweep->unproven, "is", "are"));
@@ -243,7 +244,7 @@ static void report_end(Sweep *sweep)
     } else {
         ql_hearing_report(
             sweep->hearing, sweep->sheet, chain->track.top->to, chain->track.top->to,
-            (QlSighting){QL_KIND_TRUNCATED, .after = sweep->proven},
+            (QlDraftFinding){QL_KIND_TRUNCATED, .after = sweep->proven},
             "chain %s has no close, though a later one follows, so its end may have been cut off",
             ql_id_text(&chain->opening.id).text);
     }
@@ -283,7 +284,7 @@ gint64 ql_sweep_chain(QlHearing *hearing, const QlFlowChain *chain, bool *is_at_
         report_end(&sweep);
     if (sweep.passed_over > 0)
         ql_hearing_report(hearing, sweep.sheet, 0, 0,
-                          (QlSighting){QL_KIND_EXPIRED, .entries = sweep.passed_over},
+                          (QlDraftFinding){QL_KIND_EXPIRED, .entries = sweep.passed_over},
                           "%s of chain %s, from before the window, could not be verified",
                           ql_counted(sweep.passed_over, "message", "messages").text,
                           ql_id_text(&chain->opening.id).text);

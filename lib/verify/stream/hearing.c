@@ -35,21 +35,20 @@ QlSheet *ql_hearing_sheet(QlHearing *hearing, const QlHost *host, const QlFlow *
 }
 
 void ql_hearing_report(QlHearing *hearing, QlSheet *sheet, QlWhere from, QlWhere to,
-                       QlSighting sighting, const char *format, ...)
+                       QlDraftFinding draft, const char *format, ...)
 {
     const guint64 line_mask = ((guint64)1 << QL_LINE_BITS) - 1;
     if (from) {
-        sighting.file = ((QlListed *)hearing->files->pdata[from >> QL_LINE_BITS])->path;
-        sighting.line = from & line_mask;
-        sighting.last_line = (from >> QL_LINE_BITS == to >> QL_LINE_BITS ? to : from) & line_mask;
+        draft.file = ((QlListed *)hearing->files->pdata[from >> QL_LINE_BITS])->path;
+        draft.line = from & line_mask;
+        draft.last_line = (from >> QL_LINE_BITS == to >> QL_LINE_BITS ? to : from) & line_mask;
     }
-    sighting.log = sheet ? sheet->name : sighting.log;
+    draft.log = sheet ? sheet->name : draft.log;
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    ql_findings_add(sheet ? sheet->findings : hearing->audit_case->findings, &sighting, "%s",
-                    message);
+    ql_findings_add(sheet ? sheet->findings : hearing->audit_case->findings, &draft, "%s", message);
 }
 
 void ql_hearing_pause(QlHearing *hearing, const QlFlow *flow, gint64 from, gint64 to)
@@ -63,7 +62,7 @@ void ql_hearing_pause(QlHearing *hearing, const QlFlow *flow, gint64 from, gint6
             g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT, from, to);
         ql_hearing_report(
             hearing, sheet, 0, 0,
-            (QlSighting){QL_KIND_SILENCE, .after = from, .before = to, .identity = identity},
+            (QlDraftFinding){QL_KIND_SILENCE, .after = from, .before = to, .identity = identity},
             "this stream proved nothing for %" G_GINT64_FORMAT
             " seconds, which is longer than --max-silence",
             to - from);
@@ -136,11 +135,11 @@ static bool read_file(QlHearing *hearing, guint index, GError **error)
             show_progress(hearing, index, ql_reader_offset(reader));
     }
     if (ql_reader_is_broken(reader))
-        ql_hearing_report(hearing, NULL, where, where,
-                          (QlSighting){QL_KIND_LIMIT, .hint =
-                                                          "if it is being compressed, audit "
-                                                          "again; if not, find out what is in it"},
-                          "this archive breaks off here, so the rest of the file was not examined");
+        ql_hearing_report(
+            hearing, NULL, where, where,
+            (QlDraftFinding){QL_KIND_LIMIT, .hint = "if it is being compressed, audit "
+                                                    "again; if not, find out what is in it"},
+            "this archive breaks off here, so the rest of the file was not examined");
     errno = ql_reader_error(reader);
     return errno == 0 || ql_fail_errno(error, "cannot read %s", file->path);
 }

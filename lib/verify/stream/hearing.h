@@ -44,9 +44,9 @@ typedef struct {
 QlReport *ql_hearing_run(const QlAudit *audit, GError **error);
 /* A stream's sheet, or with no stream a host's. Made if there is none. */
 QlSheet *ql_hearing_sheet(QlHearing *hearing, const QlHost *host, const QlFlow *flow);
-/* Adds the sighting's log, file and lines. With no sheet, it is about no one host. */
+/* Adds the draft's log, file and lines. With no sheet, it is about no one host. */
 void ql_hearing_report(QlHearing *hearing, QlSheet *sheet, QlWhere from, QlWhere to,
-                       QlSighting sighting, const char *format, ...) G_GNUC_PRINTF(6, 7);
+                       QlDraftFinding draft, const char *format, ...) G_GNUC_PRINTF(6, 7);
 /* A time in which a stream proved nothing, which may be too long. */
 void ql_hearing_pause(QlHearing *hearing, const QlFlow *flow, gint64 from, gint64 to);
 

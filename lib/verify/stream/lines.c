@@ -77,8 +77,8 @@ static void on_fault(gpointer data, const QlFault *fault)
     else
         ql_hearing_report(hearing, ql_hearing_sheet(hearing, fault->sender->host, fault->flow),
                           fault->from, fault->to,
-                          (QlSighting){fault->kind, .entries = fault->entries,
-                                       .after = fault->after, .before = fault->before},
+                          (QlDraftFinding){fault->kind, .entries = fault->entries,
+                                           .after = fault->after, .before = fault->before},
                           "%s", fault->message);
 }
 
@@ -136,11 +136,11 @@ static void report_wrong(QlHearing *hearing, const Line *line, const QlCheck *ch
 {
     const QlHost *host =
         check->host ? check->host : ql_census_find_host(hearing->census, line->message.host, true);
-    QlSighting sighting = {QL_KIND_CHANGED, .entries = !line->judgement.is_control,
-                           .after = check->chain ? check->chain->facts.last_time : 0};
+    QlDraftFinding draft = {QL_KIND_CHANGED, .entries = !line->judgement.is_control,
+                            .after = check->chain ? check->chain->facts.last_time : 0};
     ql_hearing_report(hearing,
                       ql_hearing_sheet(hearing, host, check->chain ? check->chain->flow : NULL),
-                      line->where, line->where, sighting, "%s", check->reason);
+                      line->where, line->where, draft, "%s", check->reason);
 }
 
 /* Under a key for one host, whether a line that nothing proves would be read as that host's. */
@@ -168,11 +168,11 @@ static void hear_unsealed(QlHearing *hearing, const Line *line, const QlSeals *s
             ? NULL
             : ql_census_find_host(hearing->census, name, true);
     if (host && host->first_proven)
-        ql_hearing_report(
-            hearing, ql_hearing_sheet(hearing, host, NULL), line->where, line->where,
-            (QlSighting){QL_KIND_INSERTED, .hint = "find out what wrote it; all of a sender's "
+        ql_hearing_report(hearing, ql_hearing_sheet(hearing, host, NULL), line->where, line->where,
+                          (QlDraftFinding){QL_KIND_INSERTED,
+                                           .hint = "find out what wrote it; all of a sender's "
                                                    "messages to this file must pass its tagging"},
-            "this line names the host, but has no seal");
+                          "this line names the host, but has no seal");
     else
         add_stray(hearing, line, (QlStray){QL_STRAY_UNSEALED});
 }

@@ -78,7 +78,7 @@ static void check_expected(QlHearing *hearing, const QlSender *sender)
         !g_hash_table_contains(expected, both))
         ql_hearing_report(
             hearing, ql_hearing_sheet(hearing, sender->host, NULL), sender->host->first_proven,
-            sender->host->first_proven, (QlSighting){QL_KIND_UNEXPECTED_HOST, .identity = both},
+            sender->host->first_proven, (QlDraftFinding){QL_KIND_UNEXPECTED_HOST, .identity = both},
             "installation %s of this host is not among those expected", installation.text);
 }
 
@@ -87,7 +87,7 @@ static void note_expired(QlHearing *hearing, const QlSender *sender)
     guint64 days = sender->epoch + (ql_sender_last_record(sender) >> 32);
     g_autofree char *end = ql_time_format((gint64)days * QL_DAY_SECONDS);
     ql_hearing_report(hearing, ql_hearing_sheet(hearing, sender->host, NULL), 0, 0,
-                      (QlSighting){QL_KIND_EXPIRED},
+                      (QlDraftFinding){QL_KIND_EXPIRED},
                       "these files have nothing of installation %s from %s on",
                       ql_id_text(&sender->installation).text, end);
 }
@@ -146,11 +146,11 @@ static void call_unseen(QlHearing *hearing, const char *entry)
     const char *installation = entry + strlen(host);
     g_autoptr(QlFindings) findings = ql_findings_new("streams");
     bool is_covered = ql_census_covers(hearing->census, ql_text_of_span(ql_span_of(host)));
-    QlSighting sighting = {QL_KIND_MISSING_HOST, host, .identity = entry};
+    QlDraftFinding draft = {QL_KIND_MISSING_HOST, host, .identity = entry};
     if (*installation)
-        sighting.hint = "check the host and its route, or give --until; if you know that this "
-                        "installation ended before the window, take it off the list";
-    ql_findings_add(findings, &sighting,
+        draft.hint = "check the host and its route, or give --until; if you know that this "
+                     "installation ended before the window, take it off the list";
+    ql_findings_add(findings, &draft,
                     is_covered ? "these files prove nothing recent of this host%s%s"
                                : "this host%s%s is expected, but the key is not for it",
                     *installation ? "'s installation" : "", installation);
@@ -181,8 +181,9 @@ static QlVerdict call_limits(QlHearing *hearing)
     bool is_cut_short = hearing->needs_again || hearing->census->tracking.credit < 0;
     if (is_cut_short)
         ql_findings_add(findings,
-                        &(QlSighting){QL_KIND_LIMIT,
-                                      .hint = "keep each stream's messages in one file at a time, "
+                        &(QlDraftFinding){QL_KIND_LIMIT,
+                                          .hint =
+                                              "keep each stream's messages in one file at a time, "
                                               "give no file twice, or verify one --host at a time"},
                         "the files have far more gaps, copies or forged lines than honest streams, "
                         "so not all was examined");
@@ -190,10 +191,10 @@ static QlVerdict call_limits(QlHearing *hearing)
         g_hash_table_size(hearing->census->hosts) == 0)
         ql_findings_add(
             findings,
-            &(QlSighting){QL_KIND_MISSING_HOST, .hint = "check the PATH, and the senders"},
+            &(QlDraftFinding){QL_KIND_MISSING_HOST, .hint = "check the PATH, and the senders"},
             "these files prove nothing of any host");
     else if (!audit->expected && !ql_key_host(audit->key))
-        ql_findings_add(findings, &(QlSighting){QL_KIND_NOT_COVERED},
+        ql_findings_add(findings, &(QlDraftFinding){QL_KIND_NOT_COVERED},
                         "without --expect-hosts, a host that has vanished whole goes unnoticed");
     return is_cut_short ? QL_INCOMPLETE : QL_INTACT;
 }
@@ -212,7 +213,7 @@ static void note_unused(QlHearing *hearing)
         g_list_sort(g_hash_table_get_keys(hearing->audit->accepted), (GCompareFunc)strcmp);
     for (const GList *link = ids; link; link = link->next)
         if (!g_hash_table_contains(used, link->data))
-            ql_findings_add(hearing->audit_case->findings, &(QlSighting){QL_KIND_UNUSED},
+            ql_findings_add(hearing->audit_case->findings, &(QlDraftFinding){QL_KIND_UNUSED},
                             "the accepted id %s matches no finding; if it was of a silence, take "
                             "it out, or the files could be cut back to there unseen",
                             (const char *)link->data);

@@ -49,23 +49,23 @@ static QlIdText identify(const QlFlow *flow, gint64 proven, bool is_live)
 void ql_silence_judge(QlHearing *hearing, const QlFlow *flow, QlSheet *sheet, bool is_live)
 {
     QlIdText identity = identify(flow, sheet->proven, is_live);
-    QlSighting sighting = {QL_KIND_SILENT, .after = sheet->proven, .identity = identity.text};
+    QlDraftFinding draft = {QL_KIND_SILENT, .after = sheet->proven, .identity = identity.text};
     QlWhere where = ql_flow_last_chain(flow)->track.top->to;
     if (!ql_silence_is_recent(hearing, flow, sheet->proven)) {
         g_autofree char *time = ql_time_format(sheet->proven);
-        ql_hearing_report(hearing, sheet, where, where, sighting,
+        ql_hearing_report(hearing, sheet, where, where, draft,
                           "this stream %s %s, so what came later may have been cut off",
                           is_stopped(flow) ? "was stopped, and has proven nothing since"
                                            : "has proven nothing since",
                           time);
     } else if (is_ahead(sheet->proven)) {
-        sighting.hint = "set the clocks of the host and of this machine";
+        draft.hint = "set the clocks of the host and of this machine";
         ql_hearing_report(
-            hearing, sheet, where, where, sighting,
+            hearing, sheet, where, where, draft,
             "this stream's last time is in the future, so it cannot show that nothing was cut off");
     } else if (is_stopped(flow)) {
-        sighting.kind = QL_KIND_STOPPED;
-        ql_hearing_report(hearing, sheet, where, where, sighting,
+        draft.kind = QL_KIND_STOPPED;
+        ql_hearing_report(hearing, sheet, where, where, draft,
                           "the sender has stopped this stream");
     }
 }

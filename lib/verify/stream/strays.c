@@ -63,21 +63,21 @@ static bool has_outlasted(const QlHost *host, const Group *group)
     return false;
 }
 
-static void report_unknown(QlHearing *hearing, const Group *group, QlSighting sighting,
+static void report_unknown(QlHearing *hearing, const Group *group, QlDraftFinding draft,
                            const char *lines)
 {
     const QlHost *host =
         ql_census_find_host(hearing->census, ql_text_of_span(ql_span_of(group->name)), false);
     bool is_real = ql_hearing_knows_end(hearing, group->stray.label);
-    sighting.kind = is_real                      ? QL_KIND_OLDEST_MISSING
-                    : has_outlasted(host, group) ? QL_KIND_INSERTED
-                                                 : QL_KIND_UNSEALED;
-    sighting.hint = sighting.kind == QL_KIND_INSERTED
-                        ? "find out what wrote them"
-                        : "give the earlier files too, or say with --since from when they are kept";
-    ql_hearing_report(hearing, ql_hearing_sheet(hearing, host, NULL), group->from, group->to,
-                      sighting, "%s here %s a chain of %s that no record in these files opens",
-                      lines, ql_plural(group->count, "names", "name"), group->name);
+    draft.kind = is_real                      ? QL_KIND_OLDEST_MISSING
+                 : has_outlasted(host, group) ? QL_KIND_INSERTED
+                                              : QL_KIND_UNSEALED;
+    draft.hint = draft.kind == QL_KIND_INSERTED
+                     ? "find out what wrote them"
+                     : "give the earlier files too, or say with --since from when they are kept";
+    ql_hearing_report(hearing, ql_hearing_sheet(hearing, host, NULL), group->from, group->to, draft,
+                      "%s here %s a chain of %s that no record in these files opens", lines,
+                      ql_plural(group->count, "names", "name"), group->name);
 }
 
 static void report_group(QlHearing *hearing, const Group *group)
@@ -94,27 +94,26 @@ static void report_group(QlHearing *hearing, const Group *group)
     };
     QlIdText identity = ql_id_text(&group->checksum);
     QlCounted lines = ql_counted(group->count, "line", "lines");
-    QlSighting sighting = {plain[group->stray.kind].kind, .identity = identity.text,
-                           .hint = plain[group->stray.kind].hint};
+    QlDraftFinding draft = {plain[group->stray.kind].kind, .identity = identity.text,
+                            .hint = plain[group->stray.kind].hint};
     if (group->stray.kind == QL_STRAY_UNKNOWN) {
-        report_unknown(hearing, group, sighting, lines.text);
+        report_unknown(hearing, group, draft, lines.text);
     } else if (group->stray.kind == QL_STRAY_IMPERSONATED) {
-        sighting.kind = QL_KIND_IMPERSONATED;
+        draft.kind = QL_KIND_IMPERSONATED;
         ql_hearing_report(hearing, ql_hearing_sheet(hearing, group->stray.victim, NULL),
-                          group->from, group->to, sighting,
+                          group->from, group->to, draft,
                           "%s here %s this host, but only %s has sealed %s", lines.text,
                           ql_plural(group->count, "names", "name"), group->stray.source->name,
                           ql_plural(group->count, "it", "them"));
     } else if (group->stray.kind == QL_STRAY_CONVERTED) {
-        sighting.kind = QL_KIND_CONVERTED;
+        draft.kind = QL_KIND_CONVERTED;
         ql_hearing_report(hearing, ql_hearing_sheet(hearing, group->stray.source, NULL),
-                          group->from, group->to, sighting,
+                          group->from, group->to, draft,
                           "%s here had LF converted to CRLF, and %s checked with that undone",
                           lines.text, ql_plural(group->count, "was", "were"));
     } else {
-        ql_hearing_report(hearing, NULL, group->from, group->to, sighting, "%s here %s %s",
-                          lines.text, ql_plural(group->count, "is", "are"),
-                          plain[group->stray.kind].what);
+        ql_hearing_report(hearing, NULL, group->from, group->to, draft, "%s here %s %s", lines.text,
+                          ql_plural(group->count, "is", "are"), plain[group->stray.kind].what);
     }
 }
 

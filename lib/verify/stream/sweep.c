@@ -6,7 +6,7 @@ static void report_ledger(QlHearing *hearing, const QlSender *sender, const QlPa
 {
     ql_hearing_report(
         hearing, ql_hearing_sheet(hearing, sender->host, NULL), near->from, near->from,
-        (QlSighting){
+        (QlDraftFinding){
             QL_KIND_LEDGER, .before = near->first_time,
             .hint = "chains may be hidden; check the relays and the collector, and their queues"},
         "volume %" G_GUINT64_FORMAT " of the streams' ledger %s", volume, what);
@@ -82,21 +82,21 @@ static void add_notes(QlHearing *hearing, const QlFlow *flow, QlSheet *sheet)
         duplicates += ql_flow_chain(flow, i)->facts.duplicates;
     }
     if (reordered > 0)
-        ql_hearing_report(hearing, sheet, 0, 0, (QlSighting){QL_KIND_REORDERED},
+        ql_hearing_report(hearing, sheet, 0, 0, (QlDraftFinding){QL_KIND_REORDERED},
                           "%s came after later ones; the numbers in the seals give the true order",
                           ql_counted(reordered, "message", "messages").text);
     if (duplicates > 0)
-        ql_hearing_report(hearing, sheet, 0, 0, (QlSighting){QL_KIND_DUPLICATE},
+        ql_hearing_report(hearing, sheet, 0, 0, (QlDraftFinding){QL_KIND_DUPLICATE},
                           "%s came again, unchanged",
                           ql_counted(duplicates, "message", "messages").text);
     if (sheet->relayed > 0)
-        ql_hearing_report(hearing, sheet, 0, 0, (QlSighting){QL_KIND_RELAYED},
+        ql_hearing_report(hearing, sheet, 0, 0, (QlDraftFinding){QL_KIND_RELAYED},
                           "%s named other hosts, and only this one vouches for that",
                           ql_counted(sheet->relayed, "message", "messages").text);
     if (sheet->pauses > 0)
         ql_hearing_report(
             hearing, sheet, 0, 0,
-            (QlSighting){QL_KIND_PAUSE, .after = sheet->pause_from, .before = sheet->pause_to},
+            (QlDraftFinding){QL_KIND_PAUSE, .after = sheet->pause_from, .before = sheet->pause_to},
             "the metronome had %s, the longest of %" G_GINT64_FORMAT " seconds",
             ql_counted(sheet->pauses, "pause", "pauses").text, sheet->pause_to - sheet->pause_from);
 }
@@ -107,8 +107,8 @@ static void judge_unsealed(QlHearing *hearing, const QlFlowChain *chain, QlSheet
     if (chain->opening.unsealed > 0 && chain->opening.time >= hearing->since)
         ql_hearing_report(
             hearing, sheet, 0, 0,
-            (QlSighting){QL_KIND_UNSEALED, .entries = chain->opening.unsealed,
-                         .before = chain->opening.time, .identity = identity.text},
+            (QlDraftFinding){QL_KIND_UNSEALED, .entries = chain->opening.unsealed,
+                             .before = chain->opening.time, .identity = identity.text},
             "the sender declares that it could not write its state, and sent %s with no seal",
             ql_counted(chain->opening.unsealed, "message", "messages").text);
 }
@@ -145,7 +145,7 @@ static void judge_absent(QlHearing *hearing, const QlFlow *flow)
             continue;
         QlIdText identity = ql_id_text(&flow->sender->installation);
         ql_hearing_report(hearing, ql_hearing_sheet(hearing, NULL, flow), 0, 0,
-                          (QlSighting){QL_KIND_MISSING_STREAM, .identity = identity.text},
+                          (QlDraftFinding){QL_KIND_MISSING_STREAM, .identity = identity.text},
                           "the host's ledger lists this stream, but none of its messages is here");
         return;
     }
@@ -157,13 +157,13 @@ static void report_front(QlHearing *hearing, const QlSender *sender, const QlFro
     bool has_window = hearing->since != QL_NO_TIME;
     bool is_in_window = has_window && sender->earliest > hearing->since &&
                         !ql_hearing_has_early(hearing, sender->host);
-    QlSighting sighting = {
+    QlDraftFinding draft = {
         is_in_window ? QL_KIND_MISSING : QL_KIND_OLDEST_MISSING, .entries = front->positions,
         .before = sender->earliest < QL_TIME_MAX ? sender->earliest : 0, .identity = identity.text,
         .hint = "give the earlier files too, or a --since whose whole day, from midnight UTC, they "
                 "cover"};
     ql_hearing_report(hearing, ql_hearing_sheet(hearing, sender->host, NULL),
-                      sender->host->first_proven, sender->host->first_proven, sighting,
+                      sender->host->first_proven, sender->host->first_proven, draft,
                       "these files do not reach back to the start of %s",
                       !has_window    ? "this host's streams"
                       : is_in_window ? "the window"
@@ -204,7 +204,7 @@ bool ql_sweep_sender(QlHearing *hearing, QlSender *sender)
         report_front(hearing, sender, &front);
     else if (sender->flows->len == 0)
         ql_hearing_report(hearing, ql_hearing_sheet(hearing, sender->host, NULL), 0, 0,
-                          (QlSighting){QL_KIND_MISSING_HOST},
+                          (QlDraftFinding){QL_KIND_MISSING_HOST},
                           "records of this host are here, but none that opens a stream");
     return is_live;
 }

@@ -3,7 +3,7 @@
 #ifndef QL_VERIFY_STREAM_TRACK_H
 #define QL_VERIFY_STREAM_TRACK_H
 
-#include "verify/keys.h"
+#include "prove/keys.h"
 #include "wire/control.h"
 
 /* The index of a file above these bits, and a line in them. */

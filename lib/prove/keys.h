@@ -1,6 +1,6 @@
 /* Keys by position, and the allowance that keeps hostile input from costing more than its size. */
-#ifndef QL_VERIFY_KEYS_H
-#define QL_VERIFY_KEYS_H
+#ifndef QL_PROVE_KEYS_H
+#define QL_PROVE_KEYS_H
 
 #include "format/mark.h"
 

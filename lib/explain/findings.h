@@ -1,8 +1,8 @@
 /* Findings and notes as they are collected. docs/verdicts.md describes each kind. */
-#ifndef QL_VERIFY_FINDINGS_H
-#define QL_VERIFY_FINDINGS_H
+#ifndef QL_EXPLAIN_FINDINGS_H
+#define QL_EXPLAIN_FINDINGS_H
 
-#include "format/text.h"
+#include "prove/losses.h"
 
 typedef enum {
     QL_KIND_CHANGED,
@@ -46,6 +46,7 @@ typedef enum {
     QL_KIND_MISSING_STREAM,
     QL_KIND_UNEXPECTED_HOST,
     QL_KIND_IMPERSONATED,
+    QL_KIND_UNEXPLAINED,
 
     QL_KIND_ADOPTED,
     QL_KIND_EXPIRED,
@@ -78,9 +79,10 @@ typedef struct {
     gint64 after, before;
     /* Tells it from every other finding of its kind and log, and changes if the damage does. */
     const char *identity;
-    const char *hint; /* a literal, in place of its kind's */
-    bool awaits_gaps; /* its id is not whole before ql_findings_bind() */
-} QlSighting;
+    const char *hint;   /* a literal, in place of its kind's */
+    const QlLoss *loss; /* without one, an `incomplete` finding has no id */
+    bool awaits_gaps;   /* its id is not whole before ql_findings_bind() */
+} QlDraftFinding;
 
 typedef struct QlFindings QlFindings;
 
@@ -89,19 +91,15 @@ void ql_findings_free(QlFindings *findings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlFindings, ql_findings_free)
 
 /* Past a hundred of one kind, the last of them stands for the rest. */
-void ql_findings_add(QlFindings *findings, const QlSighting *sighting, const char *format, ...)
+void ql_findings_add(QlFindings *findings, const QlDraftFinding *draft, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 /* Joins a checksum, unless it is zero, to the ids of those that await it. */
 void ql_findings_bind(QlFindings *findings, const QlId *gaps);
 /* The id that such a finding gets. */
-char *ql_findings_id(const QlFindings *findings, const QlSighting *sighting);
+char *ql_findings_id(const QlFindings *findings, const QlDraftFinding *draft);
 /* Moves them to the report, accepted ones as notes, and returns their verdict. */
 QlVerdict ql_findings_publish(QlFindings *findings, GHashTable *accepted, QlReport *report);
 void ql_finding_free(QlFinding *finding);
-
-/* For an identity: binds unproven text, a piece at a time, so that it cannot change once accepted.
- */
-void ql_checksum_add(QlId *checksum, QlSpan text);
 
 static inline QlVerdict ql_verdict_worse(QlVerdict a, QlVerdict b)
 {

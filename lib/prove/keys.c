@@ -1,4 +1,4 @@
-#include "verify/keys.h"
+#include "prove/keys.h"
 
 #include "crypto/secret.h"
 #include "verify/signed.h"

@@ -1,4 +1,4 @@
-#include "verify/findings.h"
+#include "explain/findings.h"
 
 #define MOST_OF_A_KIND 100
 /* An intruder chooses both the harmless finding and the other, so ids must not collide at will. */
@@ -91,6 +91,8 @@ static const struct {
                                  "find out who set it up, and add it to the list if it is yours"},
     [QL_KIND_IMPERSONATED] = {"impersonated", QL_INCOMPLETE,
                               "find out who sends messages under that name; " ACCEPT},
+    [QL_KIND_UNEXPLAINED] = {"unexplained", QL_INCOMPLETE,
+                             "keep the evidence as it is, and report this as a bug of QuickLog"},
     [QL_KIND_REORDERED] = {"reordered", QL_INTACT},
     [QL_KIND_DUPLICATE] = {"duplicate", QL_INTACT},
     [QL_KIND_STOPPED] = {"stopped", QL_INTACT},
@@ -115,6 +117,7 @@ typedef struct {
     QlFinding finding;
     QlKind kind;
     guint64 folded;
+    const QlLoss *loss;
     bool awaits_gaps;
 } Entry;
 
@@ -136,14 +139,6 @@ QlCounted ql_counted(guint64 count, const char *one, const char *many)
     g_snprintf(counted.text, sizeof counted.text, "%" G_GUINT64_FORMAT " %s", count,
                ql_plural(count, one, many));
     return counted;
-}
-
-void ql_checksum_add(QlId *checksum, QlSpan text)
-{
-    QlSpan parts[] = {ql_span(checksum, sizeof *checksum), text};
-    QlHash hash;
-    ql_sha256_joined(parts, G_N_ELEMENTS(parts), &hash);
-    memcpy(checksum, &hash, sizeof *checksum);
 }
 
 void ql_finding_free(QlFinding *finding)
@@ -170,11 +165,11 @@ void ql_findings_free(QlFindings *findings)
     g_free(findings);
 }
 
-static char *id_after(const char *scope, const QlSighting *sighting)
+static char *id_after(const char *scope, const QlDraftFinding *draft)
 {
-    g_autofree char *text = g_strdup_printf("%s %s %s\n%s", scope, kinds[sighting->kind].name,
-                                            sighting->identity ? sighting->identity : "",
-                                            sighting->log ? sighting->log : "");
+    g_autofree char *text =
+        g_strdup_printf("%s %s %s\n%s", scope, kinds[draft->kind].name,
+                        draft->identity ? draft->identity : "", draft->log ? draft->log : "");
     QlHash hash;
     ql_sha256(text, strlen(text), &hash);
     char *id = g_malloc0(2 * ID_SIZE + 1);
@@ -182,12 +177,11 @@ static char *id_after(const char *scope, const QlSighting *sighting)
     return id;
 }
 
-char *ql_findings_id(const QlFindings *findings, const QlSighting *sighting)
+char *ql_findings_id(const QlFindings *findings, const QlDraftFinding *draft)
 {
     /* A step of the clock is the host's, whichever log shows it. */
-    QlSighting step = {sighting->kind, .identity = sighting->identity};
-    return id_after(findings->installation,
-                    sighting->kind == QL_KIND_HELD_BY_CLOCK ? &step : sighting);
+    QlDraftFinding step = {draft->kind, .identity = draft->identity};
+    return id_after(findings->installation, draft->kind == QL_KIND_HELD_BY_CLOCK ? &step : draft);
 }
 
 static gint64 time_or_none(gint64 time)
@@ -195,10 +189,10 @@ static gint64 time_or_none(gint64 time)
     return time > 0 ? time : QL_NO_TIME;
 }
 
-static void extend_id(QlFinding *finding, const QlSighting *sighting)
+static void extend_id(QlFinding *finding, const QlDraftFinding *draft)
 {
     g_autofree char *old = (char *)finding->id;
-    finding->id = id_after(old, sighting);
+    finding->id = id_after(old, draft);
 }
 
 void ql_findings_bind(QlFindings *findings, const QlId *gaps)
@@ -207,50 +201,51 @@ void ql_findings_bind(QlFindings *findings, const QlId *gaps)
     for (guint i = 0; i < findings->entries->len; i++) {
         Entry *entry = findings->entries->pdata[i];
         if (entry->awaits_gaps && !ql_is_zero(gaps, sizeof *gaps))
-            extend_id(&entry->finding, &(QlSighting){entry->kind, .identity = text.text});
+            extend_id(&entry->finding, &(QlDraftFinding){entry->kind, .identity = text.text});
         entry->awaits_gaps = false;
     }
 }
 
 /* The id changes, so that accepting one finding never accepts another that was folded into it. */
-static void fold(Entry *entry, const QlSighting *sighting)
+static void fold(Entry *entry, const QlDraftFinding *draft)
 {
     QlFinding *finding = &entry->finding;
-    if (sighting->kind != QL_KIND_HELD_BY_CLOCK)
-        extend_id(finding, sighting);
-    entry->awaits_gaps |= sighting->awaits_gaps;
-    finding->entries += sighting->entries;
-    finding->before = time_or_none(sighting->before);
-    if (finding->line > 0 && g_strcmp0(finding->file, sighting->file) == 0)
-        finding->last_line = MAX(finding->last_line, MAX(sighting->line, sighting->last_line));
+    if (draft->kind != QL_KIND_HELD_BY_CLOCK)
+        extend_id(finding, draft);
+    entry->awaits_gaps |= draft->awaits_gaps;
+    finding->entries += draft->entries;
+    finding->before = time_or_none(draft->before);
+    if (finding->line > 0 && g_strcmp0(finding->file, draft->file) == 0)
+        finding->last_line = MAX(finding->last_line, MAX(draft->line, draft->last_line));
     entry->folded++;
 }
 
-void ql_findings_add(QlFindings *findings, const QlSighting *sighting, const char *format, ...)
+void ql_findings_add(QlFindings *findings, const QlDraftFinding *draft, const char *format, ...)
 {
-    QlKind kind = sighting->kind;
+    QlKind kind = draft->kind;
     if (findings->counts[kind] == MOST_OF_A_KIND) {
-        fold(findings->entries->pdata[findings->last[kind]], sighting);
+        fold(findings->entries->pdata[findings->last[kind]], draft);
         return;
     }
     va_list arguments;
     va_start(arguments, format);
     Entry *entry = g_new0(Entry, 1);
     entry->kind = kind;
-    entry->awaits_gaps = sighting->awaits_gaps;
+    entry->loss = draft->loss;
+    entry->awaits_gaps = draft->awaits_gaps;
     entry->finding = (QlFinding){
         .verdict = kinds[kind].verdict,
         .kind = kinds[kind].name,
-        .id = ql_findings_id(findings, sighting),
-        .log = g_strdup(sighting->log),
-        .file = g_strdup(sighting->file),
-        .line = sighting->line,
-        .last_line = MAX(sighting->line, sighting->last_line),
-        .entries = sighting->entries,
-        .after = time_or_none(sighting->after),
-        .before = time_or_none(sighting->before),
+        .id = ql_findings_id(findings, draft),
+        .log = g_strdup(draft->log),
+        .file = g_strdup(draft->file),
+        .line = draft->line,
+        .last_line = MAX(draft->line, draft->last_line),
+        .entries = draft->entries,
+        .after = time_or_none(draft->after),
+        .before = time_or_none(draft->before),
         .message = g_strdup_vprintf(format, arguments),
-        .hint = sighting->hint ? sighting->hint : kinds[kind].hint,
+        .hint = draft->hint ? draft->hint : kinds[kind].hint,
     };
     va_end(arguments);
     findings->counts[kind]++;
@@ -284,11 +279,15 @@ QlVerdict ql_findings_publish(QlFindings *findings, GHashTable *accepted, QlRepo
         if (entries[i]->folded > 0)
             reword(finding, g_strdup_printf("%s; and %" G_GUINT64_FORMAT " more like it",
                                             finding->message, entries[i]->folded));
-        if (is_open_ended(entries[i]->kind))
+        const QlLoss *loss = entries[i]->loss;
+        if (loss || is_open_ended(entries[i]->kind) ||
+            (!accepted && finding->verdict == QL_INCOMPLETE))
             g_free((char *)g_steal_pointer(&finding->id));
+        if (loss)
+            finding->id = g_strdup(loss->id.text);
         if (finding->verdict == QL_INCOMPLETE && finding->id &&
             entries[i]->kind != QL_KIND_HELD_BY_CLOCK &&
-            g_hash_table_contains(accepted, finding->id)) {
+            (loss ? loss->is_accepted : g_hash_table_contains(accepted, finding->id))) {
             finding->verdict = QL_INTACT;
             finding->is_accepted = TRUE;
             finding->hint = NULL;
