@@ -64,6 +64,6 @@ cli_quicklog_SOURCES = \
 	cli/when.h
 cli_quicklog_LDADD = lib/libquicklog.la $(GLIB_LIBS) $(JSONC_LIBS)
 
-dist_pkgdata_DATA = docs/report.schema.json
+dist_pkgdata_DATA = docs/reference/report.schema.json
 
 include cli/html/Makefile.inc

@@ -1,4 +1,4 @@
-# Two senders, a relay, a collector and an auditor. See docs/cluster.md.
+# Two senders, a relay, a collector and an auditor. See docs/guide/cluster.md.
 #
 #   web1 (syslog-ng) --+
 #                      +--> relay --> collector <--ssh-- auditor

@@ -1,5 +1,5 @@
 Feature: The auditor's guide
-  Each command in docs/auditing.md is run as it is printed, and must print what the page shows.
+  Each command in docs/guide/auditing.md is run as it is printed, and must print what the page shows.
 
   Scenario: From receiving a key to signing off
     Given a host with the logs auth.log and kern.log

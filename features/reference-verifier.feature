@@ -1,5 +1,5 @@
 Feature: The reference verifier
-  tests/reference is a second verifier, written in Python from docs/format.md alone. Every audit in
+  tests/reference is a second verifier, written in Python from docs/spec/format.md alone. Every audit in
   these features holds it against `quicklog verify`. It also runs by itself.
 
   Scenario: It exits as quicklog verify does
@@ -19,7 +19,7 @@ Feature: The reference verifier
     Then the reference gives the XMAC tags and key updates of the test vectors
 
   @matrix @only.seal @only.detached @faketime
-  Scenario: It checks a collector's file, from docs/format-streams.md
+  Scenario: It checks a collector's file, from docs/spec/format-streams.md
     Given hosts that tag their streams
     And host web1 sends 15 messages
     And host db2 sends a message with structured data and one with no program

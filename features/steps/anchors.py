@@ -95,7 +95,7 @@ def sha256(data):
 
 @then("the anchor remembers {count:d} entries, as the format says")
 def anchor_remembers(context, count):
-    """Reads it by docs/anchors.md, and makes its hashes again from the host's files."""
+    """Reads it by docs/spec/format-anchors.md, and makes its hashes again from the host's files."""
     first, *lines = events.read(context.host.dir / ANCHOR)
     rows = [
         (line.split()[1], dict(f.split("=") for f in line.decode().split()[2:])) for line in lines

@@ -1,4 +1,4 @@
-"""Steps that follow docs/auditing.md. Its ids and times stand for any, and "..." for any lines."""
+"""Steps that follow the auditor's guide. Its ids and times stand for any, "..." for any lines."""
 
 import os
 import re
@@ -27,7 +27,7 @@ class Guide:
         self.desk.mkdir()
         shutil.copy(host.key, self.desk / "audit.key")
         self.sections = {}
-        for section in (ROOT / "docs" / "auditing.md").read_text().split("\n## "):
+        for section in (ROOT / "docs" / "guide" / "auditing.md").read_text().split("\n## "):
             if blocks := re.findall(r"(?ms)^```\w*\n(.*?)^```$", section):
                 self.sections[section.partition("\n")[0]] = "".join(blocks)
 

@@ -48,5 +48,5 @@ def assert_valid(report):
         return
     short = {key: _one_of_each(member) for key, member in report.items()}
     faults = [f"{list(e.absolute_path)}: {e.message}" for e in validator().iter_errors(short)]
-    assert not faults, f"docs/report.schema.json does not allow {short}: {faults}"
+    assert not faults, f"docs/reference/report.schema.json does not allow {short}: {faults}"
     _valid_shapes.add(shape)

@@ -1,5 +1,5 @@
 /* Tagging messages in flight. All calls are thread-safe, except that a QlOutbox serves one thread
- * at a time. docs/format-streams.md says what is covered. */
+ * at a time. docs/spec/format-streams.md says what is covered. */
 #ifndef QUICKLOG_STREAM_H
 #define QUICKLOG_STREAM_H
 

@@ -1,4 +1,4 @@
-/* Findings and notes as they are collected. docs/verdicts.md describes each kind. */
+/* Findings and notes as they are collected. docs/reference/verdicts.md describes each kind. */
 #ifndef QL_EXPLAIN_FINDINGS_H
 #define QL_EXPLAIN_FINDINGS_H
 

@@ -1,4 +1,4 @@
-/* What earlier audits proved, as the auditor keeps it. docs/anchors.md defines the text. */
+/* What earlier audits proved. docs/spec/format-anchors.md defines the text. */
 #ifndef QL_FORMAT_ANCHOR_H
 #define QL_FORMAT_ANCHOR_H
 

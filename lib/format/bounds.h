@@ -1,4 +1,4 @@
-/* The numbers that docs/format.md fixes. */
+/* The numbers that docs/spec/format.md fixes. */
 #ifndef QL_FORMAT_BOUNDS_H
 #define QL_FORMAT_BOUNDS_H
 

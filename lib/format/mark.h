@@ -9,7 +9,7 @@
 
 typedef enum { QL_MARK_CHECKPOINT, QL_MARK_CLOSE, QL_MARK_HEAD, QL_MARK_KINDS } QlMarkKind;
 
-/* docs/format.md gives the meaning of each field. */
+/* docs/spec/format.md gives the meaning of each field. */
 typedef struct {
     unsigned kind;
     guint32 first;

@@ -27,7 +27,7 @@ typedef struct {
     char layout[QL_WORD_SIZE], cipher[QL_WORD_SIZE], proof[QL_WORD_SIZE];
 } QlChainWords;
 
-/* docs/format.md gives the meaning of each field, and the kinds that have it. */
+/* docs/spec/format.md gives the meaning of each field, and the kinds that have it. */
 typedef struct {
     unsigned kind;
     guint64 volume, record;

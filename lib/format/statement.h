@@ -13,7 +13,7 @@ typedef enum {
     QL_STATEMENT_KINDS
 } QlStatementKind;
 
-/* docs/format-public.md gives the meaning of each field, and the kinds that have it. */
+/* docs/spec/format-public.md gives the meaning of each field, and the kinds that have it. */
 typedef struct {
     unsigned kind;
     guint64 serial;

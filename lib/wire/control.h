@@ -20,7 +20,7 @@ typedef enum {
     QL_CONTROL_UNKNOWN, /* taken for a record */
 } QlControlKind;
 
-/* docs/format-streams.md gives the meaning of each field, and the kinds that have it. */
+/* docs/spec/format-streams.md gives the meaning of each field, and the kinds that have it. */
 typedef struct {
     unsigned kind;
     QlId installation, chain, prev;

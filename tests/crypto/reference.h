@@ -1,4 +1,4 @@
-/* The primitives of docs/format.md, written plainly and sharing nothing with the library. */
+/* The primitives of docs/spec/format.md, written plainly and sharing nothing with the library. */
 #ifndef QL_TESTS_REFERENCE_H
 #define QL_TESTS_REFERENCE_H
 

@@ -18,7 +18,7 @@ static void assert_hex(QlBlock block, const char *expected)
     g_assert_cmpstr(hex->str, ==, expected);
 }
 
-/* The answers come from a Python model of docs/format.md over `openssl enc -aes-128-ecb`. */
+/* The answers come from a Python model of docs/spec/format.md over `openssl enc -aes-128-ecb`. */
 static void test_reference(void)
 {
     static const uint8_t line[] = "Dec 25 06:30:00 web1 sshd[812]: Accepted publickey for root\n";

@@ -12,7 +12,7 @@ static bool is_extended(const char *file, const char *log, size_t length)
            strchr(".-_", file[length]);
 }
 
-/* The rule of docs/format.md, from the log's side. */
+/* The rule of docs/spec/format.md, from the log's side. */
 static bool should_fit(const char *file, const char *log)
 {
     if (g_str_equal(file, log) || is_extended(file, log, strlen(log)))

@@ -1,4 +1,4 @@
-"""A second verifier of exports, written from the format pages in docs/ alone.
+"""A second verifier of exports, written from the format pages in docs/spec/ alone.
 
 It shares no code with libquicklog, and is meant to be read: it holds files in memory, stops at a
 log's first damage, and does not know --since.

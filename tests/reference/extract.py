@@ -1,4 +1,4 @@
-"""The rules of "Extracts" in docs/format-public.md."""
+"""The rules of "Extracts" in docs/spec/format-public.md."""
 
 import re
 from collections import deque

@@ -1,4 +1,4 @@
-"""Series, statements and salted tags, from docs/format-public.md."""
+"""Series, statements and salted tags, from docs/spec/format-public.md."""
 
 from urllib.parse import unquote_to_bytes
 

@@ -1,4 +1,4 @@
-"""The two schemes of "Signatures" in docs/format-public.md."""
+"""The two schemes of "Signatures" in docs/spec/format-public.md."""
 
 import functools
 import hashlib

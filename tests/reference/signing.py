@@ -1,4 +1,4 @@
-"""A writer's side of a series, from "Private keys" in docs/format-public.md.
+"""A writer's side of a series, from "Private keys" in docs/spec/format-public.md.
 
 The verifier does not use it. It lets tests predict what a writer will sign, and play an intruder.
 """
