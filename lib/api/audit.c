@@ -1,10 +1,10 @@
 /* An audit's settings, and its snapshots when the evidence is a live state directory. */
 #include "api/delegate.h"
+#include "audit/stream/stream-audit.h"
 #include "io/anchorfile.h"
 #include "state/snapshot.h"
 #include "verify/memory.h"
 #include "verify/select.h"
-#include "verify/stream/hearing.h"
 #include "verify/verify.h"
 
 #define MOST_TRIES 20

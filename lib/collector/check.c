@@ -24,17 +24,17 @@ static void on_fault(gpointer data, const QlFault *fault)
 {
     if (fault->kind != QL_KIND_PAUSE)
         ql_collector_tell(data, fault->kind == QL_KIND_UNSUPPORTED ? "unchecked" : "changed",
-                          fault->sender, fault->flow, "%s", fault->message);
+                          fault->sender, fault->stream, "%s", fault->message);
 }
 
-static void on_met(gpointer data, const QlHost *host G_GNUC_UNUSED, const QlFlowChain *chain)
+static void on_met(gpointer data, const QlHost *host G_GNUC_UNUSED, const QlReceivedChain *chain)
 {
     QlCollector *collector = data;
     collector->has_new_chain |= chain != NULL;
     collector->new_label = chain ? chain->label : collector->new_label;
 }
 
-const QlCensusCalls ql_collector_calls = {on_fault, on_met};
+const QlSendersCalls ql_collector_calls = {on_fault, on_met};
 
 static void free_held(gpointer data)
 {
@@ -51,7 +51,7 @@ static gboolean has_expired(gpointer key, gpointer value G_GNUC_UNUSED, gpointer
 {
     const Held *held = key;
     QlCollector *collector = data;
-    bool is_old = collector->census->tracking.now - held->since > HOLD_SECONDS;
+    bool is_old = collector->senders->shared.now - held->since > HOLD_SECONDS;
     collector->held_bytes -= is_old ? held->bytes : 0;
     return is_old;
 }
@@ -71,7 +71,7 @@ static void hold(QlCollector *collector, const QlMessage *message, guint64 label
     Held *held = g_hash_table_lookup(collector->held, &(Held){label});
     if (!held) {
         held = g_new(Held, 1);
-        *held = (Held){label, .since = collector->census->tracking.now,
+        *held = (Held){label, .since = collector->senders->shared.now,
                        .messages = g_ptr_array_new_with_free_func(g_free)};
         g_hash_table_add(collector->held, held);
     }
@@ -90,17 +90,17 @@ static void hold(QlCollector *collector, const QlMessage *message, guint64 label
     collector->held_bytes += size;
 }
 
-static bool judge(QlCollector *collector, const QlMessage *message, QlJudgement *judgement)
+static bool judge(QlCollector *collector, const QlMessage *message, QlMessageCheck *checked)
 {
     QlData data;
     if (!ql_data_parse_field(message->data, &data) || message->time < 0 ||
         message->priority > QL_PRIORITY_MAX ||
         message->text.length + message->data.length > QL_LINE_MAX)
         return false;
-    ql_judge(collector->census, &(QlArriving){message, &data}, judgement);
-    for (guint i = 0; i < judgement->count; i++)
-        if (judgement->checks[i].chain && judgement->checks[i].sign < QL_SIGN_ERASED)
-            judgement->checks[i].chain->flow->sender->is_changed = true;
+    ql_message_check(collector->senders, &(QlArriving){message, &data}, checked);
+    for (guint i = 0; i < checked->count; i++)
+        if (checked->checks[i].chain && checked->checks[i].status < QL_SEAL_ERASED)
+            checked->checks[i].chain->stream->sender->is_changed = true;
     return true;
 }
 
@@ -113,48 +113,48 @@ static void judge_held(QlCollector *collector)
         if (!g_hash_table_steal_extended(collector->held, &(Held){collector->new_label},
                                          (gpointer *)&held, NULL))
             return;
-        QlJudgement judgement;
+        QlMessageCheck checked;
         for (guint i = 0; i < held->messages->len; i++)
-            judge(collector, held->messages->pdata[i], &judgement);
+            judge(collector, held->messages->pdata[i], &checked);
         collector->held_bytes -= held->bytes;
         free_held(held);
     }
 }
 
 static QlArrival arrival_of(const QlCollector *collector, const QlMessage *message,
-                            const QlJudgement *judgement)
+                            const QlMessageCheck *checked)
 {
-    const QlCheck *source = judgement->source;
-    const QlCheck *flaw = judgement->flaw;
-    if (flaw && flaw->sign == QL_SIGN_WRONG)
+    const QlSealCheck *source = checked->source;
+    const QlSealCheck *flaw = checked->flaw;
+    if (flaw && flaw->status == QL_SEAL_WRONG)
         return QL_ARRIVAL_TAMPERED;
     if (!source)
-        return flaw && flaw->sign == QL_SIGN_NONE ? QL_ARRIVAL_UNSEALED : QL_ARRIVAL_UNKNOWN;
-    if (source->sign == QL_SIGN_ERASED)
+        return flaw && flaw->status == QL_SEAL_NONE ? QL_ARRIVAL_UNSEALED : QL_ARRIVAL_UNKNOWN;
+    if (source->status == QL_SEAL_ERASED)
         return QL_ARRIVAL_DUPLICATE;
-    if (ql_judge_impersonated(collector->census, source, message->host))
-        return judgement->checks[0].sign == QL_SIGN_UNKNOWN ? QL_ARRIVAL_UNKNOWN
+    if (ql_message_impersonated(collector->senders, source, message->host))
+        return checked->checks[0].status == QL_SEAL_UNKNOWN ? QL_ARRIVAL_UNKNOWN
                                                             : QL_ARRIVAL_FOREIGN;
-    if (judgement->is_control && source == judgement->checks)
+    if (checked->is_control && source == checked->checks)
         return QL_ARRIVAL_CONTROL;
-    return source->sign == QL_SIGN_RIGHT ? QL_ARRIVAL_INTACT : QL_ARRIVAL_PENDING;
+    return source->status == QL_SEAL_RIGHT ? QL_ARRIVAL_INTACT : QL_ARRIVAL_PENDING;
 }
 
 QlArrival ql_collector_check(QlCollector *collector, const QlMessage *message, const char **sender)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&collector->mutex);
-    QlJudgement judgement;
+    QlMessageCheck checked;
     if (sender)
         *sender = NULL;
-    if (!judge(collector, message, &judgement))
+    if (!judge(collector, message, &checked))
         return QL_ARRIVAL_UNSEALED;
-    QlArrival arrival = arrival_of(collector, message, &judgement);
-    const QlCheck *checked = arrival == QL_ARRIVAL_TAMPERED ? judgement.flaw : judgement.source;
-    if (sender && checked && checked->host)
-        *sender = checked->host->name;
-    for (guint i = 0; i < judgement.count; i++)
-        if (judgement.checks[i].sign == QL_SIGN_UNKNOWN)
-            hold(collector, message, judgement.checks[i].label);
+    QlArrival arrival = arrival_of(collector, message, &checked);
+    const QlSealCheck *decisive = arrival == QL_ARRIVAL_TAMPERED ? checked.flaw : checked.source;
+    if (sender && decisive && decisive->host)
+        *sender = decisive->host->name;
+    for (guint i = 0; i < checked.count; i++)
+        if (checked.checks[i].status == QL_SEAL_UNKNOWN)
+            hold(collector, message, checked.checks[i].label);
     judge_held(collector);
     ql_secret_scrub();
     return arrival;

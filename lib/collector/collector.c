@@ -26,7 +26,7 @@ void ql_event_free(QlEvent *event)
 }
 
 void ql_collector_tell(QlCollector *collector, const char *kind, const QlSender *sender,
-                       const QlFlow *flow, const char *format, ...)
+                       const QlReceivedStream *stream, const char *format, ...)
 {
     if (collector->events.length >= MOST_EVENTS)
         return;
@@ -36,7 +36,7 @@ void ql_collector_tell(QlCollector *collector, const char *kind, const QlSender 
     va_end(arguments);
     QlEvent *event = g_new(QlEvent, 1);
     *event = (QlEvent){kind, sender ? g_strdup(sender->host->name) : NULL,
-                       flow ? g_strdup(flow->name) : NULL, ql_text_printable(message)};
+                       stream ? g_strdup(stream->name) : NULL, ql_text_printable(message)};
     g_queue_push_tail(&collector->events, event);
 }
 
@@ -48,25 +48,25 @@ QlEvent *ql_collector_take_event(QlCollector *collector)
 
 static void start_second(QlCollector *collector)
 {
-    QlTracking *tracking = &collector->census->tracking;
-    tracking->now = g_get_monotonic_time() / G_USEC_PER_SEC + 1;
-    tracking->credit = CREDIT_PER_TICK;
+    QlPositionsShared *shared = &collector->senders->shared;
+    shared->now = g_get_monotonic_time() / G_USEC_PER_SEC + 1;
+    shared->credit = CREDIT_PER_TICK;
 }
 
 void ql_collector_tick(QlCollector *collector)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&collector->mutex);
     start_second(collector);
-    ql_roster_update(collector);
+    ql_enrolled_update(collector);
     ql_held_expire(collector);
     GHashTableIter senders;
-    g_hash_table_iter_init(&senders, collector->senders);
+    g_hash_table_iter_init(&senders, collector->enrolled);
     for (QlSender *sender; g_hash_table_iter_next(&senders, NULL, (gpointer *)&sender);)
         if (sender)
             ql_upkeep_sender(collector, sender);
-    gint64 now = collector->census->tracking.now;
-    if (now - collector->saved_at >= g_hash_table_size(collector->senders) / SENDERS_PER_SECOND) {
-        ql_roster_save(collector, false);
+    gint64 now = collector->senders->shared.now;
+    if (now - collector->saved_at >= g_hash_table_size(collector->enrolled) / SENDERS_PER_SECOND) {
+        ql_enrolled_save(collector, false);
         collector->saved_at = now;
     }
     ql_secret_scrub();
@@ -75,9 +75,9 @@ void ql_collector_tick(QlCollector *collector)
 static void free_collector(QlCollector *collector)
 {
     g_queue_clear_full(&collector->events, (GDestroyNotify)ql_event_free);
-    g_hash_table_unref(collector->senders);
+    g_hash_table_unref(collector->enrolled);
     g_hash_table_unref(collector->held);
-    ql_census_free(collector->census);
+    ql_senders_free(collector->senders);
     ql_fd_clear(&collector->lock);
     ql_fd_clear(&collector->presence);
     ql_dir_free(collector->dir);
@@ -109,9 +109,9 @@ static QlCollector *new_collector(QlDir *dir, GError **error)
         (QlCollector){.dir = dir,
                       .presence = ql_dir_join_writers(dir, error),
                       .lock = -1,
-                      .census = ql_census_new(NULL, &ql_collector_calls, collector),
+                      .senders = ql_senders_new(NULL, &ql_collector_calls, collector),
                       .held = ql_held_new(),
-                      .senders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                      .enrolled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                       .listed_mtime = -1};
     g_mutex_init(&collector->mutex);
     if (collector->presence < 0 || !take_lock(collector, error)) {
@@ -119,7 +119,7 @@ static QlCollector *new_collector(QlDir *dir, GError **error)
         return NULL;
     }
     start_second(collector);
-    ql_roster_update(collector);
+    ql_enrolled_update(collector);
     collector->was_killed = false;
     registry = g_slist_prepend(registry, collector);
     return collector;
@@ -157,7 +157,7 @@ void ql_collector_close(QlCollector *collector)
         return;
     registry = g_slist_remove(registry, collector);
     /* Should this fail, the next start is merely too cautious. */
-    if (ql_roster_save(collector, true))
+    if (ql_enrolled_save(collector, true))
         (void)!ftruncate(collector->lock, 0);
     free_collector(collector);
 }

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     guint64 parts, floor, unchecked;
-} Track;
+} Positions;
 
 typedef struct {
     guint64 first, last, kind, count;
@@ -56,11 +56,12 @@ static void put(Buffer *buffer, const void *data, size_t size)
     buffer->at += size;
 }
 
-static void put_track(Buffer *buffer, const QlTrack *track)
+static void put_positions(Buffer *buffer, const QlPositions *arrived)
 {
-    put(buffer, &(Track){track->parts->len, track->floor, track->unchecked}, sizeof(Track));
-    for (guint i = 0; i < track->parts->len; i++) {
-        const QlPart *part = ql_track_part(track, i);
+    put(buffer, &(Positions){arrived->parts->len, arrived->floor, arrived->unchecked},
+        sizeof(Positions));
+    for (guint i = 0; i < arrived->parts->len; i++) {
+        const QlPart *part = ql_positions_part(arrived, i);
         put(buffer,
             &(Part){part->first, part->last, part->kind, part->count, part->after, part->sum,
                     part->first_time, part->time},
@@ -68,7 +69,7 @@ static void put_track(Buffer *buffer, const QlTrack *track)
     }
 }
 
-static void put_chain(Buffer *buffer, const QlFlowChain *chain)
+static void put_chain(Buffer *buffer, const QlReceivedChain *chain)
 {
     const struct QlOpening *opening = &chain->opening;
     const struct QlChainFacts *facts = &chain->facts;
@@ -82,13 +83,13 @@ static void put_chain(Buffer *buffer, const QlFlowChain *chain)
                    facts->highest,
                    facts->close,
                    facts->ending,
-                   chain->flow->is_present,
-                   chain->flow->is_silent,
+                   chain->stream->is_present,
+                   chain->stream->is_silent,
                    opening->time,
                    facts->last_time};
-    g_strlcpy(saved.name, chain->flow->name, sizeof saved.name);
+    g_strlcpy(saved.name, chain->stream->name, sizeof saved.name);
     put(buffer, &saved, sizeof saved);
-    put_track(buffer, &chain->track);
+    put_positions(buffer, &chain->arrived);
 }
 
 static void put_sender(Buffer *buffer, const QlSender *sender)
@@ -100,19 +101,19 @@ static void put_sender(Buffer *buffer, const QlSender *sender)
                      .outer = sender->outer->outer};
     memcpy(header.magic, MAGIC, sizeof header.magic);
     g_strlcpy(header.host, sender->host->name, sizeof header.host);
-    for (guint i = 0; i < sender->flows->len; i++)
-        header.chains += ((QlFlow *)sender->flows->pdata[i])->chains->len;
+    for (guint i = 0; i < sender->streams->len; i++)
+        header.chains += ((QlReceivedStream *)sender->streams->pdata[i])->chains->len;
     put(buffer, &header, sizeof header);
     for (guint i = 0; i < sender->volumes->len; i++) {
-        const QlVolume *volume = sender->volumes->pdata[i];
+        const QlReceivedVolume *volume = sender->volumes->pdata[i];
         put(buffer, &(Volume){volume->facts.number, volume->facts.next, volume->facts.end},
             sizeof(Volume));
-        put_track(buffer, &volume->track);
+        put_positions(buffer, &volume->arrived);
     }
-    for (guint i = 0; i < sender->flows->len; i++) {
-        const QlFlow *flow = sender->flows->pdata[i];
-        for (guint k = 0; k < flow->chains->len; k++)
-            put_chain(buffer, ql_flow_chain(flow, k));
+    for (guint i = 0; i < sender->streams->len; i++) {
+        const QlReceivedStream *stream = sender->streams->pdata[i];
+        for (guint k = 0; k < stream->chains->len; k++)
+            put_chain(buffer, ql_received_chain(stream, k));
     }
 }
 
@@ -144,20 +145,20 @@ static bool take(Buffer *buffer, void *out, size_t size)
     return true;
 }
 
-static bool take_track(Buffer *buffer, QlTrack *track, bool is_behind)
+static bool take_positions(Buffer *buffer, QlPositions *arrived, bool is_behind)
 {
-    Track saved;
+    Positions saved;
     if (!take(buffer, &saved, sizeof saved))
         return false;
     for (Part part; saved.parts > 0; saved.parts--)
         if (!take(buffer, &part, sizeof part) ||
-            !ql_track_restore(track,
-                              &(QlPart){(guint32)part.first, (guint32)part.last, (guint32)part.kind,
-                                        (guint32)part.count, part.after, part.sum,
-                                        .first_time = part.first_time, .time = part.time}))
+            !ql_positions_restore(
+                arrived, &(QlPart){(guint32)part.first, (guint32)part.last, (guint32)part.kind,
+                                   (guint32)part.count, part.after, part.sum,
+                                   .first_time = part.first_time, .time = part.time}))
             return false;
-    track->floor = (guint32)saved.floor;
-    track->unchecked = MAX((guint32)saved.unchecked, is_behind ? track->top->last + 1 : 0);
+    arrived->floor = (guint32)saved.floor;
+    arrived->unchecked = MAX((guint32)saved.unchecked, is_behind ? arrived->top->last + 1 : 0);
     return true;
 }
 
@@ -166,10 +167,10 @@ static bool take_volume(Buffer *buffer, QlSender *sender, bool is_behind)
     Volume saved;
     if (!take(buffer, &saved, sizeof saved))
         return false;
-    QlVolume *volume = ql_sender_add_volume(sender, saved.number, &(QlBlock){0});
+    QlReceivedVolume *volume = ql_sender_add_volume(sender, saved.number, &(QlBlock){0});
     volume->facts.next = saved.next;
     volume->facts.end = saved.end;
-    return take_track(buffer, &volume->track, is_behind);
+    return take_positions(buffer, &volume->arrived, is_behind);
 }
 
 static bool is_time(gint64 time)
@@ -184,18 +185,18 @@ static bool take_chain(Buffer *buffer, QlSender *sender, bool is_behind)
         !ql_stream_name_is_valid(saved.name) || saved.metronome > QL_DAY_SECONDS ||
         !is_time(saved.opened) || !is_time(saved.last_time))
         return false;
-    QlFlow *flow = ql_sender_flow(sender, saved.name);
-    flow->is_present |= saved.is_present != 0;
-    flow->is_silent = saved.is_silent != 0;
+    QlReceivedStream *stream = ql_sender_stream(sender, saved.name);
+    stream->is_present |= saved.is_present != 0;
+    stream->is_silent = saved.is_silent != 0;
     struct QlOpening opening = {saved.mode,   saved.rank, saved.metronome, saved.is_extended,
                                 saved.opened, saved.id,   saved.digest};
-    QlFlowChain *chain = ql_flow_add_chain(flow, &opening, &(QlBlock){0});
+    QlReceivedChain *chain = ql_received_add_chain(stream, &opening, &(QlBlock){0});
     chain->facts = (struct QlChainFacts){.highest = (guint32)saved.highest,
                                          .close = (guint32)saved.close,
                                          .ending = (guint32)saved.ending,
                                          .has_original = true,
                                          .last_time = saved.last_time};
-    return take_track(buffer, &chain->track, is_behind);
+    return take_positions(buffer, &chain->arrived, is_behind);
 }
 
 static bool take_rest(Buffer *buffer, const Header *header, QlSender *sender, bool is_behind)
@@ -213,7 +214,7 @@ static bool take_rest(Buffer *buffer, const Header *header, QlSender *sender, bo
     return take(buffer, &stored, sizeof stored) && ql_secret_equal(&actual, &stored, sizeof actual);
 }
 
-QlSender *ql_saved_read(QlCensus *census, int fd, bool is_behind)
+QlSender *ql_saved_read(QlSenders *senders, int fd, bool is_behind)
 {
     struct stat status;
     if (fstat(fd, &status) != 0 || status.st_size > MOST_BYTES)
@@ -225,7 +226,7 @@ QlSender *ql_saved_read(QlCensus *census, int fd, bool is_behind)
         take(&buffer, &header, sizeof header) &&
         memcmp(header.magic, MAGIC, sizeof header.magic) == 0 && header.host[QL_HOST_MAX] == '\0' &&
         ql_host_name_is_valid(header.host)) {
-        sender = ql_sender_new(census, header.host, &header.installation,
+        sender = ql_sender_new(senders, header.host, &header.installation,
                                &(QlOuter){header.outer, header.outer_volume});
         if (!take_rest(&buffer, &header, sender, is_behind))
             ql_sender_remove(g_steal_pointer(&sender));

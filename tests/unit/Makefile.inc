@@ -1,9 +1,9 @@
 unit_tests = \
 	tests/unit/test-batches \
-	tests/unit/test-census \
 	tests/unit/test-collector \
 	tests/unit/test-commit \
 	tests/unit/test-damage \
+	tests/unit/test-labels \
 	tests/unit/test-lines \
 	tests/unit/test-old-ledger \
 	tests/unit/test-sender \
@@ -22,7 +22,7 @@ tests_unit_libhost_la_SOURCES = tests/unit/fleet.c tests/unit/fleet.h tests/unit
 tests_unit_libhost_la_LIBADD = lib/libcore.la
 
 tests_unit_test_batches_LDADD = tests/unit/libhost.la
-tests_unit_test_census_LDADD = lib/libcore.la
+tests_unit_test_labels_LDADD = lib/libcore.la
 tests_unit_test_collector_LDADD = tests/unit/libhost.la
 tests_unit_test_lines_LDADD = lib/libcore.la
 tests_unit_test_old_ledger_LDADD = tests/unit/libhost.la
