@@ -109,6 +109,21 @@ void ql_field_number(QlFields *fields, const char *name, guint64 *value, guint64
     }
 }
 
+void ql_field_unless_zero(QlFields *fields, const char *name, guint64 *value, guint64 max)
+{
+    if (fields->out) {
+        if (*value > 0)
+            ql_field_number(fields, name, value, max);
+        return;
+    }
+    QlFields ahead = *fields;
+    ql_field_number(&ahead, name, value, max);
+    if (ahead.failed || *value == 0)
+        *value = 0;
+    else
+        *fields = ahead;
+}
+
 static void field_signed(QlFields *fields, const char *name, gint64 *value, guint64 max)
 {
     guint64 number = (guint64)*value;

@@ -32,6 +32,8 @@ size_t ql_fields_before_last(QlSpan text, unsigned count);
 /* The prefix and kind. A kind that is not among `names` is parsed as `count`. */
 void ql_field_kind(QlFields *fields, const char *const *names, unsigned count, unsigned *kind);
 void ql_field_number(QlFields *fields, const char *name, guint64 *value, guint64 max);
+/* A number that is left out when it is 0. Parsing takes nothing unless it is from 1 to `max`. */
+void ql_field_unless_zero(QlFields *fields, const char *name, guint64 *value, guint64 max);
 void ql_field_time(QlFields *fields, const char *name, gint64 *value);
 void ql_field_flag(QlFields *fields, const char *name, bool *value);
 /* A number, or QL_NONE. */

@@ -2,8 +2,8 @@
 
 #include "format/entry.h"
 
-static const char *const kinds[QL_RECORD_UNKNOWN] = {"volume", "beat", "open", "close",
-                                                     "lost",   "drop", "end",  "head"};
+static const char *const kinds[QL_RECORD_UNKNOWN] = {"volume", "beat",  "open", "close", "lost",
+                                                     "drop",   "adopt", "end",  "head"};
 
 /* Writes `chosen`, or parses one of two values and returns which. Any other marks an extension. */
 static unsigned choice_field(QlFields *fields, QlRecord *record, const char *name,
@@ -81,6 +81,24 @@ static void open_fields(QlFields *fields, QlRecord *record)
         choice_field(fields, record, "layout", layouts, record->layout, record->words.layout);
     scheme_fields(fields, record);
     proof_field(fields, record);
+    ql_field_unless_zero(fields, "adopts", &record->adopts, QL_NUMBER_MAX);
+}
+
+static void beat_fields(QlFields *fields, QlRecord *record)
+{
+    guint64 daemon = record->daemon;
+    ql_field_number(fields, "metronome", &record->metronome, QL_NUMBER_MAX);
+    ql_field_unless_zero(fields, "daemon", &daemon, 1);
+    record->daemon = daemon == 1;
+}
+
+static void adopt_fields(QlFields *fields, QlRecord *record)
+{
+    ql_field_hex(fields, "chain", &record->chain, sizeof(QlId));
+    ql_field_number(fields, "number", &record->number, QL_NUMBER_MAX);
+    ql_field_number(fields, "length", &record->length, QL_NUMBER_MAX);
+    ql_field_fingerprint(fields, "first", &record->first);
+    ql_field_hex(fields, "digest", &record->adopted, sizeof(QlHash));
 }
 
 static void own_fields(QlFields *fields, QlRecord *record)
@@ -92,7 +110,7 @@ static void own_fields(QlFields *fields, QlRecord *record)
         ql_field_flag(fields, "recovery", &record->recovery);
         break;
     case QL_RECORD_BEAT:
-        ql_field_number(fields, "metronome", &record->metronome, QL_NUMBER_MAX);
+        beat_fields(fields, record);
         break;
     case QL_RECORD_OPEN:
         open_fields(fields, record);
@@ -106,6 +124,9 @@ static void own_fields(QlFields *fields, QlRecord *record)
     case QL_RECORD_DROP:
         log_field(fields, record);
         ql_field_number(fields, "count", &record->count, QL_NUMBER_MAX);
+        break;
+    case QL_RECORD_ADOPT:
+        adopt_fields(fields, record);
         break;
     case QL_RECORD_HEAD:
         ql_field_hex(fields, "nonce", &record->nonce, sizeof(QlId));

@@ -17,6 +17,7 @@ typedef enum {
     QL_RECORD_CLOSE,
     QL_RECORD_LOST,
     QL_RECORD_DROP,
+    QL_RECORD_ADOPT,
     QL_RECORD_END,
     QL_RECORD_HEAD,
     QL_RECORD_UNKNOWN,
@@ -35,8 +36,10 @@ typedef struct {
 
     QlId installation, chain, prev, nonce;
     guint64 metronome, offset, count;
-    bool recovery, doubt;
-    QlHash adopted;
+    guint64 adopts, number, length;
+    guint32 first;
+    bool recovery, doubt, daemon;
+    QlHash adopted; /* also the `digest` of an `adopt` record */
     QlMode mode;
     QlLayout layout;
     QlScheme scheme;
