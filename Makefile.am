@@ -26,7 +26,8 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE autogen.sh pyproject.toml .clang-format .clang-tidy .dockerignore \
-	conf-examples debian docker docs features scripts tests/fixtures tests/install tests/reference
+	conf-examples debian docker docs features scripts tests/fixtures tests/install tests/mutation \
+	tests/reference
 
 include include/Makefile.inc
 include lib/crypto/Makefile.inc
@@ -41,6 +42,15 @@ include tests/unit/Makefile.inc
 include bench/Makefile.inc
 include system/Makefile.inc
 
+# Being among the built sources, this runs before anything is compiled.
+checked_tree = $(top_srcdir)
+BUILT_SOURCES += includes-are-allowed
+includes-are-allowed:
+	@$(top_srcdir)/scripts/check-includes $(checked_tree)
+
+TESTS += tests/check-includes.sh
+EXTRA_DIST += tests/check-includes.sh
+
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
 
@@ -51,4 +61,4 @@ print-lint-flags:
 print-rsyslog-lint-flags:
 	@echo $(subst -I/,-isystem /,$(DEFS) $(rsyslog_cppflags)) $(AM_CFLAGS)
 
-.PHONY: print-lint-flags print-rsyslog-lint-flags
+.PHONY: includes-are-allowed print-lint-flags print-rsyslog-lint-flags
