@@ -1,5 +1,6 @@
 # Named one by one, or `make dist` would take the directory for the target below.
 EXTRA_DIST += \
+	bench/README.md \
 	bench/__main__.py \
 	bench/daemon.py \
 	bench/destination.py \
@@ -12,11 +13,11 @@ EXTRA_DIST += \
 	bench/programs.py \
 	bench/rounds.py \
 	bench/rsyslog_sender.py \
-	bench/scores.py \
 	bench/sender.py \
 	bench/signatures.py \
 	bench/slog.py \
 	bench/suites.py \
+	bench/targets.py \
 	bench/verifier.py
 
 noinst_PROGRAMS += bench/simulate-fleet bench/simulate-history bench/time-entries

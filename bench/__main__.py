@@ -15,11 +15,11 @@ import growth
 import load
 import programs
 import rsyslog_sender
-import scores
 import sender
 import signatures
 import slog
 import suites
+import targets
 import verifier
 from host import VARIANTS, output_of
 
@@ -116,7 +116,7 @@ def run_targets(arguments: argparse.Namespace, scratch: Path, real: load.RealLin
         entries.run(real, 3 * rounds)
     met = "verify" not in parts or verifier.run(scratch, variants, real, arguments.log_mb, rounds)
     for program in chosen_programs(arguments):
-        destination.run(destination.Contest(scratch, *flood, program), variants, rounds)
+        destination.run(destination.Comparison(scratch, *flood, program), variants, rounds)
     if "slog" in parts:
         slog.run(scratch, programs.SyslogNg(arguments.fetch_limit), *flood, rounds)
     if "erasure" in parts:
@@ -141,7 +141,7 @@ def run_features(arguments: argparse.Namespace, scratch: Path) -> bool:
     parts, size, rounds = arguments.parts, arguments.line_bytes, arguments.rounds
     met = True
     for each in chosen_senders(arguments):
-        met &= sender.run(sender.Contest(scratch, arguments.messages, size, each), modes, rounds)
+        met &= sender.run(sender.Comparison(scratch, arguments.messages, size, each), modes, rounds)
     if "fleet" in parts:
         met &= fleet.run(scratch, modes, arguments.log_mb, size, rounds)
     if "suites" in parts:
@@ -161,8 +161,8 @@ def main() -> int:
         met = run_targets(arguments, scratch, real)
         run_growth(arguments, scratch, real)
         met &= run_features(arguments, scratch)
-    met &= scores.print_table()
-    scores.draw_chart(arguments.chart)
+    met &= targets.print_table()
+    targets.draw_chart(arguments.chart)
     return 0 if met else 1
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import daemon
 import load
-import scores
+import targets
 from host import Host, Variant, digest_of_output, output_of, require, require_intact
 from programs import Program
 from rounds import Ratio, Usage, interleave, print_heading, print_row, typical
@@ -17,7 +17,7 @@ from rounds import Ratio, Usage, interleave, print_heading, print_row, typical
 TAIL_BYTES = 32768
 
 
-class Contest:
+class Comparison:
     def __init__(self, scratch: Path, count: int, size: int, program: Program) -> None:
         self.program = program
         self._scratch = scratch
@@ -59,15 +59,15 @@ class Contest:
             return load.label(self.count - 1) in file.read(TAIL_BYTES)
 
 
-def run(contest: Contest, variants: Sequence[Variant], rounds: int) -> None:
-    count, program = contest.count, contest.program
+def run(comparison: Comparison, variants: Sequence[Variant], rounds: int) -> None:
+    count, program = comparison.count, comparison.program
     stock = program.stock_name
     fitting = [variant for variant in variants if variant.layout in program.layouts]
-    sealed = {f"{program.sealed_name}, {v}": partial(contest.run_sealed, v) for v in fitting}
+    sealed = {f"{program.sealed_name}, {v}": partial(comparison.run_sealed, v) for v in fitting}
     columns = "CPU µs a message", f"Times {stock} (range)", "Messages a second", "Peak MB"
-    print_heading(f"{contest.title}, {rounds} rounds:", "Destination", *columns)
+    print_heading(f"{comparison.title}, {rounds} rounds:", "Destination", *columns)
 
-    usages = interleave({stock: contest.run_stock, **sealed}, rounds)
+    usages = interleave({stock: comparison.run_stock, **sealed}, rounds)
     for name, each in usages.items():
         cpu, wall, peak_mb = typical(each)
         ratio = "1" if name == stock else Ratio(each, usages[stock])
@@ -76,4 +76,4 @@ def run(contest: Contest, variants: Sequence[Variant], rounds: int) -> None:
 
     default = Ratio(usages[next(iter(sealed))], usages[stock])
     setting = f" with `{program.remark}`" if program.remark else ""
-    scores.cheaper(f"{program.sealed_name}{setting}, CPU", stock, default.median, program.most_cpu)
+    targets.cheaper(f"{program.sealed_name}{setting}, CPU", stock, default.median, program.most_cpu)

@@ -5,7 +5,7 @@ import subprocess
 from statistics import median
 
 import load
-import scores
+import targets
 from host import BUILT, require
 from rounds import print_heading, print_row
 
@@ -56,6 +56,6 @@ def run(real: load.RealLines, rounds: int) -> None:
         compare(texts, rounds, "aesni")
     for name, rows in ("worst size", ratios[:-1]), (real.name, ratios[-1:]):
         sign, verify, floors = zip(*rows, strict=True)
-        scores.faster(f"Verify an entry, {name}", "KennyLoggings", min(verify), VERIFY_SPEED)
-        scores.faster(f"Sign an entry, {name}", "KennyLoggings", min(sign), SIGN_SPEED)
-        scores.cheaper(f"Verify an entry, {name}", "the floor", max(floors), MOST_FLOORS)
+        targets.faster(f"Verify an entry, {name}", "KennyLoggings", min(verify), VERIFY_SPEED)
+        targets.faster(f"Sign an entry, {name}", "KennyLoggings", min(sign), SIGN_SPEED)
+        targets.cheaper(f"Verify an entry, {name}", "the floor", max(floors), MOST_FLOORS)

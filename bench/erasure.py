@@ -4,8 +4,8 @@ from array import array
 from pathlib import Path
 from statistics import median
 
-import scores
-from destination import Contest
+import targets
+from destination import Comparison
 from host import BUILT, VARIANTS, Word, require
 from programs import SyslogNg
 from rounds import print_heading, print_row
@@ -23,19 +23,19 @@ class Timed(SyslogNg):
         return ["env", *probe, *super().command(directory, port, output)]
 
 
-def run_round(contest: Contest, path: Path) -> list[float]:
-    contest.run_sealed(VARIANTS[0])
+def run_round(comparison: Comparison, path: Path) -> list[float]:
+    comparison.run_sealed(VARIANTS[0])
     times = sorted(array("I", path.read_bytes()))
     path.unlink()
-    require(len(times) == contest.count, f"{len(times)} messages were timed")
+    require(len(times) == comparison.count, f"{len(times)} messages were timed")
     return [times[round(share * (len(times) - 1))] / 1000 for share in SHARES.values()]
 
 
 def run(scratch: Path, fetch_limit: int | None, count: int, size: int, rounds: int) -> None:
     path = scratch / "times"
-    contest = Contest(scratch, count, size, Timed(fetch_limit, path))
-    print_heading(f"{contest.title}, {rounds} rounds, µs to the key's erasure:", *SHARES)
-    each = [run_round(contest, path) for _ in range(rounds)]
+    comparison = Comparison(scratch, count, size, Timed(fetch_limit, path))
+    print_heading(f"{comparison.title}, {rounds} rounds, µs to the key's erasure:", *SHARES)
+    each = [run_round(comparison, path) for _ in range(rounds)]
     typical = [f"{median(column):.2f}" for column in zip(*each, strict=True)]
     print_row(*typical)
-    scores.note("From `queue()` to the key's erasure", f"p50 {typical[0]} µs, p99 {typical[1]} µs")
+    targets.note("From `queue()` to the key's erasure", f"p50 {typical[0]} µs, p99 {typical[1]} µs")

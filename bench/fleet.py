@@ -18,7 +18,7 @@ SIMULATOR = BUILT / "simulate-fleet"
 OVERHEAD = 128
 
 
-class Contest:
+class Comparison:
     def __init__(self, directory: Path, mode: str, megabytes: int, size: int) -> None:
         self._key, self._file = directory / "fleet.key", directory / "tagged.log"
         each = max(1, megabytes * 10**6 // size // HOSTS)
@@ -46,8 +46,10 @@ class Contest:
 
 def compare(scratch: Path, mode: str, megabytes: int, size: int, rounds: int) -> bool:
     with tempfile.TemporaryDirectory(dir=scratch) as name:
-        contest = Contest(Path(name), mode, megabytes, size)
-        usages = interleave({"sha256": contest.run_sha256, "verify": contest.run_verify}, rounds)
+        comparison = Comparison(Path(name), mode, megabytes, size)
+        usages = interleave(
+            {"sha256": comparison.run_sha256, "verify": comparison.run_verify}, rounds
+        )
 
     cost = Ratio(usages["verify"], usages["sha256"])
     stock, ours = typical(usages["sha256"]), typical(usages["verify"])

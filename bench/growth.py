@@ -51,7 +51,7 @@ def connections(scratch: Path, messages: int, size: int, rounds: int) -> None:
         print_row(number, *costs, Ratio(usages["ours"], usages["stock"]))
 
 
-class History(Host):
+class AgedHost(Host):
     """In memory, since making it takes a sync for each file and beat."""
 
     def __init__(self, parent: str, logs: int, files: int, minutes: int) -> None:
@@ -72,7 +72,7 @@ def files(most: int, rounds: int) -> None:
     print_heading(f"`verify` on files of one line, {rounds} rounds:", "Files", *columns)
     for count in (10**power for power in range(len(str(most)))):
         with tempfile.TemporaryDirectory(dir="/dev/shm") as name:
-            hosts = {"rotations": History(name, 1, count, 1), "logs": History(name, count, 1, 1)}
+            hosts = {"rotations": AgedHost(name, 1, count, 1), "logs": AgedHost(name, count, 1, 1)}
             runs = {kind: partial(host.audit, count) for kind, host in hosts.items()}
             usages = map(typical, interleave(runs, rounds).values())
         cells = (f"{cell:.0f}" for each in usages for cell in (each.cpu * 1e3, each.peak_mb))
@@ -84,22 +84,22 @@ def sizes(scratch: Path, real: load.RealLines, megabytes: list[int], rounds: int
     print_heading(f"`verify` on one cached log of {real.name}, {rounds} rounds:", "MB", *columns)
     for size in megabytes:
         with tempfile.TemporaryDirectory(dir=scratch) as name:
-            contest = verifier.Contest(Path(name), VARIANTS[0], real, size)
-            runs = {str(count): partial(contest.run_verify, count) for count in (1, 2)}
+            comparison = verifier.Comparison(Path(name), VARIANTS[0], real, size)
+            runs = {str(count): partial(comparison.run_verify, count) for count in (1, 2)}
             one, two = map(typical, interleave(runs, rounds).values())
-        times = (f"{each * 1e9 / contest.size:.3f}" for each in (one.cpu, two.wall))
+        times = (f"{each * 1e9 / comparison.size:.3f}" for each in (one.cpu, two.wall))
         print_row(f"{size:,}", *times, f"{two.peak_mb:.0f}")
 
 
-def with_last_day(parent: str, real: load.RealLines, days: int) -> tuple[History, int]:
+def with_last_day(parent: str, real: load.RealLines, days: int) -> tuple[AgedHost, int]:
     """The host has beaten every minute, and has rotated another log daily."""
-    host = History(parent, 1, days, MINUTES_A_DAY)
+    host = AgedHost(parent, 1, days, MINUTES_A_DAY)
     block, repeats = real.block(DAY_MB)
     host.seal(VARIANTS[0], [block] * repeats)
     return host, block.count(b"\n") * repeats
 
 
-def audit_of_export(host: History, entries: int, name: str) -> Callable[[], Usage]:
+def audit_of_export(host: AgedHost, entries: int, name: str) -> Callable[[], Usage]:
     auditor = copy.copy(host)
     auditor.evidence = host.state.with_name(name)
     output_of("quicklog", "export", "--state", host.state, "--out", auditor.evidence)

@@ -1,4 +1,4 @@
-"""Interleaved rounds, so that a change in the machine's speed meets every contestant alike."""
+"""Interleaved rounds, so that a change in the machine's speed meets every candidate alike."""
 
 from collections.abc import Callable, Mapping, Sequence
 from statistics import median
@@ -12,7 +12,7 @@ class Usage(NamedTuple):
 
 
 def interleave(runs: Mapping[str, Callable[[], Usage]], rounds: int) -> dict[str, list[Usage]]:
-    """Each round starts with another contestant."""
+    """Each round starts with another candidate."""
     names = list(runs)
     usages: dict[str, list[Usage]] = {name: [] for name in names}
     for number in range(rounds):
@@ -23,7 +23,7 @@ def interleave(runs: Mapping[str, Callable[[], Usage]], rounds: int) -> dict[str
 
 
 class Ratio:
-    """The quotients of two contestants' CPU times, or wall times, round by round."""
+    """The quotients of two candidates' CPU times, or wall times, round by round."""
 
     def __init__(self, above: Sequence[Usage], below: Sequence[Usage], wall: bool = False) -> None:
         pairs = zip(above, below, strict=True)

@@ -70,7 +70,7 @@ class Collector(threading.Thread):
         return FRAME_LENGTH.sub(b"", self._received)
 
 
-class Contest:
+class Comparison:
     def __init__(self, scratch: Path, count: int, size: int, sender: Sender) -> None:
         self.sender = sender
         self.count = count
@@ -102,17 +102,19 @@ class Contest:
         return daemon.run(self.sender.program, directory, output, [self._payload], is_done)
 
 
-def run(contest: Contest, modes: Sequence[str], rounds: int) -> bool:
-    plain = contest.sender.plain_name
-    tagged = {f"{contest.sender.tagged_name}, {m}": partial(contest.run_tagged, m) for m in modes}
+def run(comparison: Comparison, modes: Sequence[str], rounds: int) -> bool:
+    plain = comparison.sender.plain_name
+    tagged = {
+        f"{comparison.sender.tagged_name}, {m}": partial(comparison.run_tagged, m) for m in modes
+    }
     columns = "CPU µs a message", f"Times {plain} (range)", "Peak MB"
-    print_heading(f"{contest.title}, {rounds} rounds:", "Sender", *columns)
+    print_heading(f"{comparison.title}, {rounds} rounds:", "Sender", *columns)
 
-    usages = interleave({plain: contest.run_plain, **tagged}, rounds)
+    usages = interleave({plain: comparison.run_plain, **tagged}, rounds)
     for name, each in usages.items():
         cpu, _, peak_mb = typical(each)
         ratio = "1" if name == plain else Ratio(each, usages[plain])
-        print_row(name, f"{cpu / contest.count * 1e6:.2f}", ratio, f"{peak_mb:.0f}")
+        print_row(name, f"{cpu / comparison.count * 1e6:.2f}", ratio, f"{peak_mb:.0f}")
 
     default = Ratio(usages[next(iter(tagged))], usages[plain])
     return judge(f"at most {MOST_CPU} times the CPU", default.median <= MOST_CPU)

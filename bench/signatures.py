@@ -48,11 +48,11 @@ def compare_sealing(scratch: Path, count: int, size: int, rounds: int) -> None:
         counts[f"--signature={scheme} --sign-delay=0"] = max(1, count // SINGLY)
     for other in "--layout=inline", "--encrypt=aes-gcm":
         counts[f"--signature={SCHEMES[0]} {other}"] = count
-    contests = {options: Sealing(scratch, options, n, size) for options, n in counts.items()}
-    usages = interleave({options: each.run for options, each in contests.items()}, rounds)
+    comparisons = {options: Sealing(scratch, options, n, size) for options, n in counts.items()}
+    usages = interleave({options: each.run for options, each in comparisons.items()}, rounds)
     columns = "`seal`, CPU µs an entry", "`verify`, CPU µs an entry", "Bytes added to an entry"
     print_heading(f"{count:,} lines of {size} bytes, {rounds} rounds:", "Settings", *columns)
-    for options, each in contests.items():
+    for options, each in comparisons.items():
         costs = (typical(runs).cpu / each.count * 1e6 for runs in (usages[options], each.verifying))
         added = each.added_bytes / each.count
         print_row(f"`{options}`", *(f"{cost:.2f}" for cost in costs), f"{added:.1f}")
@@ -62,14 +62,16 @@ def throughput(ours: Sequence[Usage], stock: Sequence[Usage]) -> list[float]:
     return [theirs.wall / mine.wall for mine, theirs in zip(ours, stock, strict=True)]
 
 
-def compare_flood(contest: destination.Contest, rounds: int) -> bool:
-    stock, count = contest.program.stock_name, contest.count
-    runs: dict[str, Callable[[], Usage]] = {stock: contest.run_stock}
+def compare_flood(comparison: destination.Comparison, rounds: int) -> bool:
+    stock, count = comparison.program.stock_name, comparison.count
+    runs: dict[str, Callable[[], Usage]] = {stock: comparison.run_stock}
     for scheme in SCHEMES:
         variant = VARIANTS[0]._replace(signature=scheme)
-        runs[f"{contest.program.sealed_name}, {scheme}"] = partial(contest.run_sealed, variant)
+        runs[f"{comparison.program.sealed_name}, {scheme}"] = partial(
+            comparison.run_sealed, variant
+        )
     columns = "CPU µs a message", "Messages a second", f"Times the rate of {stock} (range)"
-    print_heading(f"{contest.title}, {rounds} rounds:", "Destination", *columns)
+    print_heading(f"{comparison.title}, {rounds} rounds:", "Destination", *columns)
     usages = interleave(runs, rounds)
     shares = {name: throughput(each, usages[stock]) for name, each in usages.items()}
     for name, share in shares.items():
@@ -82,4 +84,4 @@ def compare_flood(contest: destination.Contest, rounds: int) -> bool:
 
 def run(scratch: Path, program: Program, count: int, size: int, rounds: int) -> bool:
     compare_sealing(scratch, count, size, rounds)
-    return compare_flood(destination.Contest(scratch, count, size, program), rounds)
+    return compare_flood(destination.Comparison(scratch, count, size, program), rounds)

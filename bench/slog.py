@@ -9,8 +9,8 @@ from pathlib import Path
 
 import daemon
 import load
-import scores
-from destination import Contest
+import targets
+from destination import Comparison
 from host import VARIANTS, output_of, require
 from programs import Program
 from rounds import Ratio, Usage, interleave, print_heading, print_row, typical
@@ -47,22 +47,22 @@ def run_slog(scratch: Path, program: Program, count: int, size: int) -> Usage:
 
 def run(scratch: Path, program: Program, count: int, size: int, rounds: int) -> None:
     if not shutil.which("slogkey"):
-        scores.note("`quicklog()` against `$(slog)`", "Not measured: slogkey is not on the PATH")
+        targets.note("`quicklog()` against `$(slog)`", "Not measured: slogkey is not on the PATH")
         return
-    contest, fewer = Contest(scratch, count, size, program), count // SHARE + 1
+    comparison, fewer = Comparison(scratch, count, size, program), count // SHARE + 1
 
     def run_ours() -> Usage:
-        usage = contest.run_sealed(VARIANTS[0])
+        usage = comparison.run_sealed(VARIANTS[0])
         return usage._replace(cpu=usage.cpu / count)
 
     runs: dict[str, Callable[[], Usage]] = {
         "`$(slog)`": partial(run_slog, scratch, program, fewer, size),
         "`quicklog()`": run_ours,
     }
-    title = f"{contest.title}, and {fewer:,} for `$(slog)`, {rounds} rounds:"
+    title = f"{comparison.title}, and {fewer:,} for `$(slog)`, {rounds} rounds:"
     print_heading(title, "Destination", "CPU µs a message", "Times `quicklog()` (range)")
     usages = interleave(runs, rounds)
     theirs, ours = usages.values()
     for name, each in usages.items():
         print_row(name, f"{typical(each).cpu * 1e6:.2f}", 1 if each is ours else Ratio(each, ours))
-    scores.faster("`quicklog()`, CPU", "`$(slog)`", Ratio(theirs, ours).median, LEAST_SPEED)
+    targets.faster("`quicklog()`, CPU", "`$(slog)`", Ratio(theirs, ours).median, LEAST_SPEED)

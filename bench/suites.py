@@ -26,7 +26,7 @@ SCHEMES = [
 ]
 
 
-class Contest:
+class Comparison:
     def __init__(self, directory: Path, count: int, size: int) -> None:
         self._directory = directory
         self._count = count
@@ -60,8 +60,8 @@ def cost(usages: Sequence[Usage], default: Sequence[Usage], count: int) -> tuple
 
 
 def run(scratch: Path, count: int, size: int, rounds: int) -> None:
-    contest = Contest(scratch, count, size)
-    sealing = interleave({scheme: partial(contest.run, scheme) for scheme in SCHEMES}, rounds)
+    comparison = Comparison(scratch, count, size)
+    sealing = interleave({scheme: partial(comparison.run, scheme) for scheme in SCHEMES}, rounds)
     title = f"{count:,} lines of {size} bytes, with tags, detached, {rounds} rounds:"
     columns = "`seal`, CPU ns an entry", "Times XMAC", "`verify`, CPU ns an entry", "Times XMAC"
     print_heading(title, "Settings", *columns, "Bytes added to an entry")
@@ -69,6 +69,6 @@ def run(scratch: Path, count: int, size: int, rounds: int) -> None:
         print_row(
             f"`{scheme}`",
             *cost(sealing[scheme], sealing[SCHEMES[0]], count),
-            *cost(contest.verifying[scheme], contest.verifying[SCHEMES[0]], count),
-            f"{contest.stored[scheme] / count - size:.1f}",
+            *cost(comparison.verifying[scheme], comparison.verifying[SCHEMES[0]], count),
+            f"{comparison.stored[scheme] / count - size:.1f}",
         )

@@ -41,7 +41,7 @@ static guint64 kenny_tag(QlBlock *key, QlSpan line)
     return short_tag(tag);
 }
 
-/* Each contestant goes through the log once, and says whether its results are right. */
+/* Each candidate goes through the log once, and says whether its results are right. */
 
 static bool kenny_sign(void)
 {
@@ -134,14 +134,14 @@ static void run_round(const char *backend, size_t round)
         const char *name;
         bool (*pass)(void);
         size_t entries;
-    } contestants[] = {{"kenny_sign", kenny_sign, SLOW_ENTRIES},
-                       {"sign", sign, FAST_ENTRIES},
-                       {"kenny_verify", kenny_verify, SLOW_ENTRIES},
-                       {"verify", verify, FAST_ENTRIES}};
-    for (size_t i = 0; i < G_N_ELEMENTS(contestants); i++) {
-        size_t turn = (round + i) % G_N_ELEMENTS(contestants);
-        printf("%s=%f ", contestants[turn].name,
-               time_entries(contestants[turn].pass, contestants[turn].entries));
+    } candidates[] = {{"kenny_sign", kenny_sign, SLOW_ENTRIES},
+                      {"sign", sign, FAST_ENTRIES},
+                      {"kenny_verify", kenny_verify, SLOW_ENTRIES},
+                      {"verify", verify, FAST_ENTRIES}};
+    for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
+        size_t turn = (round + i) % G_N_ELEMENTS(candidates);
+        printf("%s=%f ", candidates[turn].name,
+               time_entries(candidates[turn].pass, candidates[turn].entries));
     }
     printf("floor=%f\n", time_floor(backend));
 }

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 import load
-import scores
+import targets
 from host import Host, Variant, Word, digest_of_output, output_of, require, require_intact
 from rounds import Ratio, Usage, interleave, judge, print_heading, print_row, typical
 
@@ -31,7 +31,7 @@ def measure(*command: Word) -> tuple[Usage, str]:
         return Usage(childrens_cpu() - cpu, wall, int(kilobytes.read()) * 1024 / 1e6), output
 
 
-class Contest:
+class Comparison:
     def __init__(
         self, directory: Path, variant: Variant, real: load.RealLines, megabytes: int
     ) -> None:
@@ -64,12 +64,12 @@ class Contest:
         return usage
 
 
-def compare(contest: Contest, variant: Variant, rounds: int) -> tuple[Ratio, Ratio, float]:
+def compare(comparison: Comparison, variant: Variant, rounds: int) -> tuple[Ratio, Ratio, float]:
     runs: dict[str, Callable[[], Usage]] = {
-        "sha256": contest.run_sha256,
-        "one": partial(contest.run_verify, 1),
+        "sha256": comparison.run_sha256,
+        "one": partial(comparison.run_verify, 1),
     }
-    runs |= {"wc": contest.run_wc, "two": partial(contest.run_verify, 2)}
+    runs |= {"wc": comparison.run_wc, "two": partial(comparison.run_verify, 2)}
     usages = interleave(runs, rounds)
     alone = Ratio(usages["sha256"], usages["one"])
     shared = Ratio(usages["wc"], usages["two"], wall=True)
@@ -96,10 +96,12 @@ def run(
     results = []
     for variant in variants:
         with tempfile.TemporaryDirectory(dir=scratch) as name:
-            results.append(compare(Contest(Path(name), variant, real, megabytes), variant, rounds))
+            results.append(
+                compare(Comparison(Path(name), variant, real, megabytes), variant, rounds)
+            )
     alone, shared, peak_mb = results[0]
-    scores.faster(
+    targets.faster(
         "`verify` on one thread, CPU", "`openssl dgst -sha256`", alone.median, LEAST_SPEED
     )
-    scores.faster("`verify` on two threads, wall time", "`wc -l`", shared.median, 1)
+    targets.faster("`verify` on two threads, wall time", "`wc -l`", shared.median, 1)
     return judge(f"at most {MOST_MB} MB", peak_mb <= MOST_MB)

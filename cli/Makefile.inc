@@ -36,13 +36,13 @@ cli_quicklog_SOURCES = \
 	cli/print.c \
 	cli/print.h \
 	cli/prune.c \
-	cli/pump.c \
-	cli/pump.h \
 	cli/report-json.c \
 	cli/report-text.c \
 	cli/report.h \
 	cli/scratch.c \
 	cli/scratch.h \
+	cli/seal-input.c \
+	cli/seal-input.h \
 	cli/seal.c \
 	cli/status.c \
 	cli/terminal.c \

@@ -7,7 +7,7 @@
 typedef struct {
     const GPtrArray *items;
     void (*describe)(json_object *object, gconstpointer item);
-} Each;
+} LazyArray;
 
 /* json-c reports a lack of memory where GLib aborts, and a report must never lose a finding. */
 static void need_memory(bool available)
@@ -73,11 +73,11 @@ static void add_bytes(printbuf *out, const char *bytes, size_t length)
 
 static int write_each(json_object *array, printbuf *out, int level G_GNUC_UNUSED, int flags)
 {
-    const Each *each = json_object_get_userdata(array);
+    const LazyArray *lazy = json_object_get_userdata(array);
     add_bytes(out, "[", 1);
-    for (guint i = 0; i < each->items->len; i++) {
+    for (guint i = 0; i < lazy->items->len; i++) {
         json_object *object = made(json_object_new_object());
-        each->describe(object, each->items->pdata[i]);
+        lazy->describe(object, lazy->items->pdata[i]);
         size_t length;
         const char *text = json_object_to_json_string_length(object, flags, &length);
         add_bytes(out, ",", i > 0);
@@ -88,16 +88,17 @@ static int write_each(json_object *array, printbuf *out, int level G_GNUC_UNUSED
     return 0;
 }
 
-static void free_each(json_object *array G_GNUC_UNUSED, void *each)
+static void free_lazy_array(json_object *array G_GNUC_UNUSED, void *lazy)
 {
-    g_free(each);
+    g_free(lazy);
 }
 
 void put_each(json_object *object, const char *name, const GPtrArray *items,
               void (*describe)(json_object *object, gconstpointer item))
 {
     json_object_set_serializer(put_array(object, name), write_each,
-                               g_memdup2(&(Each){items, describe}, sizeof(Each)), free_each);
+                               g_memdup2(&(LazyArray){items, describe}, sizeof(LazyArray)),
+                               free_lazy_array);
 }
 
 json_object *append_object(json_object *array)

@@ -1,6 +1,6 @@
 #include "command.h"
 #include "fail.h"
-#include "pump.h"
+#include "seal-input.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -77,8 +77,8 @@ static int run(const Args *args, GError **error)
 {
     g_autoptr(QlSettings) settings = ql_settings_new();
     bool done = check_log(args_operands(args), error) && configure(settings, args, error) &&
-                pump_run(args_value(args, "state", QL_DEFAULT_STATE_DIR), settings,
-                         args_operands(args)[0], error);
+                seal_input(args_value(args, "state", QL_DEFAULT_STATE_DIR), settings,
+                           args_operands(args)[0], error);
     return done ? EXIT_SUCCESS : EXIT_ERROR;
 }
 

@@ -9,7 +9,7 @@ from rounds import print_heading, print_row
 ROW, LABELS, UNIT, WIDEST = 24, 470, 150, 2.0
 
 
-class Score(NamedTuple):
+class Result(NamedTuple):
     measure: str
     against: str
     value: float
@@ -25,16 +25,16 @@ class Score(NamedTuple):
         return f"{number:.3g} times " + ("as fast" if self.is_speed else "the cost")
 
 
-_scores: list[Score] = []
+_results: list[Result] = []
 _unjudged: list[tuple[str, str]] = []
 
 
 def faster(measure: str, against: str, value: float, least: float) -> None:
-    _scores.append(Score(measure, against, value, least, is_speed=True))
+    _results.append(Result(measure, against, value, least, is_speed=True))
 
 
 def cheaper(measure: str, against: str, value: float, most: float) -> None:
-    _scores.append(Score(measure, against, value, most, is_speed=False))
+    _results.append(Result(measure, against, value, most, is_speed=False))
 
 
 def note(measure: str, result: str) -> None:
@@ -43,39 +43,39 @@ def note(measure: str, result: str) -> None:
 
 def print_table() -> bool:
     """Returns whether every target is met."""
-    if _scores or _unjudged:
+    if _results or _unjudged:
         print_heading("The targets:", "Measure", "Against", "Target", "Measured", "")
-    for each in _scores:
+    for each in _results:
         verdict = "Met" if each.margin >= 1 else "**Missed**"
         print_row(each.measure, each.against, f"{each.target:g}", each.word(each.value), verdict)
     for measure, result in _unjudged:
         print_row(measure, "", "", result, "")
-    return all(each.margin >= 1 for each in _scores)
+    return all(each.margin >= 1 for each in _results)
 
 
-def bar(score: Score, top: int) -> str:
-    label = escape(f"{score.measure}, against {score.against}".replace("`", ""))
-    width = round(min(score.margin, WIDEST) * UNIT)
-    colour, remark = ("#2a7ab0", "") if score.margin >= 1 else ("#d9822b", ", missed")
+def bar(result: Result, top: int) -> str:
+    label = escape(f"{result.measure}, against {result.against}".replace("`", ""))
+    width = round(min(result.margin, WIDEST) * UNIT)
+    colour, remark = ("#2a7ab0", "") if result.margin >= 1 else ("#d9822b", ", missed")
     return (
         f'<text x="{LABELS - 8}" y="{top + 13}" text-anchor="end">{label}</text>'
         f'<rect x="{LABELS}" y="{top}" width="{width}" height="17" fill="{colour}"/>'
         f'<text x="{LABELS + max(width, UNIT) + 6}" y="{top + 13}">'
-        f"{score.word(score.value)}{remark}</text>"
+        f"{result.word(result.value)}{remark}</text>"
     )
 
 
 def draw_chart(path: Path) -> None:
     """Each bar is a result as a share of its own target, so that longer is always better."""
-    if not _scores:
+    if not _results:
         return
-    width, height, line = LABELS + WIDEST * UNIT + 130, ROW * (len(_scores) + 1) + 8, LABELS + UNIT
+    width, height, line = LABELS + WIDEST * UNIT + 130, ROW * (len(_results) + 1) + 8, LABELS + UNIT
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:g} {height}"'
         ' font-family="sans-serif" font-size="12">',
         '<rect width="100%" height="100%" fill="white"/>',
         f'<text x="{line}" y="14" text-anchor="middle">Target (longer is better)</text>',
-        *(bar(each, ROW * number) for number, each in enumerate(_scores, 1)),
+        *(bar(each, ROW * number) for number, each in enumerate(_results, 1)),
         f'<path d="M{line} 19V{height - 6}" stroke="black"/>',
         "</svg>\n",
     ]
