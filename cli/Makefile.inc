@@ -38,6 +38,7 @@ cli_quicklog_SOURCES = \
 	cli/prune.c \
 	cli/report-json.c \
 	cli/report-text.c \
+	cli/report.c \
 	cli/report.h \
 	cli/scratch.c \
 	cli/scratch.h \

@@ -18,6 +18,8 @@ static void show_notes(const QlReport *report)
         const char *place = note->file ? note->file : note->log;
         if (tells_of_a_gap(note) && place)
             print_problem("note: left out of %s: %s", place, note->message);
+        else if (g_str_equal(note->kind, "unusual-name"))
+            print_problem("note: %s: %s", place, note->message);
         else if (tells_of_a_gap(note) || g_str_equal(note->kind, "edge"))
             print_problem("note: %s", note->message);
     }

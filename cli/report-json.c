@@ -26,6 +26,16 @@ static void describe_finding(json_object *object, gconstpointer item)
     report_describe_finding(object, item);
 }
 
+static void describe_file(json_object *object, gconstpointer item)
+{
+    const QlFileResult *file = item;
+    put_text(object, "path", file->path);
+    put_time(object, "from", file->from);
+    put_time(object, "to", file->to);
+    put_count(object, "entries", file->entries);
+    put_flag(object, "unusual", file->is_unusual);
+}
+
 static void describe_log(json_object *object, gconstpointer item)
 {
     const QlLogResult *log = item;
@@ -35,6 +45,9 @@ static void describe_log(json_object *object, gconstpointer item)
     put_count(object, "chains", log->chains);
     put_count(object, "files", log->files);
     put_time(object, "since", log->since);
+    put_time(object, "began", report_began(log));
+    if (log->file_results)
+        put_each(object, "verified_files", log->file_results, describe_file);
     if (!log->host)
         return;
     put_text(object, "host", log->host);

@@ -6,6 +6,9 @@
 
 #define INDENT "    "
 #define VERDICT_COLUMN 12
+#define TIME_COLUMN 20
+/* A longer list of files pushes the verdict off a terminal, so that is then said again. */
+#define SCREEN_LINES 24
 
 static void print_verdict(FILE *stream, const QlReport *report)
 {
@@ -30,10 +33,12 @@ static void print_log(FILE *stream, const QlLogResult *log)
     g_autoptr(GString) facts = g_string_new(phrase_count(log->entries, "entry", "entries").text);
     if (!log->host)
         g_string_append_printf(facts, " in %s", phrase_count(log->files, "file", "files").text);
-    if (log->since != QL_NO_TIME)
+    if (report_since(log) != QL_NO_TIME)
         g_string_append_printf(facts, ", since %s", phrase_time(log->since).text);
     if (log->host && log->proven != QL_NO_TIME)
         g_string_append_printf(facts, ", up to %s", phrase_time(log->proven).text);
+    if (report_began(log) != QL_NO_TIME)
+        g_string_append_printf(facts, "; sealing began %s", phrase_time(log->began).text);
     const char *verdict = ql_verdict_name(log->verdict);
     print_judged(stream, "  ", log->verdict, verdict, "%*s%s (%s)",
                  VERDICT_COLUMN - (int)strlen(verdict), "", log->name, facts->str);
@@ -55,25 +60,6 @@ static char *place_of(const QlFinding *finding)
     return g_string_free(place, FALSE);
 }
 
-char *report_when(const QlFinding *finding, Phrase (*spell)(gint64 time))
-{
-    if (finding->after == QL_NO_TIME)
-        return finding->before == QL_NO_TIME
-                   ? NULL
-                   : g_strconcat("before ", spell(finding->before).text, NULL);
-    if (finding->before == QL_NO_TIME)
-        return g_strconcat("after ", spell(finding->after).text, NULL);
-    if (finding->after == finding->before)
-        return g_strconcat("at ", spell(finding->after).text, NULL);
-    return g_strdup_printf("between %s and %s", spell(finding->after).text,
-                           spell(finding->before).text);
-}
-
-const char *report_id_to_accept(const QlFinding *finding)
-{
-    return finding->verdict == QL_INCOMPLETE ? finding->id : NULL;
-}
-
 static void print_finding(FILE *stream, const QlReport *report, const QlFinding *finding)
 {
     g_autofree char *place = place_of(finding);
@@ -88,16 +74,38 @@ static void print_finding(FILE *stream, const QlReport *report, const QlFinding 
         print_line(stream, INDENT "about: %s", finding->log);
     if (when)
         print_line(stream, INDENT "when: %s", when);
+}
+
+static void print_next_step(FILE *stream, const QlFinding *finding)
+{
     if (finding->hint)
         print_line(stream, INDENT "hint: %s", finding->hint);
     if (report_id_to_accept(finding))
         print_line(stream, INDENT ACCEPT_LABEL " %s", finding->id);
 }
 
+static void print_sharers(FILE *stream, const QlReport *report, const GPtrArray *findings,
+                          const GArray *sharers)
+{
+    for (guint i = 0; i < sharers->len; i++)
+        print_finding(stream, report, findings->pdata[g_array_index(sharers, guint, i)]);
+    print_next_step(stream, findings->pdata[g_array_index(sharers, guint, 0)]);
+    print_line(stream, INDENT "this one id stands for the %u findings above", sharers->len);
+}
+
+/* Findings that share an id, as those of one crash do, come together where the first stands. */
 static void print_each(FILE *stream, const QlReport *report, const GPtrArray *findings)
 {
-    for (guint i = 0; i < findings->len; i++)
-        print_finding(stream, report, findings->pdata[i]);
+    g_autoptr(GHashTable) ids = report_index_ids(findings);
+    for (guint i = 0; i < findings->len; i++) {
+        const GArray *sharers = report_sharers(ids, findings->pdata[i]);
+        if (!sharers) {
+            print_finding(stream, report, findings->pdata[i]);
+            print_next_step(stream, findings->pdata[i]);
+        } else if (g_array_index(sharers, guint, 0) == i) {
+            print_sharers(stream, report, findings, sharers);
+        }
+    }
 }
 
 static void print_section(FILE *stream, const QlReport *report, const GPtrArray *findings)
@@ -107,6 +115,47 @@ static void print_section(FILE *stream, const QlReport *report, const GPtrArray 
     print_each(stream, report, findings);
 }
 
+static int widest_count(const GPtrArray *files)
+{
+    guint64 most = 0;
+    for (guint i = 0; i < files->len; i++)
+        most = MAX(most, ((const QlFileResult *)files->pdata[i])->entries);
+    return g_snprintf(NULL, 0, "%" G_GUINT64_FORMAT, most);
+}
+
+static void print_files(FILE *stream, const QlLogResult *log)
+{
+    g_autofree char *name = g_path_get_basename(log->name);
+    g_autofree char *warning = g_strdup_printf("  <- %s* does not match this name", name);
+    int width = widest_count(log->file_results);
+    print_line(stream, "files of %s:", log->name);
+    for (guint i = 0; i < log->file_results->len; i++) {
+        const QlFileResult *file = log->file_results->pdata[i];
+        print_line(stream, "  %-*s to %-*s  %*" G_GUINT64_FORMAT " verified  %s%s", TIME_COLUMN,
+                   phrase_time(file->from).text, TIME_COLUMN, phrase_time(file->to).text, width,
+                   file->entries, file->path, file->is_unusual ? warning : "");
+    }
+}
+
+/* The files come last, so that thousands of them never stand between the verdict and a finding. */
+static void print_all_files(FILE *stream, const QlReport *report)
+{
+    guint lines = 0;
+    for (guint i = 0; i < report->logs->len; i++) {
+        const QlLogResult *log = report->logs->pdata[i];
+        if (!log->file_results || log->file_results->len == 0)
+            continue;
+        if (lines == 0)
+            print_blank_line(stream);
+        print_files(stream, log);
+        lines += 1 + log->file_results->len;
+    }
+    if (lines > SCREEN_LINES) {
+        print_blank_line(stream);
+        print_verdict(stream, report);
+    }
+}
+
 void report_print_text(FILE *stream, const QlReport *report)
 {
     print_verdict(stream, report);
@@ -114,13 +163,11 @@ void report_print_text(FILE *stream, const QlReport *report)
         print_line(stream, "host %s, installation %s", report->host, report->installation);
     if (report->challenge)
         print_line(stream, "challenge answered: %s", report->challenge);
-    if (report->verdict == QL_INTACT && report->logs->len == 0)
-        print_line(stream, "no log was checked; if there should be one, see that the daemon has "
-                           "loaded the configuration that seals it, and has had a message for it");
     for (guint i = 0; i < report->logs->len; i++)
         print_log(stream, report->logs->pdata[i]);
     print_section(stream, report, report->findings);
     print_section(stream, report, report->notes);
+    print_all_files(stream, report);
 }
 
 void report_print_findings(FILE *stream, const QlReport *report)

@@ -28,16 +28,35 @@ json_object *watch_event_new(const Watch *watch, const char *event)
     return object;
 }
 
-/* Leaves out what changes while the cause stays: a file's name, a loss that grows, a silence that
- * goes on. */
+static bool is_named_by_place(const QlFinding *finding)
+{
+    return finding->verdict != QL_INCOMPLETE || g_str_equal(finding->kind, "silence");
+}
+
+/* Leaves out what changes while the cause stays: a loss that grows, a silence that goes on, and a
+ * file's name, unless there is no id to go by. */
 static char *name_of(const QlFinding *finding)
 {
-    bool is_named = finding->verdict == QL_INCOMPLETE && !g_str_equal(finding->kind, "silence");
-    if (is_named)
-        return g_strjoin(" ", finding->kind, finding->id ? finding->id : "", finding->log, NULL);
-    g_autofree char *place = g_strdup_printf("%s %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT,
-                                             finding->kind, finding->line, finding->after);
-    return g_strjoin(" ", place, finding->log, NULL);
+    const char *log = finding->log ? finding->log : "";
+    if (is_named_by_place(finding))
+        return g_strdup_printf("%s %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT " %s", finding->kind,
+                               finding->line, finding->after, log);
+    return g_strjoin(" ", finding->kind, log, finding->id ? finding->id : finding->file, NULL);
+}
+
+/* One name for each finding. Those of one log that share an id, or lack one, are numbered. */
+static GPtrArray *names_of(const GPtrArray *findings)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < findings->len; i++) {
+        char *name = name_of(findings->pdata[i]);
+        guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(counts, name));
+        guint number = is_named_by_place(findings->pdata[i]) ? 0 : earlier;
+        g_ptr_array_add(names, g_strdup_printf("%u %s", number, name));
+        g_hash_table_insert(counts, name, GUINT_TO_POINTER(earlier + 1));
+    }
+    return names;
 }
 
 static guint64 extent_of(const QlFinding *finding)
@@ -55,15 +74,14 @@ static void tell_finding(Watch *watch, const QlFinding *finding, bool has_grown)
 
 /* A loss can grow with every line that is logged, so growth is told only by a full look. Findings
  * of one name add up. */
-static void take_finding(Watch *watch, const QlFinding *finding, bool is_full)
+static void take_finding(Watch *watch, const char *name, const QlFinding *finding, bool is_full)
 {
-    g_autofree char *name = name_of(finding);
     Standing *standing = g_hash_table_lookup(watch->standing, name);
     bool is_new = !standing;
     if (is_new) {
         standing = g_new(Standing, 1);
         *standing = (Standing){finding->verdict, g_strdup(finding->kind), g_strdup(finding->log)};
-        g_hash_table_insert(watch->standing, g_steal_pointer(&name), standing);
+        g_hash_table_insert(watch->standing, g_strdup(name), standing);
     }
     *(is_full ? &standing->in_full : &standing->in_recent) = true;
     standing->extent += extent_of(finding);
@@ -114,9 +132,9 @@ static void take_logs(const Watch *watch, const QlReport *report, bool is_full)
 
 bool watch_has_news(const Watch *watch, const QlReport *report)
 {
-    for (guint i = 0; i < report->findings->len; i++) {
-        g_autofree char *name = name_of(report->findings->pdata[i]);
-        const Standing *standing = g_hash_table_lookup(watch->standing, name);
+    g_autoptr(GPtrArray) names = names_of(report->findings);
+    for (guint i = 0; i < names->len; i++) {
+        const Standing *standing = g_hash_table_lookup(watch->standing, names->pdata[i]);
         if (!standing || extent_of(report->findings->pdata[i]) >= 2 * standing->noticed)
             return true;
     }
@@ -128,8 +146,9 @@ void watch_take_report(Watch *watch, const QlReport *report, bool is_full)
     g_clear_error(&watch->failure);
     forget_scope(watch, report, is_full);
     take_logs(watch, report, is_full);
-    for (guint i = 0; i < report->findings->len; i++)
-        take_finding(watch, report->findings->pdata[i], is_full);
+    g_autoptr(GPtrArray) names = names_of(report->findings);
+    for (guint i = 0; i < names->len; i++)
+        take_finding(watch, names->pdata[i], report->findings->pdata[i], is_full);
     g_hash_table_foreach_remove(watch->standing, tell_if_cleared, watch);
 }
 

@@ -147,6 +147,7 @@ QlReport *watch_look(const Watch *watch, gint64 since, GError **error)
     if (!audit)
         return NULL;
     ql_audit_set_anchor(audit, watch->anchor);
+    ql_audit_set_recent(audit, since != QL_NO_TIME);
     bool has_evidence = watch->pull ? set_pulled(audit, watch, since, error)
                                     : audit_set_evidence(audit, watch->args, watch->scratch, error);
     QlReport *report = has_evidence ? ql_audit_run(audit, error) : NULL;

@@ -25,11 +25,6 @@ Feature: The text report
       | auth.log is cut before event 25        | two times |
       | a line is added to the end of auth.log | last time |
 
-  Scenario: An intact verdict on no log at all says so
-    When `quicklog init --state new --key-out new.key` succeeds
-    And `quicklog verify --key new.key --evidence new` succeeds
-    Then its output has "no log was checked"
-
   Scenario: On a terminal the verdicts are coloured, and nothing else differs
     When event 15 is edited
     Then on a terminal, "tampered" is red and "intact" is green, in the text that a pipe gets

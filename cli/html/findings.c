@@ -84,7 +84,22 @@ static char *place_of(const QlFinding *finding)
                            spell_number(finding->last_line).text);
 }
 
-static void add_finding(GString *out, const QlFinding *finding, guint number)
+static void add_id(GString *out, const QlFinding *finding, guint number, const GArray *sharers)
+{
+    guint first = sharers ? g_array_index(sharers, guint, 0) + 1 : number;
+    if (first != number) {
+        markup(out,
+               "<dt>Id for accepting</dt><dd>That of <a href=#finding-%u>finding %u</a></dd>\n",
+               first, first);
+        return;
+    }
+    markup_fact(out, "Id for accepting", report_id_to_accept(finding));
+    if (sharers)
+        markup(out, "<dd>This one id stands for all %s findings with this cause.</dd>\n",
+               spell_number(sharers->len).text);
+}
+
+static void add_finding(GString *out, const QlFinding *finding, guint number, GHashTable *ids)
 {
     g_autofree char *place = place_of(finding);
     g_autofree char *when = report_when(finding, spell_time);
@@ -99,7 +114,7 @@ static void add_finding(GString *out, const QlFinding *finding, guint number)
     if (finding->entries > 0)
         markup_fact(out, "Left unverified", spell_count(finding->entries, "entry", "entries").text);
     markup_fact(out, "What to do next", finding->hint);
-    markup_fact(out, "Id for accepting", report_id_to_accept(finding));
+    add_id(out, finding, number, report_sharers(ids, finding));
     markup(out, "</dl>\n");
     if (finding->lines && finding->lines->len > 0)
         add_lines(out, finding);
@@ -114,8 +129,9 @@ void page_add_findings(const Page *page)
         return;
     markup(page->out, "<section id=findings><h2>Findings</h2>\n<p class=aside>Times say where in "
                       "the log's history a finding lies, not when the harm was done.</p>\n");
+    g_autoptr(GHashTable) ids = report_index_ids(page->findings);
     for (guint i = 0; i < page->findings->len; i++)
-        add_finding(page->out, page->findings->pdata[i], i + 1);
+        add_finding(page->out, page->findings->pdata[i], i + 1, ids);
     markup(page->out, "</section>\n");
 }
 

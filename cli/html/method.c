@@ -35,7 +35,7 @@ static void add_inputs(GString *out, const Args *args)
     add_each(out, "Paths", args_operands(args));
     add_each(out, "Hosts expected", args_values(args, "expect-hosts"));
     add_each(out, "Logs chosen", args_values(args, "log"));
-    add_each(out, "Audited since", args_values(args, "since"));
+    add_each(out, "Window asked for", args_values(args, "since"));
     add_each(out, "Accepted findings", args_values(args, "accept"));
     add_each(out, "Earlier audits", args_values(args, "anchor"));
 }

@@ -1,4 +1,5 @@
 /* The verdict, in words that need no manual. */
+#include "../report.h"
 #include "page.h"
 
 static const char *meaning_of(const QlReport *report)
@@ -14,7 +15,7 @@ static const char *meaning_of(const QlReport *report)
         return "Every message that these hosts sealed in the audited period has arrived unchanged, "
                "up to the last proof in each stream.";
     return "Everything that was sealed to these logs in the audited period is here, unchanged and "
-           "in order.";
+           "in order, and no other text stands under their names.";
 }
 
 static guint count_logs(const Page *page, QlVerdict verdict)
@@ -30,6 +31,19 @@ static void add_figure(GString *out, const char *label, const char *value)
     markup(out, "<div><dt>%s</dt><dd>%s</dd></div>\n", label, value);
 }
 
+/* That of the oldest log, or QL_NO_TIME unless each log's is known. */
+static gint64 first_sealing(const Page *page)
+{
+    gint64 first = QL_NO_TIME;
+    for (guint i = 0; i < page->logs->len; i++) {
+        gint64 began = report_began(page->logs->pdata[i]);
+        if (began == QL_NO_TIME)
+            return QL_NO_TIME;
+        first = i == 0 ? began : MIN(first, began);
+    }
+    return first;
+}
+
 static void add_figures(const Page *page)
 {
     const QlReport *report = page->report;
@@ -40,6 +54,8 @@ static void add_figures(const Page *page)
     add_figure(page->out, report->is_stream ? "Streams intact" : "Logs intact", intact);
     add_figure(page->out, "Findings", spell_number(page->findings->len).text);
     add_figure(page->out, "Entries verified", spell_number(report->entries).text);
+    if (first_sealing(page) != QL_NO_TIME)
+        add_figure(page->out, "Sealing began", spell_time(first_sealing(page)).text);
     add_figure(page->out, report->is_stream ? "All checked up to" : "Evidence taken",
                report->time == QL_NO_TIME ? "not proven" : spell_time(report->time).text);
     markup(page->out, "</dl>\n");

@@ -14,7 +14,8 @@ static const struct {
     unsigned top, height;
 } shapes[] = {
     [QL_STRETCH_SEALED] = {"sealed", "Sealed and verified", 6, 12},
-    [QL_STRETCH_SILENT] = {"silent", "Silent: nothing was logged", 11, 2},
+    [QL_STRETCH_SILENT] = {"silent", "Nothing was sealed", 11, 2},
+    [QL_STRETCH_STOPPED] = {"stopped", "No writer ran", 8, 8},
     [QL_STRETCH_RESTART] = {"restarted", "Restarted", 1, 22},
 };
 
@@ -87,7 +88,8 @@ static void add_track(const Chart *chart, const GArray *timeline, const char *na
     markup(chart->out, "<td><svg class=track viewBox='0 0 %u 24' preserveAspectRatio=none>",
            AXIS_WIDTH);
     axis_add_grid(&chart->axis, chart->out);
-    static const QlStretchKind order[] = {QL_STRETCH_SILENT, QL_STRETCH_SEALED, QL_STRETCH_RESTART};
+    static const QlStretchKind order[] = {QL_STRETCH_SILENT, QL_STRETCH_STOPPED, QL_STRETCH_SEALED,
+                                          QL_STRETCH_RESTART};
     for (size_t i = 0; timeline && i < G_N_ELEMENTS(order); i++)
         add_stretches(chart, timeline, order[i]);
     /* What is wrong with a sender is wrong for each of its streams. */
@@ -170,5 +172,6 @@ void page_add_timeline(const Page *page)
     for (guint i = 0; i < page->logs->len; i++)
         add_log(&chart, page->logs->pdata[i]);
     markup(page->out, "</tbody></table></div>\n<p class=aside>In UTC, by the host's clock. Where a "
-                      "row is blank, nothing is proven.</p></section>\n");
+                      "row is blank, nothing is proven. Whatever happened while no writer ran left "
+                      "no sealed entry.</p></section>\n");
 }

@@ -1,4 +1,5 @@
 /* The logs by directory, each with its files, and each file with its chains. */
+#include "../report.h"
 #include "page.h"
 
 #include <string.h>
@@ -6,6 +7,7 @@
 /* Past this many logs, those that are intact start folded. */
 #define FEW_LOGS 8
 #define MOST_CHAINS_IN_FILE 12
+#define NO_FILE ""
 
 static const char *explain_ending(const char *ending)
 {
@@ -36,31 +38,56 @@ static void add_chain(GString *out, const QlChainResult *chain)
            explain_ending(chain->ending), chain->id);
 }
 
-static void add_chains(GString *out, const GPtrArray *chains, guint first, guint end)
+static void add_chains(GString *out, const GPtrArray *chains)
 {
-    for (guint i = first; i < MIN(end, first + MOST_CHAINS_IN_FILE); i++)
+    guint count = chains ? chains->len : 0;
+    for (guint i = 0; i < MIN(count, MOST_CHAINS_IN_FILE); i++)
         add_chain(out, chains->pdata[i]);
-    if (end - first > MOST_CHAINS_IN_FILE)
+    if (count > MOST_CHAINS_IN_FILE)
         markup(out, "<li class=chain>and %s</li>",
-               spell_count(end - first - MOST_CHAINS_IN_FILE, "more chain", "more chains").text);
+               spell_count(count - MOST_CHAINS_IN_FILE, "more chain", "more chains").text);
 }
 
-static const char *file_of(const GPtrArray *chains, guint index)
+/* From a file's path, or NO_FILE, to a GPtrArray of QlChainResult. */
+static GHashTable *chains_by_file(const GPtrArray *chains)
 {
-    return ((const QlChainResult *)chains->pdata[index])->file;
+    GHashTable *files =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; chains && i < chains->len; i++) {
+        QlChainResult *chain = chains->pdata[i];
+        const char *path = chain->file ? chain->file : NO_FILE;
+        if (!g_hash_table_contains(files, path))
+            g_hash_table_insert(files, (char *)path, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(files, path), chain);
+    }
+    return files;
 }
 
-/* Adds the file of the chain at `first`, and returns the index of the next file's first chain. */
-static guint add_file(GString *out, const GPtrArray *chains, guint first)
+static void add_file(GString *out, const QlFileResult *file, const GPtrArray *chains)
 {
-    const char *file = file_of(chains, first);
-    guint end = first;
-    while (end < chains->len && g_strcmp0(file_of(chains, end), file) == 0)
-        end++;
-    markup(out, "<li class=file><bdi>%s</bdi><ul>\n", file ? file : "(in no file)");
-    add_chains(out, chains, first, end);
+    markup(out, "<li class=file><bdi>%s</bdi> ", file->path);
+    if (file->is_unusual)
+        markup(out, "<span class='badge unusual'>Unusual name</span> ");
+    markup(out, "<span class=aside>%s to %s: %s verified</span><ul>\n",
+           file->from == QL_NO_TIME ? "unknown" : spell_time(file->from).text,
+           file->to == QL_NO_TIME ? "unknown" : spell_time(file->to).text,
+           spell_number(file->entries).text);
+    add_chains(out, chains);
     markup(out, "</ul></li>\n");
-    return end;
+}
+
+static void add_files(GString *out, const QlLogResult *log)
+{
+    g_autoptr(GHashTable) chains = chains_by_file(log->chain_results);
+    for (guint i = 0; i < log->file_results->len; i++) {
+        const QlFileResult *file = log->file_results->pdata[i];
+        add_file(out, file, g_hash_table_lookup(chains, file->path));
+    }
+    if (!g_hash_table_contains(chains, NO_FILE))
+        return;
+    markup(out, "<li class=file>(in no file)<ul>\n");
+    add_chains(out, g_hash_table_lookup(chains, NO_FILE));
+    markup(out, "</ul></li>\n");
 }
 
 /* The length of the part of its name that a log shares with its neighbours. */
@@ -86,14 +113,15 @@ static void add_log(const Page *page, const QlLogResult *log)
         markup(out, " in %s", spell_count(log->files, "file", "files").text);
     else if (log->proven != QL_NO_TIME)
         markup(out, ", proven up to %s", spell_time(log->proven).text);
-    if (log->since != QL_NO_TIME)
+    if (report_since(log) != QL_NO_TIME)
         markup(out, ", audited since %s", spell_time(log->since).text);
+    if (report_began(log) != QL_NO_TIME)
+        markup(out, "; sealing began %s", spell_time(log->began).text);
     markup(out, "</span></summary><ul>\n");
-    const GPtrArray *chains = log->chain_results;
-    if (chains && log->host)
-        add_chains(out, chains, 0, chains->len);
-    for (guint i = 0; chains && !log->host && i < chains->len;)
-        i = add_file(out, chains, i);
+    if (log->file_results)
+        add_files(out, log);
+    else
+        add_chains(out, log->chain_results);
     markup(out, "</ul></details></li>\n");
 }
 
