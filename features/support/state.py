@@ -1,4 +1,4 @@
-"""Reads a state directory, as "State directory" in docs/spec/format.md describes it."""
+"""Reads a state directory, as docs/spec/state-directory.md describes it."""
 
 import re
 import struct

@@ -5,7 +5,7 @@
 #include "format/keytree.h"
 #include "format/record.h"
 
-/* One sector, as docs/spec/format.md lays it out. Always in secret memory. */
+/* One sector, as docs/spec/state-directory.md lays it out. Always in secret memory. */
 typedef struct {
     char magic[8];
     QlId installation, boot;

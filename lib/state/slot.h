@@ -23,7 +23,7 @@ typedef struct QlProgress QlProgress;
 enum { QL_SLOT_CLOSED, QL_SLOT_OPENING, QL_SLOT_OPEN };
 enum { QL_CUT_NONE, QL_CUT_EMPTIED, QL_CUT_COPIED };
 
-/* One sector, as docs/spec/format.md lays it out. */
+/* One sector, as docs/spec/state-directory.md lays it out. */
 typedef struct {
     char magic[8];
     guint64 status;
