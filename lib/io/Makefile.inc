@@ -11,6 +11,7 @@ lib_libcore_la_SOURCES += \
 	lib/io/listing.h \
 	lib/io/reader.c \
 	lib/io/reader.h \
+	lib/io/search.c \
 	lib/io/unpack.c \
 	lib/io/unpack.h \
 	lib/io/untar.c

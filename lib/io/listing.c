@@ -176,25 +176,3 @@ bool ql_listed_has_moved(const QlListed *file)
         return errno == ENOENT;
     return (guint64)status.st_size < file->size || lead_of(fd, file->size) != file->lead;
 }
-
-bool ql_listing_add(GPtrArray *files, const QlCatalog *catalog, const char *dir, const char *home,
-                    bool search, GError **error)
-{
-    g_autoptr(GPtrArray) names = ql_file_list(AT_FDCWD, dir);
-    if (!names)
-        return errno == ENOENT || errno == ENOTDIR || errno == ELOOP || errno == ENAMETOOLONG ||
-               ql_fail_errno(error, "cannot read the directory %s", dir);
-    for (guint i = 0; i < names->len; i++) {
-        const char *name = names->pdata[i];
-        const char *log = home ? ql_catalog_log_in(catalog, home, name) : NULL;
-        const GPtrArray *like = search && !log ? ql_catalog_logs_like(catalog, name) : NULL;
-        g_autofree char *path = log || like ? g_build_filename(dir, name, NULL) : NULL;
-        QlListed *file = path ? ql_listed_new(path) : NULL;
-        if (file) {
-            file->log = log;
-            file->like = like;
-            g_ptr_array_add(files, file);
-        }
-    }
-    return true;
-}

@@ -24,6 +24,9 @@ typedef struct {
     char *path;
     const char *log;       /* of its own directory; or else NULL, and */
     const GPtrArray *like; /* as from ql_catalog_logs_like() */
+    bool is_sibling;       /* its name or its folder says that it may be another program's */
+    bool is_above;         /* it is away, in a folder above the own one of a log of `like` */
+    size_t top_length; /* if it is away: how much of `path` is the directory that was searched */
     guint64 device, inode, size;
     gint64 mtime; /* in nanoseconds */
 
@@ -51,8 +54,10 @@ bool ql_listed_has_moved(const QlListed *file);
 guint ql_listed_hash(gconstpointer file);
 gboolean ql_listed_equal(gconstpointer a, gconstpointer b);
 
-/* Adds to `files` those in `dir` that are named as a log of `home`, and with `search` as any log. A
- * directory that does not exist has none. */
+/* Adds to `files` those in `dir` that are named as a log of `home`, and with `search` those at any
+ * depth that are named as any log. If `home` is `dir` itself, a search knows the logs' own
+ * directories by whatever path it meets them, and lists their files under the log's path. A call
+ * visits each directory once. A directory that does not exist has no files. */
 bool ql_listing_add(GPtrArray *files, const QlCatalog *catalog, const char *dir, const char *home,
                     bool search, GError **error);
 

@@ -47,10 +47,17 @@ void ql_reader_free(QlReader *reader)
     g_free(reader);
 }
 
+unsigned ql_reader_unpack(QlReader *reader, unsigned most_layers)
+{
+    unsigned layers = 0;
+    if (reader->fd >= 0)
+        reader->unpack = ql_unpack_new(reader->fd, most_layers, &layers);
+    return layers;
+}
+
 bool ql_reader_decompress(QlReader *reader)
 {
-    reader->unpack = ql_unpack_new(reader->fd);
-    return reader->unpack != NULL;
+    return ql_reader_unpack(reader, 1) > 0;
 }
 
 void ql_reader_set_limit(QlReader *reader, guint64 limit)
@@ -262,5 +269,10 @@ int ql_reader_error(const QlReader *reader)
 
 bool ql_reader_is_broken(const QlReader *reader)
 {
-    return reader->unpack && ql_unpack_is_broken(reader->unpack);
+    return ql_reader_break(reader) != NULL;
+}
+
+const char *ql_reader_break(const QlReader *reader)
+{
+    return reader->unpack ? ql_unpack_break(reader->unpack) : NULL;
 }

@@ -6,6 +6,7 @@
 #include "io/file.h"
 
 #define QL_UNLIMITED G_MAXUINT64
+#define QL_ALL_LAYERS G_MAXUINT
 
 /* Undoes what an editor or a transfer may have done to a text file. */
 typedef enum {
@@ -24,7 +25,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlReader, ql_reader_free)
 
 /* These four come before the first read. */
 
-/* Decompresses, if the file starts as gzip, xz, zstd or bzip2 does, and says whether it does. */
+/* Undoes up to `most_layers` of compression, known by content, and returns how many. After 0 the
+ * reader is plain. Text that follows an archive is given as more text. */
+unsigned ql_reader_unpack(QlReader *reader, unsigned most_layers);
 bool ql_reader_decompress(QlReader *reader);
 /* The file ends here at the latest. */
 void ql_reader_set_limit(QlReader *reader, guint64 limit);
@@ -54,7 +57,8 @@ guint64 ql_reader_offset(const QlReader *reader);
 guint64 ql_reader_file_end(const QlReader *reader);
 /* The errno of a failed read, or 0. A broken archive just ends early. */
 int ql_reader_error(const QlReader *reader);
-/* Whether it has met a break in an archive. */
+/* The cause of a break that it has met in an archive, or NULL. It lasts as long as the reader. */
+const char *ql_reader_break(const QlReader *reader);
 bool ql_reader_is_broken(const QlReader *reader);
 
 #endif

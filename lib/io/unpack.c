@@ -1,115 +1,228 @@
+/* Each layer has a libarchive reader of its own. Left to stack its filters, libarchive would drop
+ * the text that follows an inner archive, and unpack a log whose first line looks like one. */
 #include "io/unpack.h"
 
 #include <archive.h>
 
+/* logrotate adds four characters or more to the name with each layer. */
+#define MOST_LAYERS 64
+#define HEAD_SIZE 1024
+#define CHUNK 65536
+#define LZ4_MAGIC_SIZE 4
+/* An inner archive can take any amount of input and give no text, so its size has a bound. */
+#define INNER_ALLOWANCE ((guint64)16 << 20)
+#define INNER_RATIO 1000
+
+typedef struct {
+    int code;
+    int (*support)(struct archive *);
+} Filter;
+
+static const Filter filters[] = {
+    {ARCHIVE_FILTER_GZIP, archive_read_support_filter_gzip},
+    {ARCHIVE_FILTER_ZSTD, archive_read_support_filter_zstd},
+    {ARCHIVE_FILTER_XZ, archive_read_support_filter_xz},
+    {ARCHIVE_FILTER_BZIP2, archive_read_support_filter_bzip2},
+    {ARCHIVE_FILTER_LZ4, archive_read_support_filter_lz4},
+    {ARCHIVE_FILTER_LZIP, archive_read_support_filter_lzip},
+    {ARCHIVE_FILTER_LZMA, archive_read_support_filter_lzma},
+    {ARCHIVE_FILTER_COMPRESS, archive_read_support_filter_compress},
+};
+
+/* One layer. Without an archive, or after its end, it passes its input on. */
 struct QlUnpack {
+    QlUnpack *outer; /* gives the input; with NULL, the file does */
+    int fd, error;
+    guint64 taken, most_taken;
+    GByteArray
+        *input; /* the last bytes taken, from before the first that the archive has not used */
+    size_t unoffered; /* how many of them libarchive has yet to see */
+    bool is_input_over;
+
     struct archive *archive;
-    int fd, filter;
-    int error;
-    bool ended, is_broken, has_trailer;
-    guint64 offset;
-    QlSpan block; /* unpacked, and not yet read */
-    uint8_t input[65536];
-};
-
-static const struct {
-    const char *magic;
     int filter;
-} formats[] = {
-    {"\x1f\x8b\x08", ARCHIVE_FILTER_GZIP},
-    {"\xfd\x37\x7a\x58\x5a", ARCHIVE_FILTER_XZ},
-    {"\x28\xb5\x2f\xfd", ARCHIVE_FILTER_ZSTD},
-    {"BZh", ARCHIVE_FILTER_BZIP2},
+    bool passes_input;
+    char *broken;
+    QlSpan block; /* text that has not been read yet */
 };
 
-static int filter_of(int fd)
+static void set_break(QlUnpack *layer, const char *cause)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (ql_file_holds(fd, ql_span_of(formats[i].magic), 0))
-            return formats[i].filter;
-    return ARCHIVE_FILTER_NONE;
+    if (!layer->broken)
+        layer->broken = g_strdup(cause);
+}
+
+static ssize_t take(QlUnpack *layer, uint8_t *out, size_t size)
+{
+    ssize_t count = layer->outer ? ql_unpack_read(layer->outer, out, size)
+                                 : ql_file_read_at(layer->fd, out, size, layer->taken);
+    if (count < 0)
+        layer->error = errno;
+    else
+        layer->taken += (guint64)count;
+    layer->is_input_over = count <= 0;
+    return count;
+}
+
+static void take_input(QlUnpack *layer, size_t size)
+{
+    guint held = layer->input->len;
+    g_byte_array_set_size(layer->input, held + (guint)size);
+    ssize_t count = take(layer, layer->input->data + held, size);
+    g_byte_array_set_size(layer->input, held + (guint)MAX(count, 0));
+    layer->unoffered += layer->input->len - held;
+}
+
+/* How many of the held bytes the archive has used, not counting the last `spared`. */
+static guint used_input(const QlUnpack *layer, guint spared)
+{
+    la_int64_t used = archive_filter_bytes(layer->archive, -1) - spared;
+    la_int64_t first = (la_int64_t)(layer->taken - layer->input->len);
+    return (guint)CLAMP(used - first, 0, (la_int64_t)layer->input->len);
 }
 
 static la_ssize_t supply(struct archive *archive, void *data, const void **bytes)
 {
     (void)archive;
-    QlUnpack *unpack = data;
-    ssize_t count =
-        ql_file_read_at(unpack->fd, unpack->input, sizeof unpack->input, unpack->offset);
-    if (count < 0)
-        unpack->error = errno;
-    else
-        unpack->offset += (guint64)count;
-    *bytes = unpack->input;
-    return count;
+    QlUnpack *layer = data;
+    if (layer->outer && layer->taken > layer->most_taken) {
+        set_break(layer, "an archive inside it is too large for a file of its size");
+        return -1;
+    }
+    if (layer->unoffered == 0) {
+        g_byte_array_remove_range(layer->input, 0, used_input(layer, LZ4_MAGIC_SIZE));
+        take_input(layer, CHUNK);
+    }
+    size_t count = layer->unoffered;
+    layer->unoffered = 0;
+    *bytes = layer->input->data + layer->input->len - count;
+    return layer->error ? -1 : (la_ssize_t)count;
 }
 
-/* Takes the result of the call that gave no more text. The empty format ends quietly also where
- * the first block is broken. */
-static void end(QlUnpack *unpack, int result)
+static void pass_input(QlUnpack *layer, guint from)
 {
-    unpack->ended = true;
-    unpack->is_broken = result != ARCHIVE_EOF || archive_error_string(unpack->archive);
-    /* zstd and xz take text after their end for a break. What a broken gzip leaves over may be
-     * just part of its checksum. */
-    if (unpack->error || (unpack->is_broken && unpack->filter == ARCHIVE_FILTER_GZIP))
-        return;
-    la_int64_t used = archive_filter_bytes(unpack->archive, -1);
-    unpack->has_trailer = used >= 0 && (guint64)used < unpack->offset;
-    if (unpack->has_trailer)
-        unpack->offset = (guint64)used;
+    layer->passes_input = true;
+    layer->block = ql_span_from(ql_span(layer->input->data, layer->input->len), from);
 }
 
-QlUnpack *ql_unpack_new(int fd)
+/* Takes the result of the call that gave no more text. */
+static void end_archive(QlUnpack *layer, int result)
 {
-    int filter = filter_of(fd);
-    if (filter == ARCHIVE_FILTER_NONE)
-        return NULL;
-    QlUnpack *unpack = g_new0(QlUnpack, 1);
-    unpack->fd = fd;
-    unpack->filter = filter;
-    unpack->archive = archive_read_new();
-    /* One named filter, so that a log whose first line looks like an archive is not unpacked twice.
-     * Anything but ARCHIVE_OK would mean running an outside program. */
+    const char *cause = archive_error_string(layer->archive);
+    bool hides_rest = layer->broken || layer->error;
+    if (result != ARCHIVE_EOF || cause)
+        set_break(layer, cause ? cause : "damaged archive");
+    /* zgrep shows what follows an archive as more text, so it must be judged as that. zstd and xz
+     * take it for a break. What a broken gzip leaves over may be just part of its checksum. */
+    hides_rest |= layer->broken && layer->filter == ARCHIVE_FILTER_GZIP;
+    /* The lz4 filter uses up the bytes in which it looks for a further frame. */
+    bool has_looked = layer->filter == ARCHIVE_FILTER_LZ4 && !layer->is_input_over;
+    if (!hides_rest)
+        pass_input(layer, used_input(layer, has_looked ? LZ4_MAGIC_SIZE : 0));
+    archive_read_free(g_steal_pointer(&layer->archive));
+}
+
+static bool support_any_content(struct archive *archive)
+{
+    return archive_read_support_format_raw(archive) == ARCHIVE_OK &&
+           archive_read_support_format_empty(archive) == ARCHIVE_OK;
+}
+
+/* A filter that takes the head may fail for want of the rest. Anything but ARCHIVE_OK from its
+ * support function would mean running an outside program. */
+static bool recognises(const Filter *filter, const GByteArray *head)
+{
+    struct archive *probe = archive_read_new();
+    bool is_taken = filter->support(probe) == ARCHIVE_OK && support_any_content(probe) &&
+                    (archive_read_open_memory(probe, head->data, head->len) != ARCHIVE_OK ||
+                     archive_filter_count(probe) > 1);
+    archive_read_free(probe);
+    return is_taken;
+}
+
+static const Filter *find_filter(QlUnpack *layer)
+{
+    while (layer->input->len < HEAD_SIZE && !layer->is_input_over)
+        take_input(layer, HEAD_SIZE - layer->input->len);
+    for (size_t i = 0; i < G_N_ELEMENTS(filters) && layer->input->len > 0; i++)
+        if (recognises(&filters[i], layer->input))
+            return &filters[i];
+    return NULL;
+}
+
+/* libarchive 3.6 crashes if the filter for .Z is appended. That format has no end for text to
+ * follow, so it does no harm that a .Z in a .Z becomes one layer. */
+static int set_filter(struct archive *archive, const Filter *filter)
+{
+    return filter->code == ARCHIVE_FILTER_COMPRESS
+               ? filter->support(archive)
+               : archive_read_append_filter(archive, filter->code);
+}
+
+static void open_archive(QlUnpack *layer, const Filter *filter)
+{
+    struct archive *archive = layer->archive = archive_read_new();
+    layer->filter = filter->code;
+    layer->is_input_over = false;
     struct archive_entry *entry;
-    bool is_open = archive_read_append_filter(unpack->archive, filter) == ARCHIVE_OK &&
-                   archive_read_support_format_raw(unpack->archive) == ARCHIVE_OK &&
-                   archive_read_support_format_empty(unpack->archive) == ARCHIVE_OK &&
-                   archive_read_open(unpack->archive, unpack, NULL, supply, NULL) == ARCHIVE_OK;
-    int result = is_open ? archive_read_next_header(unpack->archive, &entry) : ARCHIVE_FATAL;
+    /* A file whose first block is broken opens as empty, with only an error text to show for it. */
+    bool is_open = set_filter(archive, filter) == ARCHIVE_OK && support_any_content(archive) &&
+                   archive_read_open(archive, layer, NULL, supply, NULL) == ARCHIVE_OK &&
+                   !archive_error_string(archive);
+    int result = is_open ? archive_read_next_header(archive, &entry) : ARCHIVE_FATAL;
     if (result != ARCHIVE_OK)
-        end(unpack, result);
+        end_archive(layer, result);
+}
+
+static QlUnpack *new_layer(int fd, QlUnpack *outer)
+{
+    QlUnpack *layer = g_new(QlUnpack, 1);
+    *layer = (QlUnpack){.outer = outer, .fd = fd, .input = g_byte_array_sized_new(HEAD_SIZE)};
+    struct stat status;
+    if (outer && fstat(fd, &status) == 0)
+        layer->most_taken =
+            INNER_ALLOWANCE + INNER_RATIO * MIN((guint64)status.st_size, 1ULL << 50);
+    return layer;
+}
+
+QlUnpack *ql_unpack_new(int fd, unsigned most_layers, unsigned *layers)
+{
+    QlUnpack *unpack = NULL;
+    for (*layers = 0; *layers < most_layers; ++*layers) {
+        unpack = new_layer(fd, unpack);
+        const Filter *filter = find_filter(unpack);
+        if (filter && *layers == MOST_LAYERS)
+            set_break(unpack, "it is compressed more than " G_STRINGIFY(MOST_LAYERS) " times");
+        if (!filter || unpack->broken) {
+            pass_input(unpack, 0);
+            break;
+        }
+        open_archive(unpack, filter);
+    }
+    if (*layers == 0)
+        g_clear_pointer(&unpack, ql_unpack_free);
     return unpack;
 }
 
-static void next_block(QlUnpack *unpack)
+static void next_block(QlUnpack *layer)
 {
     const void *data = NULL;
     size_t length = 0;
     la_int64_t offset;
-    int result = archive_read_data_block(unpack->archive, &data, &length, &offset);
+    int result = archive_read_data_block(layer->archive, &data, &length, &offset);
     if (result == ARCHIVE_OK)
-        unpack->block = ql_span(data, length);
+        layer->block = ql_span(data, length);
     else
-        end(unpack, result);
-}
-
-/* zgrep shows what follows an archive as more text, so it must be judged as that. */
-static void next_trailer(QlUnpack *unpack)
-{
-    const void *bytes;
-    la_ssize_t count = supply(NULL, unpack, &bytes);
-    unpack->has_trailer = count > 0;
-    unpack->block = ql_span(bytes, (size_t)MAX(count, 0));
+        end_archive(layer, result);
 }
 
 ssize_t ql_unpack_read(QlUnpack *unpack, uint8_t *out, size_t size)
 {
     /* archive_read_data() would discard the good text of a call that ends at a break. */
-    while (unpack->block.length == 0 && !unpack->ended)
+    while (unpack->block.length == 0 && unpack->archive)
         next_block(unpack);
-    if (unpack->block.length == 0 && unpack->has_trailer)
-        next_trailer(unpack);
+    if (unpack->block.length == 0 && unpack->passes_input && !unpack->error)
+        return take(unpack, out, size);
     if (unpack->block.length == 0) {
         errno = unpack->error;
         return unpack->error ? -1 : 0;
@@ -120,13 +233,23 @@ ssize_t ql_unpack_read(QlUnpack *unpack, uint8_t *out, size_t size)
     return (ssize_t)size;
 }
 
-bool ql_unpack_is_broken(const QlUnpack *unpack)
+const char *ql_unpack_break(const QlUnpack *unpack)
 {
-    return unpack->is_broken;
+    /* A break in an outer layer is the cause of those inside it. */
+    const char *cause = NULL;
+    for (; unpack; unpack = unpack->outer)
+        cause = unpack->broken ? unpack->broken : cause;
+    return cause;
 }
 
 void ql_unpack_free(QlUnpack *unpack)
 {
-    archive_read_free(unpack->archive);
-    g_free(unpack);
+    while (unpack) {
+        QlUnpack *outer = unpack->outer;
+        archive_read_free(unpack->archive);
+        g_byte_array_unref(unpack->input);
+        g_free(unpack->broken);
+        g_free(unpack);
+        unpack = outer;
+    }
 }

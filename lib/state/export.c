@@ -13,7 +13,7 @@ typedef struct {
     const QlManifest *manifest;
     QlSink *sink;
     QlExported *totals;
-    GPtrArray *found; /* the further directories, in the order of their numbers */
+    GHashTable *found; /* the numbers of the further directories */
     bool is_overtaken;
 } Copying;
 
@@ -57,15 +57,32 @@ static bool copy_part(Copying *copying, QlReader *source, const char *folder, co
            copy(copying, reader, path, size, g_get_real_time() * 1000, error);
 }
 
+/* Takes `source`, which tells one folder of found/ from another. */
+static guint number_in_found(Copying *copying, char *source)
+{
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(copying->found, source));
+    if (number == 0)
+        number = g_hash_table_size(copying->found) + 1;
+    g_hash_table_insert(copying->found, source, GUINT_TO_POINTER(number));
+    return number;
+}
+
+/* A file that is away keeps its path below the directory that was searched, since the names of
+ * folders say what it is. An export does not show that a folder lay above the log's own, so such a
+ * folder gets a word for a name, which counts the same. */
 static char *name_in_export(Copying *copying, const QlListed *file)
 {
-    if (file->log)
-        return g_build_filename(QL_DIR_LOGS, file->path, NULL);
-    g_autofree char *dir = g_path_get_dirname(file->path);
-    guint index = copying->found->len;
-    if (!g_ptr_array_find_with_equal_func(copying->found, dir, g_str_equal, &index))
-        g_ptr_array_add(copying->found, g_steal_pointer(&dir));
-    return g_strdup_printf(QL_DIR_FOUND "/%u/%s", index + 1, ql_name_base(file->path));
+    const char *base = ql_name_base(file->path);
+    if (file->log) {
+        g_autofree char *home = g_path_get_dirname(file->log);
+        return g_build_filename(QL_DIR_LOGS, home, base, NULL);
+    }
+    if (file->is_above) {
+        char *source = g_strdup_printf("above %.*s", (int)(base - file->path), file->path);
+        return g_strdup_printf(QL_DIR_FOUND "/%u/above/%s", number_in_found(copying, source), base);
+    }
+    guint number = number_in_found(copying, g_strndup(file->path, file->top_length));
+    return g_strdup_printf(QL_DIR_FOUND "/%u/%s", number, file->path + file->top_length);
 }
 
 /* Whoever may write beside a log could otherwise have root export the keys, or any other file. */
@@ -156,7 +173,7 @@ static bool try_export(const QlExport *request, QlSink *sink, QlExported *totals
     g_autoptr(QlManifest) manifest = evidence ? ql_manifest_new(request, evidence, error) : NULL;
     if (!manifest)
         return false;
-    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Copying copying = {request, evidence, manifest, sink, totals, found};
     totals->logs = manifest->logs;
     bool is_written = copy_files(&copying, error) &&

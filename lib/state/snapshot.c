@@ -1,6 +1,7 @@
 #include "state/snapshot.h"
 
 #include "format/clock.h"
+#include "format/names.h"
 #include "state/heads.h"
 #include "state/view.h"
 
@@ -41,25 +42,45 @@ static GPtrArray *find_open_slots(const Snapshot *snapshot, GError **error)
     return g_steal_pointer(&open);
 }
 
+/* A search also meets the logs' own files, which are listed with their directories, and may meet
+ * the keys, or what an earlier search has found. */
+static bool is_further_file(const QlListed *file, const char *state, GHashTable *seen)
+{
+    if (file->log)
+        return false;
+    g_autofree char *dir = g_path_get_dirname(file->path);
+    g_autofree char *real = ql_file_canonical(dir);
+    return !ql_path_is_within(real, state) &&
+           g_hash_table_add(seen, g_build_filename(real, ql_name_base(file->path), NULL));
+}
+
+static bool add_further_files(const Snapshot *snapshot, GPtrArray *files, GError **error)
+{
+    g_autofree char *state = ql_file_canonical(snapshot->evidence->path);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool is_listed = true;
+    for (const char *const *each = snapshot->search_dirs; is_listed && each && *each; each++) {
+        g_autofree char *dir = ql_file_canonical(*each);
+        g_autoptr(GPtrArray) found = g_ptr_array_new();
+        is_listed = ql_listing_add(found, snapshot->evidence->catalog, dir, dir, true, error);
+        for (guint i = 0; i < found->len; i++)
+            if (is_further_file(found->pdata[i], state, seen))
+                g_ptr_array_add(files, found->pdata[i]);
+            else
+                ql_listed_free(found->pdata[i]);
+    }
+    return is_listed;
+}
+
 static GPtrArray *list_files(const Snapshot *snapshot, GError **error)
 {
     const QlCatalog *catalog = snapshot->evidence->catalog;
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)ql_listed_free);
     g_autoptr(GPtrArray) homes = ql_catalog_dirs(catalog);
-    g_autoptr(GHashTable) searched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (const char *const *each = snapshot->search_dirs; each && *each; each++) {
-        char *dir = ql_file_canonical(*each);
-        if (g_hash_table_add(searched, dir) &&
-            !ql_listing_add(files, catalog, dir, dir, true, error))
+    for (guint i = 0; i < homes->len; i++)
+        if (!ql_listing_add(files, catalog, homes->pdata[i], homes->pdata[i], false, error))
             return NULL;
-    }
-    for (guint i = 0; i < homes->len; i++) {
-        const char *dir = homes->pdata[i];
-        if (!g_hash_table_contains(searched, dir) &&
-            !ql_listing_add(files, catalog, dir, dir, false, error))
-            return NULL;
-    }
-    return g_steal_pointer(&files);
+    return add_further_files(snapshot, files, error) ? g_steal_pointer(&files) : NULL;
 }
 
 static bool pin_files(const GPtrArray *files)

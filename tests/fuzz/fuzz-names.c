@@ -6,42 +6,83 @@
 
 #include <limits.h>
 
-static bool is_extended(const char *file, const char *log, size_t length)
+#define NUMBER "([._-][0-9]|(?<![0-9._-])[0-9]{4})"
+#define RARE_NUMBER "([._-][0-9]|[0-9]{2})[0-9._-]*"
+#define ENDING "\\.(gz|xz|zstd?|bz2|lz4|lzma|lz|Z|lzo|br)"
+#define WORD_END "([._-]|\\z)"
+
+/* The pattern takes the log's name in two parts, at `cut`, and is matched against both names. */
+static bool matches(const char *file, const char *log, size_t cut, const char *between,
+                    const char *end)
 {
-    return length > 0 && strncmp(file, log, length) == 0 && file[length] != '\0' &&
-           strchr(".-_", file[length]);
+    g_autofree char *pattern = g_strdup_printf(
+        "\\A(?<start>[^/]{%zu})(?<rest>[^/]*)/\\k<start>%s\\k<rest>%s", cut, between, end);
+    g_autofree char *names = g_strconcat(log, "/", file, NULL);
+    return cut > 0 && g_regex_match_simple(pattern, names, G_REGEX_RAW | G_REGEX_DOTALL, 0);
 }
 
-/* The rule of docs/spec/format.md, from the log's side. */
-static bool should_fit(const char *file, const char *log)
+static bool has_number_before_extension(const char *file, const char *log)
 {
-    if (g_str_equal(file, log) || is_extended(file, log, strlen(log)))
-        return true;
-    const char *extension = strrchr(log, '.');
-    g_autofree char *plain = g_strndup(file, strlen(file) - ql_name_compression(file));
-    return extension && is_extended(plain, log, (size_t)(extension - log)) &&
-           g_ascii_isdigit(plain[extension - log + 1]) && g_str_has_suffix(plain, extension) &&
-           strrchr(plain, '.') > plain + (extension - log);
+    const char *dot = strrchr(log, '.');
+    return dot && g_regex_match_simple("\\A\\.[^0-9._-]", dot, G_REGEX_RAW, 0) &&
+           matches(file, log, (size_t)(dot - log), NUMBER ".*", WORD_END);
 }
 
-static void check_origins(const char *file)
+static bool has_rare_number_inside(const char *file, const char *log)
+{
+    for (size_t cut = 1; log[0] && log[cut] && log[cut - 1] == file[cut - 1]; cut++) {
+        bool starts_word = strchr(".-_", log[cut])
+                               ? g_ascii_isalpha(log[cut + 1])
+                               : log[cut - 1] == '.' && g_ascii_isalpha(log[cut]);
+        if (starts_word && matches(file, log, cut, RARE_NUMBER, WORD_END))
+            return true;
+    }
+    return false;
+}
+
+/* The rule of the format's specification, as regular expressions. */
+static QlNameFit expected_fit(const char *file, const char *log)
+{
+    size_t all = strlen(log);
+    if (matches(file, log, all, "", "\\z"))
+        return QL_NAME_OWN;
+    if (matches(file, log, all, "", "(" NUMBER "|" ENDING WORD_END ")") ||
+        has_number_before_extension(file, log))
+        return QL_NAME_ROTATION;
+    if (matches(file, log, all, "", "([._-]|[0-9]{2})") || has_rare_number_inside(file, log))
+        return QL_NAME_SIBLING;
+    return QL_NAME_UNRELATED;
+}
+
+static void check_origins(const char *file, const char *log)
 {
     g_autoptr(GPtrArray) origins = ql_name_origins(file);
     g_assert_cmpstr(origins->pdata[0], ==, file);
-    for (guint i = 1; i < origins->len; i++) {
-        g_assert_cmpuint(strlen(origins->pdata[i]), <=, strlen(origins->pdata[i - 1]));
-        g_assert_true(should_fit(file, origins->pdata[i]));
-    }
+    for (guint i = 0; i < origins->len; i++)
+        g_assert_true(ql_name_fits(file, origins->pdata[i]));
+    g_assert_cmpint(g_ptr_array_find_with_equal_func(origins, log, g_str_equal, NULL), ==,
+                    ql_name_fits(file, log));
+}
+
+static void check_order(const char *a, const char *b)
+{
+    int forth = ql_name_compare_age(a, b);
+    int back = ql_name_compare_age(b, a);
+    g_assert_cmpint(forth<0, ==, back> 0);
+    g_assert_cmpint(forth == 0, ==, g_str_equal(a, b));
 }
 
 bool fuzz_names(QlSpan input)
 {
     g_autofree char *text = input_string(input);
     g_auto(GStrv) names = g_strsplit(text, "/", 3);
-    if (g_strv_length(names) != 2 || strlen(names[0]) > NAME_MAX)
+    if (g_strv_length(names) != 2 || !names[0][0] || strlen(names[0]) > NAME_MAX ||
+        strlen(names[1]) > NAME_MAX)
         return false;
-    check_origins(names[0]);
-    bool fits = ql_name_fits(names[0], names[1]);
-    g_assert_cmpint(fits, ==, should_fit(names[0], names[1]));
-    return fits;
+    QlNameFit fit = ql_name_fit(names[0], names[1]);
+    g_assert_cmpint(fit, ==, expected_fit(names[0], names[1]));
+    g_assert_true(fit == QL_NAME_ROTATION || !ql_name_is_lookalike(names[0], names[1]));
+    check_origins(names[0], names[1]);
+    check_order(names[0], names[1]);
+    return fit != QL_NAME_UNRELATED;
 }

@@ -12,7 +12,7 @@ static QlReader *open_packed(QlSpan file)
 {
     g_autoptr(QlReader) reader = ql_reader_new(scratch_file(file));
     ql_reader_set_limit(reader, MOST_BYTES);
-    return ql_reader_decompress(reader) ? g_steal_pointer(&reader) : NULL;
+    return ql_reader_unpack(reader, QL_ALL_LAYERS) > 0 ? g_steal_pointer(&reader) : NULL;
 }
 
 static void check_in_steps(QlSpan file, QlSpan text)

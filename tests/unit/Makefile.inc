@@ -5,11 +5,13 @@ unit_tests = \
 	tests/unit/test-damage \
 	tests/unit/test-labels \
 	tests/unit/test-lines \
+	tests/unit/test-names \
 	tests/unit/test-old-ledger \
 	tests/unit/test-sender \
 	tests/unit/test-sprint \
 	tests/unit/test-streams \
 	tests/unit/test-threads \
+	tests/unit/test-unpack \
 	tests/unit/test-wire \
 	tests/unit/test-writer
 
@@ -25,6 +27,7 @@ tests_unit_test_batches_LDADD = tests/unit/libhost.la
 tests_unit_test_labels_LDADD = lib/libcore.la
 tests_unit_test_collector_LDADD = tests/unit/libhost.la
 tests_unit_test_lines_LDADD = lib/libcore.la
+tests_unit_test_names_LDADD = lib/libcore.la
 tests_unit_test_old_ledger_LDADD = tests/unit/libhost.la
 tests_unit_test_sender_LDADD = tests/unit/libhost.la
 tests_unit_test_sprint_LDADD = tests/unit/libhost.la
@@ -32,6 +35,7 @@ tests_unit_test_streams_LDADD = tests/unit/libhost.la
 tests_unit_test_commit_LDADD = tests/unit/libhost.la
 tests_unit_test_damage_LDADD = tests/unit/libhost.la
 tests_unit_test_threads_LDADD = tests/unit/libhost.la
+tests_unit_test_unpack_LDADD = lib/libcore.la
 tests_unit_test_wire_LDADD = lib/libcore.la
 tests_unit_test_writer_LDADD = tests/unit/libhost.la
 
