@@ -1,6 +1,6 @@
 ACLOCAL_AMFLAGS = -I build-aux/m4
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/include -I$(top_srcdir)/lib \
+AM_CPPFLAGS = -D_GNU_SOURCE -DQL_STRICT -I$(top_srcdir)/include -I$(top_srcdir)/lib \
 	$(GLIB_CFLAGS) $(OPENSSL_CFLAGS) $(SODIUM_CFLAGS) $(ZLIB_CFLAGS) $(ARCHIVE_CFLAGS) \
 	$(JSONC_CFLAGS)
 AM_CFLAGS = -std=gnu11 -fvisibility=hidden -fstack-protector-strong \

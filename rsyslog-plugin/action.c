@@ -12,7 +12,7 @@ static GList *actions;
 static GThread *poller;
 
 /* A ticket only keeps its message from being dropped, so nothing is owed for it. */
-static void attend_to(QlAction *action)
+static void poll_action(QlAction *action)
 {
     for (char *problem; (problem = ql_writer_take_problem(action->writer)); g_free(problem))
         ql_module_report(problem);
@@ -22,22 +22,22 @@ static void attend_to(QlAction *action)
         action->poll(action);
 }
 
-static bool attend_to_all(void)
+static bool poll_actions(void)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&mutex);
     for (GList *link = actions; link; link = link->next)
-        attend_to(link->data);
+        poll_action(link->data);
     return actions != NULL;
 }
 
 static gpointer run_poller(gpointer data)
 {
-    while (attend_to_all())
+    while (poll_actions())
         poll(NULL, 0, POLL_MILLISECONDS);
     return data;
 }
 
-void ql_action_enlist(QlAction *action)
+void ql_action_register(QlAction *action)
 {
     actions = g_list_prepend(actions, action);
 }
@@ -63,7 +63,7 @@ bool ql_actions_start(GError **error)
 static void stop(QlAction *action)
 {
     g_autoptr(GError) error = NULL;
-    attend_to(action);
+    poll_action(action);
     ql_output_free(action->output);
     if (!ql_writer_close(action->writer, NULL, &error))
         ql_module_report(error->message);

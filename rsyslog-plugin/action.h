@@ -17,7 +17,7 @@ struct QlAction {
 };
 
 /* Has the action started with the daemon. */
-void ql_action_enlist(QlAction *action);
+void ql_action_register(QlAction *action);
 /* The last action of a writer closes its chains. */
 void ql_action_clear(QlAction *action);
 

@@ -55,7 +55,9 @@ QlOpenFile *ql_open_file_new(QlProvider *provider, const char *path)
 /* A line at a time, so that the backlog and the count of drops are in lines. */
 static void seal(QlOpenFile *file, const char *line, size_t length)
 {
-    ql_output_write(file->output, file->batch, file->path, line, length, NULL);
+    /* omfile cannot be made to wait. The writer reports a drop, and puts it in the ledger. */
+    G_GNUC_UNUSED QlWriteResult result =
+        ql_output_write(file->output, file->batch, file->path, line, length, NULL);
 }
 
 static void seal_unfinished(QlOpenFile *file)

@@ -52,7 +52,7 @@ static rsRetVal configure(void *data, struct nvlst *list, int user)
         return ql_module_refuse(error->message);
     rsRetVal result = join_configuration();
     if (result == RS_RET_OK)
-        ql_action_enlist(&provider->action);
+        ql_action_register(&provider->action);
     return result;
 }
 

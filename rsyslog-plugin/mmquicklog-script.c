@@ -48,7 +48,7 @@ static void walk_all(void (*begin)(void *data), Visit visit, void *data)
     }
 }
 
-static const QlUplink *uplink_of(const Statement *statement)
+static const QlStreamAction *stream_action_of(const Statement *statement)
 {
     void *id = NULL;
     if (statement->nodetype == S_ACT)
@@ -57,47 +57,49 @@ static const QlUplink *uplink_of(const Statement *statement)
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
-static bool find(const Statement *statement, const QlUplink *uplink, GPtrArray *sequels)
+static bool find(const Statement *statement, const QlStreamAction *stream_action,
+                 GPtrArray *continuations)
 {
     for (; statement; statement = statement->next)
-        if (uplink_of(statement) == uplink || find(branches_of(statement).first, uplink, sequels) ||
-            find(branches_of(statement).second, uplink, sequels)) {
-            g_ptr_array_add(sequels, statement->next);
+        if (stream_action_of(statement) == stream_action ||
+            find(branches_of(statement).first, stream_action, continuations) ||
+            find(branches_of(statement).second, stream_action, continuations)) {
+            g_ptr_array_add(continuations, statement->next);
             return true;
         }
     return false;
 }
 
-ruleset_t *ql_script_locate(const QlUplink *uplink, GPtrArray *sequels)
+ruleset_t *ql_script_locate(const QlStreamAction *stream_action, GPtrArray *continuations)
 {
     for (llElt_t *link = loadConf->rulesets.llRulesets.pRoot; link; link = link->pNext)
-        if (find(((ruleset_t *)link->pData)->root, uplink, sequels))
+        if (find(((ruleset_t *)link->pData)->root, stream_action, continuations))
             return link->pData;
     return NULL;
 }
 
 typedef struct {
-    const QlUplink *uplink;
+    const QlStreamAction *stream_action;
     action_t *action;
 } Search;
 
 static void note_action(const Statement *statement, void *data)
 {
     Search *search = data;
-    if (uplink_of(statement) == search->uplink)
+    if (stream_action_of(statement) == search->stream_action)
         search->action = statement->d.act;
 }
 
-action_t *ql_script_action(const QlUplink *uplink)
+action_t *ql_script_action(const QlStreamAction *stream_action)
 {
-    Search search = {uplink};
+    Search search = {stream_action};
     walk_all(NULL, note_action, &search);
     return search.action;
 }
 
 static void note_tagging(const Statement *statement, void *found)
 {
-    *(bool *)found |= uplink_of(statement) != NULL;
+    *(bool *)found |= stream_action_of(statement) != NULL;
 }
 
 bool ql_script_tags(const struct cnfstmt *statements)
@@ -125,47 +127,48 @@ bool ql_script_is_called(const ruleset_t *ruleset)
 }
 
 typedef struct {
-    const QlUplink *uplink;
+    const QlStreamAction *stream_action;
     GPtrArray *earlier; /* the actions that a message may have passed */
     bool is_past;       /* ours is one of them */
     bool is_unknown;    /* there is an indirect call, so the actions may come in any order */
     bool changes_later;
-} Passage;
+} ActionOrder;
 
 static void make_copy(void *action, void *unused G_GNUC_UNUSED)
 {
     ((action_t *)action)->bCopyMsg = 1;
 }
 
-static void begin_passage(void *data)
+static void begin_order(void *data)
 {
-    Passage *passage = data;
-    g_ptr_array_set_size(passage->earlier, 0);
-    passage->is_past = false;
+    ActionOrder *order = data;
+    g_ptr_array_set_size(order->earlier, 0);
+    order->is_past = false;
 }
 
-static void note_passage(const Statement *statement, void *data)
+static void note_order(const Statement *statement, void *data)
 {
-    Passage *passage = data;
-    passage->is_unknown |= statement->nodetype == S_CALL_INDIRECT;
+    ActionOrder *order = data;
+    order->is_unknown |= statement->nodetype == S_CALL_INDIRECT;
     if (statement->nodetype != S_ACT)
         return;
-    const QlUplink *uplink = uplink_of(statement);
-    g_ptr_array_add(passage->earlier, statement->d.act);
-    if (passage->is_unknown || uplink == passage->uplink) {
-        g_ptr_array_foreach(passage->earlier, make_copy, NULL);
-        g_ptr_array_set_size(passage->earlier, 0);
+    const QlStreamAction *stream_action = stream_action_of(statement);
+    g_ptr_array_add(order->earlier, statement->d.act);
+    if (order->is_unknown || stream_action == order->stream_action) {
+        g_ptr_array_foreach(order->earlier, make_copy, NULL);
+        g_ptr_array_set_size(order->earlier, 0);
     }
-    passage->is_past |= uplink == passage->uplink;
-    passage->changes_later |= passage->is_past && !uplink && statement->d.act->bUsesMsgPassingMode;
+    order->is_past |= stream_action == order->stream_action;
+    order->changes_later |=
+        order->is_past && !stream_action && statement->d.act->bUsesMsgPassingMode;
 }
 
-bool ql_script_unshare(const QlUplink *uplink)
+bool ql_script_unshare(const QlStreamAction *stream_action)
 {
     g_autoptr(GPtrArray) earlier = g_ptr_array_new();
-    Passage passage = {uplink, earlier};
-    walk_all(begin_passage, note_passage, &passage);
-    if (passage.is_unknown)
-        walk_all(begin_passage, note_passage, &passage);
-    return passage.changes_later;
+    ActionOrder order = {stream_action, earlier};
+    walk_all(begin_order, note_order, &order);
+    if (order.is_unknown)
+        walk_all(begin_order, note_order, &order);
+    return order.changes_later;
 }

@@ -6,10 +6,10 @@ static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 
 typedef guint (*Call)(QlStream *stream, QlOutbox *outbox);
 
-QlSender *ql_sender_new(QlUplink *uplink)
+QlSender *ql_sender_new(QlStreamAction *stream_action)
 {
     QlSender *sender = g_new(QlSender, 1);
-    *sender = (QlSender){uplink, ql_outbox_new(), g_string_new(NULL)};
+    *sender = (QlSender){stream_action, ql_outbox_new(), g_string_new(NULL)};
     return sender;
 }
 
@@ -24,7 +24,7 @@ void ql_sender_free(QlSender *sender)
 static guint collect(QlSender *sender, const QlIncoming *incoming, Call call)
 {
     QL_UNCANCELLABLE_SCOPE;
-    QlStream *stream = sender->uplink->stream;
+    QlStream *stream = sender->stream_action->stream;
     if (incoming)
         return ql_stream_tag(stream, &incoming->message, incoming->is_local, sender->outbox);
     guint count = stream ? call(stream, sender->outbox) : 0;
@@ -51,10 +51,10 @@ static void send_new(QlSender *sender, const QlOutgoing *outgoing, const QlIncom
                      bool is_last)
 {
     smsg_t *made = ql_outgoing_make(outgoing, cause, sender->scratch);
-    if (made && sender->uplink->route) {
-        ql_route_insert(sender->uplink->route, made, is_last);
+    if (made && sender->stream_action->route) {
+        ql_route_insert(sender->stream_action->route, made, is_last);
     } else if (made) {
-        MsgSetRuleset(made, sender->uplink->ruleset);
+        MsgSetRuleset(made, sender->stream_action->ruleset);
         submitMsg2(made);
     }
 }
@@ -64,7 +64,7 @@ static void send_copy(QlSender *sender, const QlOutgoing *outgoing, const QlInco
 {
     smsg_t *copy = ql_outgoing_make(outgoing, cause, sender->scratch);
     if (copy) {
-        ql_route_send(sender->uplink->route, copy, false);
+        ql_route_send(sender->stream_action->route, copy, false);
         msgDestruct(&copy);
     }
 }
@@ -72,7 +72,7 @@ static void send_copy(QlSender *sender, const QlOutgoing *outgoing, const QlInco
 static void send_in_place(QlSender *sender, const QlOutgoing *outgoing, const QlIncoming *cause)
 {
     ql_outgoing_apply(outgoing, cause, sender->scratch);
-    ql_route_send(sender->uplink->route, cause->original, false);
+    ql_route_send(sender->stream_action->route, cause->original, false);
 }
 
 /* In a ruleset that is called the original is not split, or the caller's rules would get only its
@@ -87,7 +87,7 @@ static bool keeps_original(const QlRoute *route, const QlOutgoing *outgoing,
 /* The original becomes the last of what its tagging gave, since the others point into it. */
 static void send_all(QlSender *sender, const QlIncoming *incoming, Call call)
 {
-    const QlRoute *route = sender->uplink->route;
+    const QlRoute *route = sender->stream_action->route;
     guint count = collect(sender, incoming, call);
     for (guint i = 0; i < count; i++) {
         const QlOutgoing *outgoing = ql_outbox_get(sender->outbox, i);
@@ -111,24 +111,24 @@ static void send_in_turn(QlSender *sender, const QlIncoming *incoming, Call call
     pthread_cleanup_pop(1);
 }
 
-static void warn_of_loop(QlUplink *uplink)
+static void warn_of_loop(QlStreamAction *stream_action)
 {
-    if (!g_atomic_int_compare_and_exchange(&uplink->has_warned, FALSE, TRUE))
+    if (!g_atomic_int_compare_and_exchange(&stream_action->has_warned, FALSE, TRUE))
         return;
     g_autofree char *text =
         g_strdup_printf("the action for stream '%s' is getting messages that mmquicklog has made, "
                         "and ignores them; keep the action out of the rulesets that forward",
-                        uplink->name);
+                        stream_action->name);
     ql_module_report(text);
 }
 
 void ql_sender_tag(QlSender *sender, smsg_t *message)
 {
     QlIncoming incoming;
-    if (!sender->uplink->stream)
+    if (!sender->stream_action->stream)
         return;
-    if (ql_message_is_own(message, !sender->uplink->route)) {
-        warn_of_loop(sender->uplink);
+    if (ql_message_is_own(message, !sender->stream_action->route)) {
+        warn_of_loop(sender->stream_action);
         return;
     }
     ql_incoming_read(&incoming, message);

@@ -6,7 +6,7 @@ static rsRetVal submit(action_t *action, wti_t *worker, smsg_t *message)
 {
     QlSender *sender = worker->actWrkrInfo[action->iActionNbr].actWrkrData;
     if (!sender)
-        return ((QlUplink *)action->pModData)->long_way(action, worker, message);
+        return ((QlStreamAction *)action->pModData)->long_way(action, worker, message);
     STATSCOUNTER_INC(action->ctrProcessed, action->mutCtrProcessed)
     ql_sender_tag(sender, message);
     worker->execState.bPrevWasSuspended = false;
@@ -21,11 +21,11 @@ static bool has_conditions(const action_t *action)
            action->pszExternalStateFile;
 }
 
-void ql_shortcut_open(QlUplink *uplink)
+void ql_shortcut_open(QlStreamAction *stream_action)
 {
-    action_t *action = ql_script_action(uplink);
+    action_t *action = ql_script_action(stream_action);
     if (action && !has_conditions(action)) {
-        uplink->long_way = action->submitToActQ;
+        stream_action->long_way = action->submitToActQ;
         action->submitToActQ = submit;
     }
 }

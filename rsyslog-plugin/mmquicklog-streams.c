@@ -12,37 +12,37 @@
 static glbl_if_t globals = {.ifVersion = glblCURR_IF_VERSION};
 static ruleset_if_t rulesets = {.ifVersion = rulesetCURR_IF_VERSION};
 /* It does not change while the thread runs. */
-static GList *uplinks;
+static GList *stream_actions;
 
-rsRetVal ql_uplinks_init(void)
+rsRetVal ql_stream_actions_init(void)
 {
     rsRetVal result = ql_module_use("glbl", &globals);
     return result == RS_RET_OK ? ql_module_use("ruleset", &rulesets) : result;
 }
 
-void ql_uplink_enlist(QlUplink *uplink)
+void ql_stream_action_register(QlStreamAction *stream_action)
 {
-    uplinks = g_list_append(uplinks, uplink);
+    stream_actions = g_list_append(stream_actions, stream_action);
 }
 
-void ql_uplink_free(QlUplink *uplink)
+void ql_stream_action_free(QlStreamAction *stream_action)
 {
-    uplinks = g_list_remove(uplinks, uplink);
-    g_clear_pointer(&uplink->stream, ql_stream_close);
-    g_clear_pointer(&uplink->route, ql_route_free);
-    g_clear_pointer(&uplink->settings, ql_settings_free);
-    g_free(uplink->state_dir);
-    g_free(uplink->name);
-    g_free(uplink->ruleset_name);
-    g_free(uplink);
+    stream_actions = g_list_remove(stream_actions, stream_action);
+    g_clear_pointer(&stream_action->stream, ql_stream_close);
+    g_clear_pointer(&stream_action->route, ql_route_free);
+    g_clear_pointer(&stream_action->settings, ql_settings_free);
+    g_free(stream_action->state_dir);
+    g_free(stream_action->name);
+    g_free(stream_action->ruleset_name);
+    g_free(stream_action);
 }
 
 /* As with a bad parameter, rsyslog runs on without an action that fails this. */
-rsRetVal ql_uplinks_check(void)
+rsRetVal ql_stream_actions_check(void)
 {
-    for (GList *link = uplinks; link; link = link->next) {
+    for (GList *link = stream_actions; link; link = link->next) {
         g_autoptr(GError) error = NULL;
-        if (ql_uplink_check(link->data, uplinks, &error))
+        if (ql_stream_action_check(link->data, stream_actions, &error))
             ql_shortcut_open(link->data);
         else
             ql_module_report(error->message);
@@ -57,7 +57,7 @@ bool ql_daemon_is_stopping(void)
 
 static void tick_all(void)
 {
-    for (GList *link = uplinks; link; link = link->next) {
+    for (GList *link = stream_actions; link; link = link->next) {
         g_autoptr(QlSender) sender = ql_sender_new(link->data);
         ql_sender_tick(sender);
         ql_sender_close_at_stop(sender);
@@ -86,18 +86,18 @@ static rsRetVal keep_time(thrdInfo_t *thread G_GNUC_UNUSED)
 
 /* rsyslog runs the thread as it does an input's, and so at a stop waits for it before it ends any
  * queue. */
-bool ql_uplinks_start(GError **error)
+bool ql_stream_actions_start(GError **error)
 {
-    for (GList *link = uplinks; link; link = link->next) {
-        QlUplink *uplink = link->data;
-        if (uplink->route && !ql_route_start(uplink->route, error))
+    for (GList *link = stream_actions; link; link = link->next) {
+        QlStreamAction *stream_action = link->data;
+        if (stream_action->route && !ql_route_start(stream_action->route, error))
             return false;
-        if ((uplink->ruleset || uplink->route) &&
-            !(uplink->stream =
-                  ql_stream_open(uplink->state_dir, uplink->name, uplink->settings, error)))
+        if ((stream_action->ruleset || stream_action->route) &&
+            !(stream_action->stream = ql_stream_open(stream_action->state_dir, stream_action->name,
+                                                     stream_action->settings, error)))
             return false;
     }
-    if (!uplinks || thrdCreate(keep_time, NULL, false, (uchar *)ql_module.name) == RS_RET_OK)
+    if (!stream_actions || thrdCreate(keep_time, NULL, false, (uchar *)ql_module.name) == RS_RET_OK)
         return true;
     g_set_error_literal(error, QL_ERROR, QL_ERROR_IO, "there is no memory for its thread");
     return false;

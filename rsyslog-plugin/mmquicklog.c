@@ -15,32 +15,33 @@ static rsRetVal request_message(omodStringRequest_t **request)
     return result == RS_RET_OK ? OMSRsetEntry(*request, 0, NULL, OMSR_TPL_AS_MSG) : result;
 }
 
-static rsRetVal new_action(uchar *module G_GNUC_UNUSED, struct nvlst *list, QlUplink **made,
+static rsRetVal new_action(uchar *module G_GNUC_UNUSED, struct nvlst *list, QlStreamAction **made,
                            omodStringRequest_t **request)
 {
-    QlUplink *uplink = g_new0(QlUplink, 1);
+    QlStreamAction *stream_action = g_new0(QlStreamAction, 1);
     g_autoptr(GError) error = NULL;
     *request = NULL;
-    rsRetVal result = ql_uplink_read(uplink, list, &error) ? request_message(request)
-                                                           : ql_module_refuse(error->message);
+    rsRetVal result = ql_stream_action_read(stream_action, list, &error)
+                          ? request_message(request)
+                          : ql_module_refuse(error->message);
     if (result != RS_RET_OK) {
-        ql_uplink_free(uplink);
+        ql_stream_action_free(stream_action);
         return result;
     }
-    ql_uplink_enlist(uplink);
-    *made = uplink;
+    ql_stream_action_register(stream_action);
+    *made = stream_action;
     return RS_RET_OK;
 }
 
-static rsRetVal free_action(QlUplink *uplink)
+static rsRetVal free_action(QlStreamAction *stream_action)
 {
-    ql_uplink_free(uplink);
+    ql_stream_action_free(stream_action);
     return RS_RET_OK;
 }
 
-static rsRetVal new_worker(QlSender **made, QlUplink *uplink)
+static rsRetVal new_worker(QlSender **made, QlStreamAction *stream_action)
 {
-    *made = ql_sender_new(uplink);
+    *made = ql_sender_new(stream_action);
     return RS_RET_OK;
 }
 
@@ -64,7 +65,7 @@ static rsRetVal tag(smsg_t **message, QlSender *sender)
 
 static rsRetVal init(modInfo_t *info G_GNUC_UNUSED)
 {
-    rsRetVal result = ql_uplinks_init();
+    rsRetVal result = ql_stream_actions_init();
     if (result == RS_RET_OK)
         result = ql_fields_init();
     if (result == RS_RET_OK)
@@ -75,8 +76,8 @@ static rsRetVal init(modInfo_t *info G_GNUC_UNUSED)
 }
 
 static const QlEntryPoint entry_points[] = {
-    {"setModCnf", (QlFunction)ql_uplink_read_module},
-    {"checkCnf", (QlFunction)ql_uplinks_check},
+    {"setModCnf", (QlFunction)ql_stream_action_read_module},
+    {"checkCnf", (QlFunction)ql_stream_actions_check},
     {"newActInst", (QlFunction)new_action},
     {"freeInstance", (QlFunction)free_action},
     {"createWrkrInstance", (QlFunction)new_worker},
@@ -86,4 +87,4 @@ static const QlEntryPoint entry_points[] = {
     {NULL},
 };
 
-const QlModule ql_module = {"mmquicklog", eMOD_OUT, entry_points, init, ql_uplinks_start};
+const QlModule ql_module = {"mmquicklog", eMOD_OUT, entry_points, init, ql_stream_actions_start};

@@ -20,15 +20,15 @@ typedef struct {
     ruleset_t *ruleset;
     QlRoute *route;
     QlStream *stream; /* NULL until the daemon has started, and if the check failed */
-} QlUplink;
+} QlStreamAction;
 
 /* mmquicklog-config.c */
 
 /* The module's parameters are the defaults of its actions. */
-rsRetVal ql_uplink_read_module(struct nvlst *list);
-bool ql_uplink_read(QlUplink *uplink, struct nvlst *list, GError **error);
+rsRetVal ql_stream_action_read_module(struct nvlst *list);
+bool ql_stream_action_read(QlStreamAction *stream_action, struct nvlst *list, GError **error);
 /* Once the whole configuration has been read: finds the way out. `all` has every action. */
-bool ql_uplink_check(QlUplink *uplink, const GList *all, GError **error);
+bool ql_stream_action_check(QlStreamAction *stream_action, const GList *all, GError **error);
 
 /* mmquicklog-fields.c */
 
@@ -64,10 +64,10 @@ void ql_outgoing_apply(const QlOutgoing *outgoing, const QlIncoming *cause, GStr
 /* mmquicklog-script.c: for use while the configuration is checked. */
 
 /* NULL if no ruleset has it. */
-action_t *ql_script_action(const QlUplink *uplink);
+action_t *ql_script_action(const QlStreamAction *stream_action);
 /* Returns the action's ruleset, or NULL. Adds the statement after the action, and that after each
  * block around it, from the inside out. Any of them may be NULL. */
-ruleset_t *ql_script_locate(const QlUplink *uplink, GPtrArray *sequels);
+ruleset_t *ql_script_locate(const QlStreamAction *stream_action, GPtrArray *continuations);
 /* Whether these statements lead to an action of this module. */
 bool ql_script_tags(const struct cnfstmt *statements);
 /* Whether a message can go on in a ruleset that has called this one. */
@@ -75,12 +75,12 @@ bool ql_script_is_called(const ruleset_t *ruleset);
 /* An earlier action's queue would share the message, and read it while it is being changed. This
  * turns on action.copyMsg for each action that can come before this one. It returns whether a
  * later action, such as mmanon, may change the message in its turn. */
-bool ql_script_unshare(const QlUplink *uplink);
+bool ql_script_unshare(const QlStreamAction *stream_action);
 
 /* mmquicklog-route.c: one thread at a time may use a route. */
 
 rsRetVal ql_routes_init(void);
-QlRoute *ql_route_new(const QlUplink *uplink, GError **error);
+QlRoute *ql_route_new(const QlStreamAction *stream_action, GError **error);
 bool ql_route_start(QlRoute *route, GError **error);
 void ql_route_free(QlRoute *route);
 /* Whether the original can go on to statements that ql_route_insert() does not reach. */
@@ -93,7 +93,7 @@ void ql_route_insert(QlRoute *route, smsg_t *made, bool is_last);
 
 /* mmquicklog-shortcut.c */
 
-void ql_shortcut_open(QlUplink *uplink);
+void ql_shortcut_open(QlStreamAction *stream_action);
 
 /* mmquicklog-time.c */
 
@@ -104,24 +104,24 @@ struct syslogTime ql_stamp_in_utc(gint64 time);
 
 /* mmquicklog-streams.c */
 
-rsRetVal ql_uplinks_init(void);
+rsRetVal ql_stream_actions_init(void);
 /* Has the action checked, and started with the daemon. */
-void ql_uplink_enlist(QlUplink *uplink);
-void ql_uplink_free(QlUplink *uplink);
-rsRetVal ql_uplinks_check(void);
-bool ql_uplinks_start(GError **error);
+void ql_stream_action_register(QlStreamAction *stream_action);
+void ql_stream_action_free(QlStreamAction *stream_action);
+rsRetVal ql_stream_actions_check(void);
+bool ql_stream_actions_start(GError **error);
 bool ql_daemon_is_stopping(void);
 
 /* mmquicklog-sender.c */
 
 /* What one thread needs to send. */
 typedef struct {
-    QlUplink *uplink;
+    QlStreamAction *stream_action;
     QlOutbox *outbox;
     GString *scratch;
 } QlSender;
 
-QlSender *ql_sender_new(QlUplink *uplink);
+QlSender *ql_sender_new(QlStreamAction *stream_action);
 void ql_sender_tag(QlSender *sender, smsg_t *message);
 void ql_sender_tick(QlSender *sender);
 /* Closes the chain and sends that record, if the daemon is stopping. */

@@ -73,7 +73,7 @@ static rsRetVal new_action(uchar *module G_GNUC_UNUSED, struct nvlst *list, QlFi
         free_action(self);
         return result;
     }
-    ql_action_enlist(&self->action);
+    ql_action_register(&self->action);
     *made = self;
     return RS_RET_OK;
 }
@@ -115,8 +115,10 @@ static void seal(Worker *worker, const actWrkrIParams_t *texts)
     if (texts[LINE].lenStr == 0)
         return;
     const char *path = self->file ? self->file : dynamic_path(worker, &texts[PATH]);
-    ql_output_write(self->action.output, worker->batch, path, (char *)texts[LINE].param,
-                    texts[LINE].lenStr, self->retries_for_ever ? self : NULL);
+    /* The output counts what waits or is dropped, for must_wait() and for impstats. */
+    G_GNUC_UNUSED QlWriteResult result =
+        ql_output_write(self->action.output, worker->batch, path, (char *)texts[LINE].param,
+                        texts[LINE].lenStr, self->retries_for_ever ? self : NULL);
 }
 
 /* A stopping daemon ends the retries of a queue's worker, and saves the queue if it can. But it

@@ -8,6 +8,12 @@ G_BEGIN_DECLS
 
 #define QL_API __attribute__((visibility("default")))
 #define QL_CHECKED G_GNUC_WARN_UNUSED_RESULT
+/* Define QL_STRICT to be warned of further results that should not be ignored. */
+#ifdef QL_STRICT
+#define QL_CHECKED_IF_STRICT QL_CHECKED
+#else
+#define QL_CHECKED_IF_STRICT
+#endif
 
 #define QL_DEFAULT_STATE_DIR "/var/lib/quicklog"
 #define QL_NO_TIME G_MININT64

@@ -53,8 +53,9 @@ typedef enum {
  * with a ticket (any pointer but NULL) is never dropped while the writer runs: after
  * QL_WRITE_WAITING, and only then, the ticket comes back through ql_writer_take_ticket(), and the
  * caller must bound how many it has out. */
-QL_API QlWriteResult ql_output_write(QlOutput *output, QlBatch *batch, const char *path,
-                                     const char *text, gsize length, gpointer ticket);
+QL_API QL_CHECKED_IF_STRICT QlWriteResult ql_output_write(QlOutput *output, QlBatch *batch,
+                                                          const char *path, const char *text,
+                                                          gsize length, gpointer ticket);
 
 typedef enum {
     QL_COUNT_SEALED, /* messages, since ql_output_new() */

@@ -1,13 +1,15 @@
 lib_libcore_la_SOURCES += \
+	lib/state/chain-starts.c \
 	lib/state/dir.c \
 	lib/state/dir.h \
 	lib/state/export.c \
 	lib/state/export.h \
+	lib/state/file-match.c \
+	lib/state/file-match.h \
 	lib/state/heads.c \
 	lib/state/heads.h \
 	lib/state/init.c \
 	lib/state/inventory.c \
-	lib/state/landmarks.c \
 	lib/state/ledger.c \
 	lib/state/ledger.h \
 	lib/state/ledgerend.c \
@@ -28,7 +30,5 @@ lib_libcore_la_SOURCES += \
 	lib/state/slotsign.h \
 	lib/state/snapshot.c \
 	lib/state/snapshot.h \
-	lib/state/standing.c \
-	lib/state/standing.h \
 	lib/state/view.c \
 	lib/state/view.h

@@ -1,9 +1,9 @@
 #include "state/heads.h"
 
 #include "format/names.h"
+#include "state/file-match.h"
 #include "state/ledgersign.h"
 #include "state/slotsign.h"
-#include "state/standing.h"
 #include "state/view.h"
 
 #define MOST_TRIES 100
@@ -36,14 +36,13 @@ static void add_ledger_head(Heads *heads, const QlLedgerKey *key, const char *ch
     g_string_append_c(text, '\n');
 }
 
-static QlStandingKind standing_of(const QlView *view)
+static QlFileMatchKind match_file(const QlView *view)
 {
     struct stat status;
     g_auto(QlFd) fd = ql_file_open(AT_FDCWD, view->log, &status);
     if (fd < 0 || !ql_slot_is_file(view->header, &status))
         return QL_FILE_IN_STEP;
-    return ql_standing_of(fd, (guint64)status.st_size, view->header,
-                          ql_span_of_bytes(view->pending))
+    return ql_file_match(fd, (guint64)status.st_size, view->header, ql_span_of_bytes(view->pending))
         .kind;
 }
 
@@ -55,7 +54,7 @@ static QlView *view_with_cut(const QlDir *dir, const char *name)
         g_autoptr(QlView) view = ql_view_new(dir, name, true);
         if (!view || !ql_slot_is_open(view->header) || view->header->cut)
             return g_steal_pointer(&view);
-        QlStandingKind kind = standing_of(view);
+        QlFileMatchKind kind = match_file(view);
         if (kind == QL_FILE_IN_STEP || kind == QL_FILE_LONGER)
             return g_steal_pointer(&view);
         g_autoptr(QlView) later = ql_view_new(dir, name, false);
@@ -64,7 +63,7 @@ static QlView *view_with_cut(const QlDir *dir, const char *name)
             continue;
         if (kind == QL_FILE_EMPTIED)
             view->header->cut =
-                ql_standing_has_copy(view->log, view->header) ? QL_CUT_COPIED : QL_CUT_EMPTIED;
+                ql_file_has_copy(view->log, view->header) ? QL_CUT_COPIED : QL_CUT_EMPTIED;
         return g_steal_pointer(&view);
     }
 }

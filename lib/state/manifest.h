@@ -35,10 +35,10 @@ QlManifest *ql_manifest_new(const QlExport *request, const QlEvidence *evidence,
 void ql_manifest_free(QlManifest *manifest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlManifest, ql_manifest_free)
 
-/* landmarks.c */
+/* chain-starts.c */
 
 /* Drops the log's files that hold none of its chains from `first` on. Drops nothing, and returns
  * false, unless each of these chains is found in exactly one file. */
-bool ql_landmarks_narrow(const QlEvidence *evidence, QlManifestLog *log, guint first);
+bool ql_chain_starts_narrow(const QlEvidence *evidence, QlManifestLog *log, guint first);
 
 #endif

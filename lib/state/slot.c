@@ -167,7 +167,7 @@ bool ql_slot_reserve(QlSlot *slot, size_t size)
     return true;
 }
 
-void ql_slot_rest(QlSlot *slot)
+void ql_slot_shrink(QlSlot *slot)
 {
     bool is_large = slot->capacity > QL_PENDING_MAX;
     unmap_pending(slot);

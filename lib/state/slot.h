@@ -76,7 +76,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlSlot, ql_slot_free)
 /* Makes room for that many pending bytes in all. Leaves errno set when it fails. */
 bool ql_slot_reserve(QlSlot *slot, size_t size);
 /* Gives back the memory, and most of the disk, of a slot that has nothing pending. */
-void ql_slot_rest(QlSlot *slot);
+void ql_slot_shrink(QlSlot *slot);
 /* Wipes the keys, and makes the chain the previous one if the ledger lists it. */
 void ql_slot_close(QlSlot *slot, bool listed);
 

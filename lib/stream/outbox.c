@@ -5,18 +5,18 @@
 /* What a huge message or a long ledger took is given back. */
 #define PARCELS_KEPT 16
 
-static void free_parcel(gpointer data)
+static void free_item(gpointer data)
 {
-    QlParcel *parcel = data;
-    g_string_free(parcel->text, TRUE);
-    g_free(parcel);
+    QlOutboxItem *item = data;
+    g_string_free(item->text, TRUE);
+    g_free(item);
 }
 
 QlOutbox *ql_outbox_new(void)
 {
     QlOutbox *outbox = g_new0(QlOutbox, 1);
-    outbox->controls = g_ptr_array_new_with_free_func(free_parcel);
-    outbox->parts = g_ptr_array_new_with_free_func(free_parcel);
+    outbox->controls = g_ptr_array_new_with_free_func(free_item);
+    outbox->parts = g_ptr_array_new_with_free_func(free_item);
     outbox->scratch = g_string_new(NULL);
     return outbox;
 }
@@ -46,40 +46,40 @@ guint ql_outbox_count(const QlOutbox *outbox)
 const QlOutgoing *ql_outbox_get(const QlOutbox *outbox, guint index)
 {
     g_return_val_if_fail(index < ql_outbox_count(outbox), NULL);
-    const QlParcel *parcel = index < outbox->control_count
-                                 ? outbox->controls->pdata[index]
-                                 : outbox->parts->pdata[index - outbox->control_count];
-    return &parcel->outgoing;
+    const QlOutboxItem *item = index < outbox->control_count
+                                   ? outbox->controls->pdata[index]
+                                   : outbox->parts->pdata[index - outbox->control_count];
+    return &item->outgoing;
 }
 
-static QlParcel *next_parcel(GPtrArray *parcels, guint *count)
+static QlOutboxItem *next_item(GPtrArray *items, guint *count)
 {
-    if (*count == parcels->len) {
-        QlParcel *fresh = g_new(QlParcel, 1);
+    if (*count == items->len) {
+        QlOutboxItem *fresh = g_new(QlOutboxItem, 1);
         fresh->text = g_string_new(NULL);
-        g_ptr_array_add(parcels, fresh);
+        g_ptr_array_add(items, fresh);
     }
-    QlParcel *parcel = parcels->pdata[(*count)++];
-    if (parcel->text->len > 0)
-        g_string_truncate(parcel->text, 0);
-    return parcel;
+    QlOutboxItem *item = items->pdata[(*count)++];
+    if (item->text->len > 0)
+        g_string_truncate(item->text, 0);
+    return item;
 }
 
 void ql_outbox_add_control(QlOutbox *outbox, QlSpan line, const char *host, gint64 time,
                            bool is_again)
 {
-    QlParcel *parcel = next_parcel(outbox->controls, &outbox->control_count);
-    g_string_append_len(parcel->text, (const char *)line.data, (gssize)line.length);
-    parcel->outgoing = (QlOutgoing){
-        ql_control_message(ql_span(parcel->text->str, line.length), host, time, is_again),
+    QlOutboxItem *item = next_item(outbox->controls, &outbox->control_count);
+    g_string_append_len(item->text, (const char *)line.data, (gssize)line.length);
+    item->outgoing = (QlOutgoing){
+        ql_control_message(ql_span(item->text->str, line.length), host, time, is_again),
         .is_control = TRUE};
 }
 
-QlParcel *ql_outbox_add_part(QlOutbox *outbox, const QlOutgoing *outgoing)
+QlOutboxItem *ql_outbox_add_part(QlOutbox *outbox, const QlOutgoing *outgoing)
 {
-    QlParcel *parcel = next_parcel(outbox->parts, &outbox->part_count);
-    parcel->outgoing = *outgoing;
-    return parcel;
+    QlOutboxItem *item = next_item(outbox->parts, &outbox->part_count);
+    item->outgoing = *outgoing;
+    return item;
 }
 
 /* Just after the id of our element, or 0 if it is not there. A value may hold that text too. */

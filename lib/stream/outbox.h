@@ -8,10 +8,10 @@ typedef struct {
     GString *text; /* for its text, if that is not the caller's */
     char seal[QL_SEAL_SIZE];
     char part[24];
-} QlParcel;
+} QlOutboxItem;
 
 struct QlOutbox {
-    GPtrArray *controls, *parts; /* of QlParcel, which are used again */
+    GPtrArray *controls, *parts; /* of QlOutboxItem, which are used again */
     guint control_count, part_count;
 
     /* Of the message that the parts come from. */
@@ -28,6 +28,6 @@ guint ql_outbox_count(const QlOutbox *outbox);
 void ql_outbox_add_control(QlOutbox *outbox, QlSpan line, const char *host, gint64 time,
                            bool is_again);
 /* Its `text` is empty. */
-QlParcel *ql_outbox_add_part(QlOutbox *outbox, const QlOutgoing *outgoing);
+QlOutboxItem *ql_outbox_add_part(QlOutbox *outbox, const QlOutgoing *outgoing);
 
 #endif

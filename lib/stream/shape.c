@@ -157,14 +157,14 @@ static void add_escaped_parts(QlOutgoing *outgoing, size_t room, QlOutbox *outbo
 {
     outgoing->changed |= QL_FIELD_TEXT;
     for (QlSpan rest = ql_span_of_text(outgoing->message.text); rest.length > 0;) {
-        QlParcel *parcel = ql_outbox_add_part(outbox, outgoing);
-        rest = ql_span_from(rest, ql_escape(rest, room, parcel->text));
-        parcel->outgoing.message.text = (QlText){parcel->text->str, parcel->text->len};
+        QlOutboxItem *item = ql_outbox_add_part(outbox, outgoing);
+        rest = ql_span_from(rest, ql_escape(rest, room, item->text));
+        item->outgoing.message.text = (QlText){item->text->str, item->text->len};
     }
     for (guint i = 0; outbox->part_count > 1 && i < outbox->part_count; i++) {
-        QlParcel *parcel = outbox->parts->pdata[i];
-        g_snprintf(parcel->part, sizeof parcel->part, "%u/%u", i + 1, outbox->part_count);
-        parcel->outgoing.part = parcel->part;
+        QlOutboxItem *item = outbox->parts->pdata[i];
+        g_snprintf(item->part, sizeof item->part, "%u/%u", i + 1, outbox->part_count);
+        item->outgoing.part = item->part;
     }
 }
 

@@ -27,7 +27,7 @@ gboolean ql_stream_check(const char *name, const QlSettings *settings, GError **
 static void free_stream(QlStream *stream)
 {
     ql_cursor_close(&stream->cursor);
-    ql_fd_clear(&stream->presence);
+    ql_fd_clear(&stream->writers_lock);
     g_clear_pointer(&stream->dir, ql_dir_free);
     g_queue_clear_full(&stream->problems, g_free);
     g_string_free(stream->open_record, TRUE);
@@ -54,12 +54,12 @@ static QlStream *new_stream(QlDir *dir, const char *name, GError **error)
     QlStream *stream = g_new(QlStream, 1);
     *stream = (QlStream){.dir = dir,
                          .name = g_strdup(name),
-                         .presence = ql_dir_join_writers(dir, error),
+                         .writers_lock = ql_dir_join_writers(dir, error),
                          .cursor.fd = -1,
                          .open_record = g_string_new(NULL),
                          .why = "recovered"};
     g_mutex_init(&stream->mutex);
-    if (stream->presence >= 0 && read_host(stream, error) &&
+    if (stream->writers_lock >= 0 && read_host(stream, error) &&
         ql_cursor_open(&stream->cursor, dir, name, error)) {
         registry = g_slist_prepend(registry, stream);
         return stream;

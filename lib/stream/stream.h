@@ -7,7 +7,7 @@
 struct QlStream {
     guint references; /* under the registry's lock */
     QlDir *dir;
-    QlFd presence;
+    QlFd writers_lock;
     char *name, *host;
 
     GMutex mutex; /* for all that follows */

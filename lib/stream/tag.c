@@ -15,9 +15,9 @@ static void put_part(QlOutbox *outbox, const char *part)
             outbox->data.items[i] = datum;
 }
 
-static void seal_part(QlStream *stream, QlParcel *parcel, QlOutbox *outbox)
+static void seal_part(QlStream *stream, QlOutboxItem *item, QlOutbox *outbox)
 {
-    QlOutgoing *outgoing = &parcel->outgoing;
+    QlOutgoing *outgoing = &item->outgoing;
     const QlMessage *message = &outgoing->message;
     const QlShape *shape = &stream->shape;
     QlSeal seal = {ql_seal_label(&stream->cursor.slot->chain),
@@ -34,9 +34,9 @@ static void seal_part(QlStream *stream, QlParcel *parcel, QlOutbox *outbox)
     if (seal.has_tag)
         memcpy(seal.tag, &tag, sizeof seal.tag);
     ql_secret_wipe(&tag, sizeof tag);
-    ql_seal_write(&seal, parcel->seal);
+    ql_seal_write(&seal, item->seal);
     outgoing->seal_name = ql_seal_names[outbox->seals.count];
-    outgoing->seal = parcel->seal;
+    outgoing->seal = item->seal;
 }
 
 /* A relayed message is left as it is, since a further parameter would break its seals. */
@@ -44,7 +44,7 @@ static void leave_unsealed(QlStream *stream, QlOutbox *outbox)
 {
     stream->cursor.slot->unsealed += outbox->part_count;
     for (guint i = 0; i < outbox->part_count; i++) {
-        QlOutgoing *outgoing = &((QlParcel *)outbox->parts->pdata[i])->outgoing;
+        QlOutgoing *outgoing = &((QlOutboxItem *)outbox->parts->pdata[i])->outgoing;
         if (outbox->seals.count == 0 && !ql_control_is_claimed(&outgoing->message)) {
             outgoing->seal_name = "unsealed";
             outgoing->seal = "1";

@@ -4,13 +4,11 @@ lib_libcore_la_SOURCES += \
 	lib/writer/chain.h \
 	lib/writer/choices.c \
 	lib/writer/closing.c \
-	lib/writer/cores.h \
+	lib/writer/cpu-hints.h \
 	lib/writer/encrypt.c \
 	lib/writer/flush.c \
 	lib/writer/group.c \
 	lib/writer/group.h \
-	lib/writer/keeper.c \
-	lib/writer/keeper.h \
 	lib/writer/log.c \
 	lib/writer/log.h \
 	lib/writer/logfile.c \
@@ -18,24 +16,26 @@ lib_libcore_la_SOURCES += \
 	lib/writer/losses.c \
 	lib/writer/losses.h \
 	lib/writer/mend.c \
-	lib/writer/notary.c \
-	lib/writer/notary.h \
 	lib/writer/opening.c \
 	lib/writer/output.c \
 	lib/writer/recovery.c \
 	lib/writer/recovery.h \
-	lib/writer/scribe.c \
-	lib/writer/scribe.h \
 	lib/writer/seal.c \
 	lib/writer/settings.c \
 	lib/writer/settings.h \
+	lib/writer/sign-thread.c \
+	lib/writer/sign-thread.h \
 	lib/writer/signing.c \
 	lib/writer/store.c \
 	lib/writer/store.h \
+	lib/writer/sync-thread.c \
+	lib/writer/sync-thread.h \
 	lib/writer/sync.c \
 	lib/writer/sync.h \
 	lib/writer/table.c \
 	lib/writer/table.h \
 	lib/writer/thread.c \
+	lib/writer/write-thread.c \
+	lib/writer/write-thread.h \
 	lib/writer/writer.c \
 	lib/writer/writer.h

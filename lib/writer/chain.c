@@ -49,9 +49,9 @@ void ql_chain_release_if_crowded(QlChain *chain)
         ql_chain_set_file(chain, -1);
 }
 
-void ql_chain_rest(QlChain *chain)
+void ql_chain_release(QlChain *chain)
 {
     ql_chain_set_file(chain, -1);
     if (ql_slot_pending(chain->slot).length == 0 && !ql_signing_is_owed(chain))
-        ql_slot_rest(chain->slot);
+        ql_slot_shrink(chain->slot);
 }

@@ -14,7 +14,7 @@ typedef struct {
     QlSlot *slot;
     QlSlotHeader *header;
     const char *log;
-    QlFd fd, tags_fd; /* -1 while at rest */
+    QlFd fd, tags_fd; /* -1 while released */
 
     /* Of a chain that this process has opened. */
     QlScheme scheme;
@@ -48,7 +48,7 @@ void ql_chain_set_file(QlChain *chain, int fd);
 /* Gives back its descriptors if the writer has too many. */
 void ql_chain_release_if_crowded(QlChain *chain);
 /* Gives back its descriptors and buffers. */
-void ql_chain_rest(QlChain *chain);
+void ql_chain_release(QlChain *chain);
 
 static inline bool ql_chain_is_open(const QlChain *chain)
 {
@@ -62,10 +62,10 @@ bool ql_chain_start(QlChain *chain, GError **error);
 /* Seals one line, given without its LF. */
 bool ql_chain_seal(QlChain *chain, QlSpan line, GError **error);
 /* The two halves of that, for a line that depends on its position and needs no escape. */
-bool ql_chain_make_way(QlChain *chain, size_t length, gint64 *time, GError **error);
+bool ql_chain_prepare_entry(QlChain *chain, size_t length, gint64 *time, GError **error);
 void ql_chain_add(QlChain *chain, QlSpan line, gint64 time);
 /* Adds the checkpoint that lets an inline file be checked to its end with the key alone. */
-bool ql_chain_round_off(QlChain *chain, GError **error);
+bool ql_chain_add_last_checkpoint(QlChain *chain, GError **error);
 /* There must be room for it. */
 void ql_chain_add_checkpoint(QlChain *chain);
 
@@ -114,7 +114,7 @@ bool ql_chain_open(QlChain *chain, GError **error);
 /* closing.c */
 
 /* Marks it for closing, and does all that can precede the close and its sync. */
-bool ql_chain_wind_down(QlChain *chain, const char *why, GError **error);
+bool ql_chain_prepare_close(QlChain *chain, const char *why, GError **error);
 bool ql_chain_close(QlChain *chain, const char *why, GError **error);
 /* Ends a batch: writes, and closes a chain that is marked for it. */
 bool ql_chain_flush(QlChain *chain, GError **error);

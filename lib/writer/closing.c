@@ -1,7 +1,7 @@
 /* Closes a chain. Its bytes are on disk before the ledger says that they are complete. */
 #include "format/entry.h"
+#include "state/file-match.h"
 #include "state/slotsign.h"
-#include "state/standing.h"
 #include "writer/logfile.h"
 #include "writer/sync.h"
 
@@ -22,7 +22,7 @@ static bool carry(QlChain *chain, GError **error)
            ql_fail_errno(error, "cannot write %s", chain->log);
 }
 
-bool ql_chain_wind_down(QlChain *chain, const char *why, GError **error)
+bool ql_chain_prepare_close(QlChain *chain, const char *why, GError **error)
 {
     if (chain->inherited && !ql_chain_mend(chain, error))
         return false;
@@ -31,7 +31,7 @@ bool ql_chain_wind_down(QlChain *chain, const char *why, GError **error)
     ql_signing_sign(chain);
     if (!chain->closing && !ql_chain_follow(chain, error))
         return false;
-    if (!chain->closing && !ql_chain_round_off(chain, error))
+    if (!chain->closing && !ql_chain_add_last_checkpoint(chain, error))
         return false;
     if (!chain->closing)
         chain->closing = why;
@@ -71,7 +71,7 @@ static bool record_close(QlChain *chain, GError **error)
 
 bool ql_chain_close(QlChain *chain, const char *why, GError **error)
 {
-    if (!ql_chain_wind_down(chain, why, error))
+    if (!ql_chain_prepare_close(chain, why, error))
         return false;
     if (ql_chain_is_open(chain)) {
         if (!ql_sync_chain(chain, error))

@@ -20,7 +20,7 @@ static Result seal_chunks(QlChain *chain, QlChunks *chunks, QlSpan rest, Buffers
 {
     const size_t length = ql_chunk_line_length(chunks);
     gint64 time;
-    if (!ql_chain_make_way(chain, length, &time, error))
+    if (!ql_chain_prepare_entry(chain, length, &time, error))
         return FAILED;
     const QlId id = chain->header->chain;
     ql_chunks_start(chunks, chain->reading, chain->header->cursor.at.taken + 1);
@@ -29,7 +29,7 @@ static Result seal_chunks(QlChain *chain, QlChunks *chunks, QlSpan rest, Buffers
         ql_chain_add(chain, ql_span(out->line, length), time);
         if (is_last)
             return WHOLE;
-        if (!ql_chain_make_way(chain, length, &time, error))
+        if (!ql_chain_prepare_entry(chain, length, &time, error))
             return FAILED;
         if (!ql_id_equal(&id, &chain->header->chain))
             return CHAIN_ENDED;

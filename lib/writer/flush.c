@@ -1,5 +1,5 @@
 /* Moves sealed bytes from the slot to their files, and notices what others have done to the log. */
-#include "state/standing.h"
+#include "state/file-match.h"
 #include "writer/chain.h"
 #include "writer/logfile.h"
 
@@ -57,7 +57,7 @@ void ql_chain_rebase(QlChain *chain, guint64 size)
 
 static void declare_cut(QlChain *chain)
 {
-    bool copied = ql_standing_has_copy(chain->log, chain->header);
+    bool copied = ql_file_has_copy(chain->log, chain->header);
     chain->header->cut = copied ? QL_CUT_COPIED : QL_CUT_EMPTIED;
     ql_slot_order();
     chain->closing = "cut";
@@ -83,12 +83,12 @@ static bool measure(const QlChain *chain, guint64 *size)
 /* Returns how many of the pending bytes the file has. */
 static size_t reconcile(QlChain *chain, guint64 size, QlSpan pending)
 {
-    QlStanding standing = ql_standing_of(chain->fd, size, chain->header, pending);
-    if (standing.kind == QL_FILE_EMPTIED)
+    QlFileMatch match = ql_file_match(chain->fd, size, chain->header, pending);
+    if (match.kind == QL_FILE_EMPTIED)
         declare_cut(chain);
-    else if (standing.kind == QL_FILE_SHORT || standing.kind == QL_FILE_OTHER)
+    else if (match.kind == QL_FILE_SHORT || match.kind == QL_FILE_OTHER)
         ql_chain_rebase(chain, size);
-    return standing.held;
+    return match.held;
 }
 
 /* The write may have met a rotation, so the bytes stay pending until their place is known. */
@@ -96,7 +96,7 @@ static bool confirm(QlChain *chain, QlSpan pending)
 {
     guint64 size;
     bool moved = has_moved(chain, &size);
-    if (moved && pending.length > 0 && ql_logfile_is_doomed(chain->fd)) {
+    if (moved && pending.length > 0 && ql_logfile_may_vanish(chain->fd)) {
         declare_cut(chain);
         return true;
     }

@@ -39,7 +39,7 @@ bool ql_group_sync(QlStore *store, const GPtrArray *logs, GError **error)
     return synced && ql_sync_slots(sync, error);
 }
 
-static bool wind_down(QlLog *log, QlReasonFunc reason)
+static bool prepare_close(QlLog *log, QlReasonFunc reason)
 {
     QL_LOG_LOCKED(log);
     const char *why =
@@ -47,7 +47,7 @@ static bool wind_down(QlLog *log, QlReasonFunc reason)
     if (!why)
         return false;
     GError *error = NULL;
-    if (!ql_chain_wind_down(log->chain, why, &error))
+    if (!ql_chain_prepare_close(log->chain, why, &error))
         ql_log_fail(log, error);
     ql_chain_release_if_crowded(log->chain);
     return true;
@@ -68,7 +68,7 @@ void ql_group_close(QlStore *store, const GPtrArray *logs, QlReasonFunc reason)
 {
     g_autoptr(GPtrArray) closing = g_ptr_array_new();
     for (guint i = 0; i < logs->len; i++)
-        if (wind_down(logs->pdata[i], reason))
+        if (prepare_close(logs->pdata[i], reason))
             g_ptr_array_add(closing, logs->pdata[i]);
     /* If this fails, each close tries its own sync and reports it. */
     if (closing->len > 1)

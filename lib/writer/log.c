@@ -1,9 +1,9 @@
 #include "writer/log.h"
 
 #include "format/entry.h"
-#include "writer/cores.h"
+#include "writer/cpu-hints.h"
 #include "writer/logfile.h"
-#include "writer/notary.h"
+#include "writer/sign-thread.h"
 
 /* A try costs little, and a healed disk should not wait for the whole retry interval. */
 #define MOST_RETRY_SECONDS 2
@@ -49,7 +49,7 @@ void ql_log_contend(QlLog *log)
 {
     for (unsigned tries = 0; tries < MOST_TRIES; tries++) {
         for (unsigned pauses = 0; pauses < PAUSES_PER_TRY; pauses++)
-            ql_cores_pause();
+            ql_cpu_pause();
         if (g_mutex_trylock(&log->mutex))
             return;
     }
@@ -76,7 +76,7 @@ static void pass_to(QlLog *log, QlOutput *output)
 }
 
 /* What a destination wants encrypted is never written in the clear. */
-static void meet(QlLog *log, QlOutput *output)
+static void choose_owner(QlLog *log, QlOutput *output)
 {
     const QlSettings *ours = &log->settings;
     const QlSettings *theirs = &output->settings;
@@ -119,7 +119,7 @@ static bool take_slot(QlLog *log, GError **error)
 bool ql_log_open(QlLog *log, QlOutput *output, GError **error)
 {
     if (log->owner != output)
-        meet(log, output);
+        choose_owner(log, output);
     ql_log_mark_dirty(log);
     return (log->chain || take_slot(log, error)) && ql_chain_start(log->chain, error) &&
            ql_chain_flush(log->chain, error);
@@ -145,7 +145,7 @@ static bool seal_lines(QlLog *log, QlSpan *text, GError **error)
                                           : ql_chain_seal(log->chain, line, error)))
             return false;
         if (log->settings.scheme.signature)
-            ql_notary_watch(log);
+            ql_sign_thread_watch(log);
         *text = ql_span_from(*text, length + is_ended);
     } while (text->length > 0);
     return true;
@@ -153,9 +153,9 @@ static bool seal_lines(QlLog *log, QlSpan *text, GError **error)
 
 QlWriteResult ql_log_write(QlLog *log, QlOutput *output, QlSpan text, gpointer ticket)
 {
-    ql_cores_claim(&output->counts[QL_COUNT_SEALED], 1);
+    ql_cpu_prefetch(&output->counts[QL_COUNT_SEALED], 1);
     if (log->owner != output)
-        meet(log, output);
+        choose_owner(log, output);
     if (!log->failure) {
         GError *error = NULL;
         if (seal_lines(log, &text, &error)) {
@@ -203,7 +203,7 @@ void ql_log_fail(QlLog *log, GError *error)
     g_error_free(error);
     if (log->chain) {
         log->chain->followed = false;
-        ql_chain_rest(log->chain);
+        ql_chain_release(log->chain);
     }
 }
 

@@ -21,9 +21,9 @@ typedef struct {
     QlSettings settings; /* the owner's */
     QlChain *chain;      /* NULL until the slot is ours */
     bool dead;           /* out of the writer's table; look the name up again */
-    bool deferred;       /* the scribe is to end its batch */
+    bool deferred;       /* the write thread is to end its batch */
     bool warned;
-    gint64 watched_until; /* the notary's last appointment for it */
+    gint64 watched_until; /* the sign thread's last deadline for it */
     guint64 used_tick;
     guint64 dirty_tick; /* the tick after its oldest unsynced change, or 0 */
 
@@ -60,7 +60,7 @@ void ql_log_flush(QlLog *log);
 void ql_log_fail(QlLog *log, GError *error);
 /* Tries a failing log again. */
 void ql_log_retry(QlLog *log);
-/* Has the keeper sync it. */
+/* Has the sync thread sync it. */
 void ql_log_mark_dirty(QlLog *log);
 
 /* backlog.c */

@@ -157,7 +157,7 @@ bool ql_logfile_stat(const char *log, struct stat *status)
     return stat_without_times(log, status);
 }
 
-bool ql_logfile_is_doomed(int fd)
+bool ql_logfile_may_vanish(int fd)
 {
     g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", fd);
     g_autofree char *name = g_file_read_link(link, NULL);

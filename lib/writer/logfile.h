@@ -20,7 +20,7 @@ int ql_logfile_find(const char *log, guint64 inode);
 /* Gives only the inode and the size. */
 bool ql_logfile_stat(const char *log, struct stat *status);
 /* Whether the file has been removed, or is being compressed, so that what is added may be lost. */
-bool ql_logfile_is_doomed(int fd);
+bool ql_logfile_may_vanish(int fd);
 /* logrotate makes the new file just after it renames the old one, and minds finding one there.
  * Gives it a moment from `moved`, on the monotonic clock. */
 void ql_logfile_await(const char *log, gint64 moved);

@@ -2,7 +2,7 @@
  * its slot. After a power loss either can be ahead, so every byte is kept and the doubt declared.
  */
 #include "format/entry.h"
-#include "state/standing.h"
+#include "state/file-match.h"
 #include "writer/chain.h"
 #include "writer/logfile.h"
 
@@ -83,8 +83,8 @@ static int take_replacement(QlChain *chain)
     g_auto(QlFd) fd = ql_logfile_open(chain->log, NULL, &status, NULL);
     if (fd < 0 || status.st_size == 0)
         return -1;
-    QlStandingKind kind =
-        ql_standing_of(fd, (guint64)status.st_size, chain->header, ql_slot_pending(chain->slot))
+    QlFileMatchKind kind =
+        ql_file_match(fd, (guint64)status.st_size, chain->header, ql_slot_pending(chain->slot))
             .kind;
     if (kind != QL_FILE_IN_STEP)
         return -1;
@@ -93,11 +93,11 @@ static int take_replacement(QlChain *chain)
     return ql_fd_steal(&fd);
 }
 
-static bool could_be_power_loss(const QlSlotHeader *header, QlStanding standing)
+static bool could_be_power_loss(const QlSlotHeader *header, QlFileMatch match)
 {
-    if (standing.kind == QL_FILE_SHORT)
-        return (gint64)standing.size >= header->base + (gint64)header->synced_bytes;
-    return standing.kind == QL_FILE_LONGER || standing.kind == QL_FILE_OTHER;
+    if (match.kind == QL_FILE_SHORT)
+        return (gint64)match.size >= header->base + (gint64)header->synced_bytes;
+    return match.kind == QL_FILE_LONGER || match.kind == QL_FILE_OTHER;
 }
 
 static bool mend_file(QlChain *chain)
@@ -107,19 +107,18 @@ static bool mend_file(QlChain *chain)
     if (fstat(chain->fd, &status) != 0)
         return false;
     QlSpan pending = ql_slot_pending(chain->slot);
-    QlStanding standing = ql_standing_of(chain->fd, (guint64)status.st_size, header, pending);
-    if (could_be_power_loss(header, standing))
+    QlFileMatch match = ql_file_match(chain->fd, (guint64)status.st_size, header, pending);
+    if (could_be_power_loss(header, match))
         declare_doubt(chain);
-    if (standing.kind == QL_FILE_EMPTIED ||
-        (standing.kind == QL_FILE_IN_STEP && pending.length > 0))
+    if (match.kind == QL_FILE_EMPTIED || (match.kind == QL_FILE_IN_STEP && pending.length > 0))
         return true;
-    if (standing.kind == QL_FILE_LONGER)
+    if (match.kind == QL_FILE_LONGER)
         header->written = header->cursor.at.bytes;
     bool is_torn =
-        is_in_doubt(chain) && header->written > 0 && !ql_file_starts_line(chain->fd, standing.size);
+        is_in_doubt(chain) && header->written > 0 && !ql_file_starts_line(chain->fd, match.size);
     if (is_torn && !ql_file_write(chain->fd, ql_span_of("\n")))
         return false;
-    ql_chain_rebase(chain, standing.size + is_torn);
+    ql_chain_rebase(chain, match.size + is_torn);
     return true;
 }
 

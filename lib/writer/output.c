@@ -1,5 +1,5 @@
 /* Destinations, and the batches in which threads write to them. */
-#include "writer/scribe.h"
+#include "writer/write-thread.h"
 #include "writer/writer.h"
 
 /* Each may hold two descriptors until the batch is flushed. */
@@ -115,7 +115,7 @@ void ql_batch_flush(QlBatch *batch)
     for (guint i = 0; i < batch->count; i++) {
         g_autoptr(QlLog) log = batch->logs[i];
         QL_LOG_LOCKED(log);
-        ql_scribe_flush(log);
+        ql_write_thread_flush(log);
     }
     batch->count = 0;
     batch->log = NULL;

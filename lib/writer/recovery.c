@@ -8,7 +8,7 @@
 
 #define TURN_MILLISECONDS 120000
 
-static QlChain *take_orphan(QlStore *store, const char *name)
+static QlChain *take_abandoned(QlStore *store, const char *name)
 {
     g_auto(QlFd) fd = ql_dir_file(store->dir, QL_DIR_LOGS, name, O_RDONLY);
     if (fd < 0 || !ql_lock_wait(fd, LOCK_EX, 0))
@@ -20,20 +20,20 @@ static QlChain *take_orphan(QlStore *store, const char *name)
 }
 
 /* One that cannot be ended now keeps its slot, and so its head, until its log is next written. */
-static void end_orphans(QlStore *store, const GPtrArray *orphans)
+static void end_abandoned(QlStore *store, const GPtrArray *abandoned)
 {
-    g_autoptr(QlSync) sync = ql_sync_new(store, orphans->len);
-    for (guint i = 0; i < orphans->len; i++) {
-        ql_chain_wind_down(orphans->pdata[i], "recovered", NULL);
-        ql_sync_add(sync, orphans->pdata[i]);
-        ql_chain_rest(orphans->pdata[i]);
+    g_autoptr(QlSync) sync = ql_sync_new(store, abandoned->len);
+    for (guint i = 0; i < abandoned->len; i++) {
+        ql_chain_prepare_close(abandoned->pdata[i], "recovered", NULL);
+        ql_sync_add(sync, abandoned->pdata[i]);
+        ql_chain_release(abandoned->pdata[i]);
     }
     if (!ql_sync_files(sync, NULL))
         return;
-    for (guint i = 0; i < orphans->len; i++) {
-        ql_sync_mark(sync, orphans->pdata[i]);
-        ql_chain_close(orphans->pdata[i], "recovered", NULL);
-        ql_chain_rest(orphans->pdata[i]);
+    for (guint i = 0; i < abandoned->len; i++) {
+        ql_sync_mark(sync, abandoned->pdata[i]);
+        ql_chain_close(abandoned->pdata[i], "recovered", NULL);
+        ql_chain_release(abandoned->pdata[i]);
     }
     if (ql_ledger_sync(store->ledger, ql_ledger_ticket(store->ledger), NULL))
         ql_sync_slots(sync, NULL);
@@ -42,19 +42,19 @@ static void end_orphans(QlStore *store, const GPtrArray *orphans)
 static bool recover_slots(QlStore *store, GHashTable *ended, GError **error)
 {
     g_autoptr(GPtrArray) names = ql_view_names(store->dir, error);
-    g_autoptr(GPtrArray) orphans = g_ptr_array_new_with_free_func((GDestroyNotify)ql_chain_free);
+    g_autoptr(GPtrArray) abandoned = g_ptr_array_new_with_free_func((GDestroyNotify)ql_chain_free);
     for (guint i = 0; names && i < names->len; i++) {
-        g_autoptr(QlChain) chain = take_orphan(store, names->pdata[i]);
+        g_autoptr(QlChain) chain = take_abandoned(store, names->pdata[i]);
         if (!chain || !ql_chain_is_open(chain))
             continue;
         /* Root does not write to a path that the state's owner chose. */
         if (g_hash_table_contains(ended, &chain->header->chain))
             ql_slot_close(chain->slot, true);
         else if (geteuid() == store->dir->uid)
-            g_ptr_array_add(orphans, g_steal_pointer(&chain));
+            g_ptr_array_add(abandoned, g_steal_pointer(&chain));
     }
-    if (orphans->len > 0)
-        end_orphans(store, orphans);
+    if (abandoned->len > 0)
+        end_abandoned(store, abandoned);
     return names != NULL;
 }
 

@@ -3,13 +3,13 @@
 #include "format/entry.h"
 #include "state/slotsign.h"
 #include "writer/chain.h"
-#include "writer/cores.h"
+#include "writer/cpu-hints.h"
 
 /* A checkpoint before an entry, another after it, and the close. */
 #define SPARE_POSITIONS 3
 #define MOST_STEPS 100
 /* The processor fetches the rest of a long entry's place by itself. */
-#define MOST_CLAIMED ((size_t)1024)
+#define MOST_PREFETCHED ((size_t)1024)
 /* Under load a write's look at the path serves the next batch too, whose own write looks again. */
 #define FRESH_MICROSECONDS 100
 
@@ -188,8 +188,8 @@ HOT void add_entry(QlChain *chain, const Entry *entry)
     QlSlotHeader *header = chain->header;
     QlProgress at = header->cursor.at;
     uint8_t *out = pending_end(chain);
-    ql_cores_claim(chain->slot->file->tags + tags_held(chain), 1);
-    ql_cores_claim(out, MIN(entry->stored + QL_CACHE_LINE - 1, MOST_CLAIMED));
+    ql_cpu_prefetch(chain->slot->file->tags + tags_held(chain), 1);
+    ql_cpu_prefetch(out, MIN(entry->stored + QL_CACHE_LINE - 1, MOST_PREFETCHED));
     if (entry->escape)
         memcpy(out, QL_ESCAPE, QL_ESCAPE_SIZE);
     memcpy(out + entry->escape, entry->line.data, entry->line.length);
@@ -221,8 +221,8 @@ HOT void add_entry(QlChain *chain, const Entry *entry)
 
 HOT bool prepare(QlChain *chain, Entry *entry, GError **error)
 {
-    ql_cores_claim(&chain->header->cursor, sizeof(QlCursor));
-    ql_cores_claim(&chain->header->staged, sizeof(QlCursor));
+    ql_cpu_prefetch(&chain->header->cursor, sizeof(QlCursor));
+    ql_cpu_prefetch(&chain->header->staged, sizeof(QlCursor));
     for (unsigned steps = 0; steps < MOST_STEPS; steps++) {
         entry->time = ql_clock_now();
         Step step = step_towards(chain, entry, error);
@@ -249,7 +249,7 @@ bool ql_chain_seal(QlChain *chain, QlSpan line, GError **error)
     return true;
 }
 
-bool ql_chain_make_way(QlChain *chain, size_t length, gint64 *time, GError **error)
+bool ql_chain_prepare_entry(QlChain *chain, size_t length, gint64 *time, GError **error)
 {
     Entry entry = entry_of(chain, ql_span(NULL, length), 0);
     bool is_ready = prepare(chain, &entry, error);
@@ -271,7 +271,7 @@ bool ql_chain_start(QlChain *chain, GError **error)
     return ql_chain_is_open(chain) || ql_chain_open(chain, error);
 }
 
-bool ql_chain_round_off(QlChain *chain, GError **error)
+bool ql_chain_add_last_checkpoint(QlChain *chain, GError **error)
 {
     while (is_inline(chain) && chain->header->cursor.at.lines > 0 && !chain->header->cut)
         if (step_to_checkpoint(chain, error) == STEP_FAILED)

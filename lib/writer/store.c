@@ -22,17 +22,17 @@ QlStore *ql_store_open(const char *path, GError **error)
 {
     QL_PRIVILEGED_SCOPE;
     g_autoptr(QlStore) store = g_new0(QlStore, 1);
-    store->presence = -1;
+    store->writers_lock = -1;
     store->beat_time = ql_clock_now();
     /* Each takes two descriptors, and the daemon needs most of the rest. */
     store->most_open_logs = ql_file_limit() / 8;
     store->problems = g_async_queue_new_full(g_free);
     store->tickets = g_async_queue_new();
     store->deferred = g_async_queue_new();
-    store->appointments = g_async_queue_new();
+    store->deadlines = g_async_queue_new();
     store->dir = ql_dir_open(path, error);
     if (!store->dir || !check_folders(store->dir, error) ||
-        (store->presence = ql_dir_join_writers(store->dir, error)) < 0)
+        (store->writers_lock = ql_dir_join_writers(store->dir, error)) < 0)
         return NULL;
     store->ledger = ql_ledger_new(store->dir, error);
     return store->ledger ? g_steal_pointer(&store) : NULL;
@@ -42,11 +42,11 @@ void ql_store_free(QlStore *store)
 {
     g_clear_pointer(&store->ledger, ql_ledger_free);
     g_clear_pointer(&store->dir, ql_dir_free);
-    ql_fd_clear(&store->presence);
+    ql_fd_clear(&store->writers_lock);
     g_async_queue_unref(store->problems);
     g_async_queue_unref(store->tickets);
     g_async_queue_unref(store->deferred);
-    g_async_queue_unref(store->appointments);
+    g_async_queue_unref(store->deadlines);
     g_free(store);
 }
 

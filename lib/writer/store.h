@@ -6,13 +6,13 @@
 
 #include <stdatomic.h>
 
-/* The keeper's unit of time. It counts ticks, so a stepped clock cannot stall it. */
+/* The sync thread's unit of time. It counts ticks, so a stepped clock cannot stall it. */
 #define QL_TICKS_PER_SECOND 5
 
 typedef struct {
     QlDir *dir;
     QlLedger *ledger;
-    QlFd presence; /* holds the shared lock that shows a running writer */
+    QlFd writers_lock; /* holds the shared lock that shows a running writer */
 
     _Atomic guint64 tick;
     _Atomic guint64 metronome; /* the shortest of the outputs', or 0 */
@@ -24,8 +24,8 @@ typedef struct {
     _Atomic gsize waiting_bytes;
 
     GAsyncQueue *problems, *tickets;
-    GAsyncQueue *deferred;     /* logs for the scribe, each with a reference */
-    GAsyncQueue *appointments; /* for the notary */
+    GAsyncQueue *deferred;  /* logs for the write thread, each with a reference */
+    GAsyncQueue *deadlines; /* for the sign thread */
 } QlStore;
 
 QlStore *ql_store_open(const char *path, GError **error);

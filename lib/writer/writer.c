@@ -2,19 +2,19 @@
 #include "writer/writer.h"
 
 #include "writer/group.h"
-#include "writer/notary.h"
 #include "writer/recovery.h"
-#include "writer/scribe.h"
+#include "writer/sign-thread.h"
+#include "writer/write-thread.h"
 
 static GMutex registry_mutex;
 static GList *registry;
 
-/* The notary goes last, since a log's final retry may seal more. */
+/* The sign thread goes last, since a log's final retry may seal more. */
 static void free_writer(QlWriter *writer)
 {
-    if (writer->notary)
-        ql_notary_stop(writer->store, writer->notary);
-    ql_scribe_forget(writer->store);
+    if (writer->sign_thread)
+        ql_sign_thread_stop(writer->store, writer->sign_thread);
+    ql_write_thread_forget(writer->store);
     ql_table_free(writer->table);
     ql_store_free(writer->store);
     g_ptr_array_unref(writer->outputs);
@@ -24,18 +24,18 @@ static void free_writer(QlWriter *writer)
 
 static void stop_threads(QlWriter *writer)
 {
-    g_clear_pointer(&writer->keeper, ql_keeper_stop);
-    if (writer->scribe)
-        ql_scribe_stop(writer->store, g_steal_pointer(&writer->scribe));
+    g_clear_pointer(&writer->sync_thread, ql_sync_thread_stop);
+    if (writer->write_thread)
+        ql_write_thread_stop(writer->store, g_steal_pointer(&writer->write_thread));
 }
 
 static bool start_threads(QlWriter *writer, GError **error)
 {
     QlStore *store = writer->store;
     return (!ql_ledger_is_public(store->ledger) ||
-            (writer->notary = ql_notary_start(store, error))) &&
-           (writer->scribe = ql_scribe_start(store, error)) &&
-           (writer->keeper = ql_keeper_start(store, writer->table, error));
+            (writer->sign_thread = ql_sign_thread_start(store, error))) &&
+           (writer->write_thread = ql_write_thread_start(store, error)) &&
+           (writer->sync_thread = ql_sync_thread_start(store, writer->table, error));
 }
 
 static QlWriter *start_writer(const char *state_dir, GError **error)

@@ -19,8 +19,8 @@ modules_quicklog_libmod_quicklog_la_SOURCES = \
 	modules/quicklog/quicklog-counters.h \
 	modules/quicklog/quicklog-daemon.c \
 	modules/quicklog/quicklog-daemon.h \
-	modules/quicklog/quicklog-desk.c \
-	modules/quicklog/quicklog-desk.h \
+	modules/quicklog/quicklog-tag-buffer.c \
+	modules/quicklog/quicklog-tag-buffer.h \
 	modules/quicklog/quicklog-destination.c \
 	modules/quicklog/quicklog-destination.h \
 	modules/quicklog/quicklog-line-format.c \
@@ -34,8 +34,8 @@ modules_quicklog_libmod_quicklog_la_SOURCES = \
 	modules/quicklog/quicklog-plugin.c \
 	modules/quicklog/quicklog-sdata.c \
 	modules/quicklog/quicklog-sdata.h \
-	modules/quicklog/quicklog-sink.c \
-	modules/quicklog/quicklog-sink.h \
+	modules/quicklog/quicklog-batches.c \
+	modules/quicklog/quicklog-batches.h \
 	modules/quicklog/quicklog-syntax.c \
 	modules/quicklog/quicklog-syntax.h \
 	modules/quicklog/quicklog-tagger.c \

@@ -23,7 +23,7 @@ typedef struct {
 } Checker;
 
 static void tick(LogPipe *pipe);
-static const QlTurns turns = {.tick = tick, .finish = tick};
+static const QlTickerCallbacks callbacks = {.tick = tick, .finish = tick};
 
 static gboolean process(LogParser *parser, LogMessage **msg, const LogPathOptions *path_options,
                         const char *input G_GNUC_UNUSED, gsize length G_GNUC_UNUSED)
@@ -74,7 +74,7 @@ static void send_event(Checker *self, const QlEvent *event)
 /* The running parsers that have this one's collector, itself included once it runs. */
 static GPtrArray *family_of(const Checker *self)
 {
-    GPtrArray *family = ql_ticker_pipes(&turns);
+    GPtrArray *family = ql_ticker_pipes(&callbacks);
 
     for (guint i = family->len; i-- > 0;) {
         if (((Checker *)family->pdata[i])->collector != self->collector)
@@ -100,7 +100,7 @@ static void tick(LogPipe *pipe)
 
 static void join(Checker *self)
 {
-    ql_ticker_add(&self->super.super, &turns);
+    ql_ticker_add(&self->super.super, &callbacks);
     g_autoptr(GPtrArray) family = family_of(self);
     for (guint i = 0; i < family->len; i++)
         ((Checker *)family->pdata[i])->has_sibling = family->len > 1;

@@ -5,9 +5,9 @@
  * starts it again. Holding the writer until then keeps its chains open throughout. */
 #include "quicklog-destination.h"
 
+#include "quicklog-batches.h"
 #include "quicklog-daemon.h"
 #include "quicklog-line-format.h"
-#include "quicklog-sink.h"
 #include "quicklog-writers.h"
 
 #include <mainloop.h>
@@ -20,7 +20,7 @@ typedef struct {
     QlWriter *writer;
     /* Only between start() and stop(). */
     QlOutput *output;
-    QlSink *sink;
+    QlBatches *batches;
     QlCounters *counters;
 } Destination;
 
@@ -34,7 +34,7 @@ static void queue(LogPipe *pipe, LogMessage *msg, const LogPathOptions *path_opt
     if (line->len) {
         const char *path =
             ql_log_path_expand(self->options.path, msg, &self->options.writer.template_options);
-        ql_sink_write(self->sink, path, line, msg, path_options);
+        ql_batches_write(self->batches, path, line, msg, path_options);
     }
     scratch_buffers_reclaim_marked(marker);
     log_dest_driver_queue_method(pipe, msg, path_options);
@@ -55,7 +55,7 @@ static gboolean prepare(Destination *self, GError **error)
 static void start(Destination *self)
 {
     self->output = ql_output_new(self->writer, self->options.settings);
-    self->sink = ql_sink_new(self->output);
+    self->batches = ql_batches_new(self->output);
     self->counters =
         ql_counters_new(self->output, self->super.super.id, ql_log_path_text(self->options.path));
     ql_writers_watch(self->counters);
@@ -64,7 +64,7 @@ static void start(Destination *self)
 static void stop(Destination *self)
 {
     ql_writers_unwatch(self->counters);
-    g_clear_pointer(&self->sink, ql_sink_free);
+    g_clear_pointer(&self->batches, ql_batches_free);
     g_clear_pointer(&self->counters, ql_counters_free);
     g_clear_pointer(&self->output, ql_output_free);
 }

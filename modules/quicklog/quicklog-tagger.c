@@ -34,7 +34,7 @@ static void finish(LogPipe *pipe)
     ql_tagging_send(&((Tagger *)pipe)->tagging, ql_stream_stop);
 }
 
-static const QlTurns turns = {.tick = tick, .finish = finish};
+static const QlTickerCallbacks callbacks = {.tick = tick, .finish = finish};
 
 static gboolean has_stream(gconstpointer tagger, gconstpointer name)
 {
@@ -45,7 +45,7 @@ static gboolean has_stream(gconstpointer tagger, gconstpointer name)
  * initialised in the order of the configuration, so each gets the same name at every start. */
 static char *unused_name(const char *wanted)
 {
-    g_autoptr(GPtrArray) others = ql_ticker_pipes(&turns);
+    g_autoptr(GPtrArray) others = ql_ticker_pipes(&callbacks);
     char *name = g_strdup(wanted);
 
     for (guint n = 2; g_ptr_array_find_with_equal_func(others, name, has_stream, NULL); n++) {
@@ -71,7 +71,7 @@ static gboolean init(LogPipe *pipe)
         return ql_daemon_refuse(pipe, "quicklog", error);
     g_clear_pointer(&self->tagging.stream, ql_stream_close);
     self->tagging.stream = stream;
-    ql_ticker_add(pipe, &turns);
+    ql_ticker_add(pipe, &callbacks);
     return log_parser_init_method(pipe);
 }
 

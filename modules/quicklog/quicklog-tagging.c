@@ -1,9 +1,9 @@
 #include "quicklog-tagging.h"
 
 #include "quicklog-daemon.h"
-#include "quicklog-desk.h"
 #include "quicklog-message.h"
 #include "quicklog-sdata.h"
+#include "quicklog-tag-buffer.h"
 
 #define SECONDS_IN_DAY (24 * 60 * 60)
 
@@ -56,43 +56,43 @@ static void send_control(QlTagging *tagging, const QlOutgoing *outgoing, gboolea
 }
 
 /* The source gets its ack once every part has been delivered. */
-static void send_part(QlTagging *tagging, QlDesk *desk, const QlOutgoing *outgoing,
+static void send_part(QlTagging *tagging, QlTagBuffer *buffer, const QlOutgoing *outgoing,
                       LogMessage *whole, const LogPathOptions *path_options)
 {
     log_msg_add_ack(whole, path_options);
     LogMessage *part = log_msg_clone_cow(whole, path_options);
-    ql_desk_apply(desk, outgoing, part);
+    ql_tag_buffer_apply(buffer, outgoing, part);
     log_pipe_forward_msg(tagging->pipe, part, path_options);
 }
 
 void ql_tagging_tag(QlTagging *tagging, LogMessage **msg, const LogPathOptions *path_options)
 {
-    g_autoptr(QlDesk) desk = ql_desk_take();
+    g_autoptr(QlTagBuffer) buffer = ql_tag_buffer_take();
     gboolean is_local = settle(tagging, log_msg_make_writable(msg, path_options));
-    QlMessage fields = ql_message_view(*msg, desk->data);
-    guint last = ql_stream_tag(tagging->stream, &fields, is_local, desk->outbox) - 1;
+    QlMessage fields = ql_message_view(*msg, buffer->data);
+    guint last = ql_stream_tag(tagging->stream, &fields, is_local, buffer->outbox) - 1;
 
     for (guint i = 0; i < last; i++) {
-        const QlOutgoing *outgoing = ql_outbox_get(desk->outbox, i);
+        const QlOutgoing *outgoing = ql_outbox_get(buffer->outbox, i);
         if (outgoing->is_control)
             send_control(tagging, outgoing, path_options->flow_control_requested);
         else
-            send_part(tagging, desk, outgoing, *msg, path_options);
+            send_part(tagging, buffer, outgoing, *msg, path_options);
     }
-    const QlOutgoing *outgoing = ql_outbox_get(desk->outbox, last);
+    const QlOutgoing *outgoing = ql_outbox_get(buffer->outbox, last);
     /* Changes go to a copy, since the new values may point into the old. */
     if (outgoing->changed)
         log_msg_write_protect(*msg);
-    ql_desk_apply(desk, outgoing, log_msg_make_writable(msg, path_options));
+    ql_tag_buffer_apply(buffer, outgoing, log_msg_make_writable(msg, path_options));
 }
 
 void ql_tagging_send(QlTagging *tagging, guint (*fill)(QlStream *stream, QlOutbox *outbox))
 {
-    g_autoptr(QlDesk) desk = ql_desk_take();
-    guint count = fill(tagging->stream, desk->outbox);
+    g_autoptr(QlTagBuffer) buffer = ql_tag_buffer_take();
+    guint count = fill(tagging->stream, buffer->outbox);
 
     for (guint i = 0; i < count; i++)
-        send_control(tagging, ql_outbox_get(desk->outbox, i), TRUE);
+        send_control(tagging, ql_outbox_get(buffer->outbox, i), TRUE);
     for (char *problem; (problem = ql_stream_take_problem(tagging->stream)); g_free(problem))
         ql_daemon_complain(problem);
 }

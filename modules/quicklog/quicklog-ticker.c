@@ -12,7 +12,7 @@
 
 typedef struct {
     LogPipe *pipe;
-    const QlTurns *turns;
+    const QlTickerCallbacks *callbacks;
 } Member;
 
 static GArray *members;
@@ -22,7 +22,7 @@ static void tick_all(gpointer cookie G_GNUC_UNUSED)
 {
     for (guint i = 0; i < members->len; i++) {
         const Member *member = &g_array_index(members, Member, i);
-        member->turns->tick(member->pipe);
+        member->callbacks->tick(member->pipe);
     }
     if (members->len)
         ql_daemon_start_timer(&tick_timer, TICK_MILLISECONDS);
@@ -37,7 +37,7 @@ static void finish_all(gpointer cookie G_GNUC_UNUSED)
 {
     for (guint i = 0; i < members->len; i++) {
         const Member *member = &g_array_index(members, Member, i);
-        member->turns->finish(member->pipe);
+        member->callbacks->finish(member->pipe);
     }
 }
 
@@ -70,9 +70,9 @@ static void set_up(void)
     register_application_hook(AH_PRE_SHUTDOWN, begin_to_stop, NULL, AHM_RUN_ONCE);
 }
 
-void ql_ticker_add(LogPipe *pipe, const QlTurns *turns)
+void ql_ticker_add(LogPipe *pipe, const QlTickerCallbacks *callbacks)
 {
-    Member member = {pipe, turns};
+    Member member = {pipe, callbacks};
 
     if (!members)
         set_up();
@@ -104,13 +104,13 @@ void ql_ticker_init_parser(LogParser *parser, GlobalConfig *cfg, gboolean (*init
     parser->super.free_fn = free_fn;
 }
 
-GPtrArray *ql_ticker_pipes(const QlTurns *turns)
+GPtrArray *ql_ticker_pipes(const QlTickerCallbacks *callbacks)
 {
     GPtrArray *pipes = g_ptr_array_new();
 
     for (guint i = 0; members && i < members->len; i++) {
         const Member *member = &g_array_index(members, Member, i);
-        if (member->turns == turns)
+        if (member->callbacks == callbacks)
             g_ptr_array_add(pipes, member->pipe);
     }
     return pipes;

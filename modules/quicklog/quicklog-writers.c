@@ -1,7 +1,7 @@
 #include "quicklog-writers.h"
 
+#include "quicklog-batches.h"
 #include "quicklog-daemon.h"
-#include "quicklog-sink.h"
 
 #include <apphook.h>
 
@@ -11,7 +11,7 @@ static GHashTable *open_counts; /* by QlWriter */
 static GList *watched;          /* of QlCounters */
 static struct iv_timer poll_timer;
 
-static void attend_to(QlWriter *writer)
+static void poll_writer(QlWriter *writer)
 {
     for (char *problem; (problem = ql_writer_take_problem(writer)); g_free(problem))
         ql_daemon_complain(problem);
@@ -29,7 +29,7 @@ static void for_each_writer(void (*func)(QlWriter *))
 
 static void poll_all(gpointer cookie G_GNUC_UNUSED)
 {
-    for_each_writer(attend_to);
+    for_each_writer(poll_writer);
     for (GList *link = watched; link; link = link->next)
         ql_counters_update(link->data);
     ql_daemon_start_timer(&poll_timer, POLL_MILLISECONDS);
@@ -81,7 +81,7 @@ void ql_writers_close(QlWriter *writer)
 {
     g_autoptr(GError) error = NULL;
 
-    attend_to(writer);
+    poll_writer(writer);
     count_opens(writer, -1);
     if (!ql_writer_close(writer, ql_ticket_abort, &error))
         ql_daemon_complain(error->message);

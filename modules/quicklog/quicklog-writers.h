@@ -1,5 +1,5 @@
-/* Looks after the library's writers on the daemon's main thread: lends them its capabilities, logs
- * their problems, redeems their tickets, and tells them of rotations. */
+/* Serves the library's writers on the daemon's main thread: lends them its capabilities, logs
+ * their problems, acknowledges their tickets, and tells them of rotations. */
 #ifndef QUICKLOG_WRITERS_H
 #define QUICKLOG_WRITERS_H
 

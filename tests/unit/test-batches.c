@@ -71,7 +71,8 @@ static void send_batches(const Running *running, const char *path, guint count)
 {
     g_autoptr(QlBatch) batch = ql_batch_new();
     for (guint i = 0; i < count; i++) {
-        ql_output_write(running->output, batch, path, "x", 1, NULL);
+        g_assert_cmpint(ql_output_write(running->output, batch, path, "x", 1, NULL), ==,
+                        QL_WRITE_SEALED);
         ql_batch_flush(batch);
     }
 }
@@ -103,14 +104,16 @@ static void test_busy_log_gathers_its_writes(gconstpointer deferral)
     g_assert_cmpuint(looks, <, BATCHES / 4);
 }
 
-/* The slot fills so often that the scribe leaves the writes to it, but for the last. */
+/* The slot fills so often that the write thread leaves the writes to it, but for the last. */
 static void test_end_of_flood_is_written(void)
 {
     g_auto(Running) running = start(QL_DEFER_BUSY, 3600);
     g_autofree char *text = g_strnfill(1999, 'x');
     g_autoptr(QlBatch) batch = ql_batch_new();
     for (guint i = 0; i < BATCHES; i++) {
-        ql_output_write(running.output, batch, running.host->log, text, strlen(text), NULL);
+        g_assert_cmpint(
+            ql_output_write(running.output, batch, running.host->log, text, strlen(text), NULL), ==,
+            QL_WRITE_SEALED);
         ql_batch_flush(batch);
     }
     AWAIT(lines_in(running.host->log) == (gint64)BATCHES * 1000);
@@ -154,20 +157,20 @@ static void test_new_chain_is_written_by_its_batch(void)
     g_assert_true(ql_ledger_is_synced(ledger, ql_ledger_ticket(ledger)));
 }
 
-/* As a deferred batch may be, this one is still open when the keeper writes its line. */
+/* As a deferred batch may be, this one is still open when the sync thread writes its line. */
 static void test_open_batch_follows_a_rotation(void)
 {
     g_auto(Running) running = start(QL_DEFER_NEVER, 1);
     const char *log = running.host->log;
     g_autofree char *rotated = g_strconcat(log, ".1", NULL);
     g_autoptr(QlBatch) batch = ql_batch_new();
-    ql_output_write(running.output, batch, log, "x", 1, NULL);
+    g_assert_cmpint(ql_output_write(running.output, batch, log, "x", 1, NULL), ==, QL_WRITE_SEALED);
     AWAIT(lines_in(log) == 1);
     /* Waits out that write, and then the moment for which its look at the path serves. */
     ql_writer_reopen(running.writer);
     g_usleep(1000);
     g_assert_no_errno(rename(log, rotated));
-    ql_output_write(running.output, batch, log, "x", 1, NULL);
+    g_assert_cmpint(ql_output_write(running.output, batch, log, "x", 1, NULL), ==, QL_WRITE_SEALED);
     ql_batch_flush(batch);
     g_assert_cmpint(lines_in(rotated), ==, 1);
     g_assert_cmpint(lines_in(log), ==, 1);

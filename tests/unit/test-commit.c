@@ -9,7 +9,9 @@ static const char *const lines[] = {"one\n", "two\n", "three\n"};
 
 static void write_line(const Host *host, QlOutput *output, QlBatch *batch, guint index)
 {
-    ql_output_write(output, batch, host->log, lines[index], strlen(lines[index]), NULL);
+    g_assert_cmpint(
+        ql_output_write(output, batch, host->log, lines[index], strlen(lines[index]), NULL), ==,
+        QL_WRITE_SEALED);
 }
 
 static void run_writer(gpointer data)

@@ -1,6 +1,6 @@
-/* How a log's file stands beside what its slot says. The writer and a snapshot judge it alike. */
-#ifndef QL_STATE_STANDING_H
-#define QL_STATE_STANDING_H
+/* How a log's file compares with what its slot says. The writer and a snapshot judge it alike. */
+#ifndef QL_STATE_FILE_MATCH_H
+#define QL_STATE_FILE_MATCH_H
 
 #include "state/slot.h"
 
@@ -10,13 +10,13 @@ typedef enum {
     QL_FILE_EMPTIED, /* it has nothing but, perhaps, some of the pending bytes */
     QL_FILE_SHORT,
     QL_FILE_OTHER, /* other text is where the pending bytes belong */
-} QlStandingKind;
+} QlFileMatchKind;
 
 typedef struct {
-    QlStandingKind kind;
+    QlFileMatchKind kind;
     guint64 size;
     size_t held; /* of the pending bytes */
-} QlStanding;
+} QlFileMatch;
 
 /* Where the pending bytes belong. */
 static inline guint64 ql_slot_start(const QlSlotHeader *header)
@@ -30,9 +30,9 @@ static inline bool ql_slot_is_file(const QlSlotHeader *header, const struct stat
     return header->inode == status->st_ino;
 }
 
-QlStanding ql_standing_of(int fd, guint64 size, const QlSlotHeader *header, QlSpan pending);
+QlFileMatch ql_file_match(int fd, guint64 size, const QlSlotHeader *header, QlSpan pending);
 /* Whether a file beside the log, named as a rotation, could be a copy of the chain's emptied file.
  */
-bool ql_standing_has_copy(const char *log, const QlSlotHeader *header);
+bool ql_file_has_copy(const char *log, const QlSlotHeader *header);
 
 #endif

@@ -1,24 +1,25 @@
-#include "state/standing.h"
+#include "state/file-match.h"
 
 #include "format/names.h"
 
 /* File times lag the clock by up to a kernel tick. */
 #define MTIME_SLACK INT64_C(10000000)
 
-QlStanding ql_standing_of(int fd, guint64 size, const QlSlotHeader *header, QlSpan pending)
+QlFileMatch ql_file_match(int fd, guint64 size, const QlSlotHeader *header, QlSpan pending)
 {
     guint64 start = ql_slot_start(header);
     if (!header->cut && size >= start) {
         size_t held = MIN(size - start, pending.length);
         if (ql_file_holds(fd, ql_span(pending.data, held), start))
-            return (QlStanding){size > start + held ? QL_FILE_LONGER : QL_FILE_IN_STEP, size, held};
+            return (QlFileMatch){size > start + held ? QL_FILE_LONGER : QL_FILE_IN_STEP, size,
+                                 held};
     }
     if (size <= pending.length && ql_file_holds(fd, ql_span(pending.data, size), 0))
-        return (QlStanding){QL_FILE_EMPTIED, size, size};
-    return (QlStanding){size < start ? QL_FILE_SHORT : QL_FILE_OTHER, size, 0};
+        return (QlFileMatch){QL_FILE_EMPTIED, size, size};
+    return (QlFileMatch){size < start ? QL_FILE_SHORT : QL_FILE_OTHER, size, 0};
 }
 
-bool ql_standing_has_copy(const char *log, const QlSlotHeader *header)
+bool ql_file_has_copy(const char *log, const QlSlotHeader *header)
 {
     QL_PRIVILEGED_SCOPE;
     g_autofree char *dir = g_path_get_dirname(log);

@@ -1,12 +1,12 @@
 /* A deferred batch simply goes on. Its lines are sealed and in the slot, where a kill leaves them,
  * and its write makes the same checks as any other. */
-#include "writer/scribe.h"
+#include "writer/write-thread.h"
 
 #include <poll.h>
 
 /* A log that is written more often than this is busy, and its lines are gathered for as long. */
 #define GATHER_MILLISECONDS 2
-/* A batch of this size would save less by waiting than it costs to wake the scribe. */
+/* A batch of this size would save less by waiting than it costs to wake the write thread. */
 #define LARGE_BATCH (QL_PENDING_MAX / 2)
 
 static bool awaits_ledger(const QlLog *log)
@@ -34,17 +34,17 @@ static bool is_worth_deferring(const QlLog *log)
             (is_busy(log) && ql_slot_pending(log->chain->slot).length < LARGE_BATCH));
 }
 
-void ql_scribe_request(QlLog *log)
+void ql_write_thread_request(QlLog *log)
 {
     if (!log->deferred)
         g_async_queue_push(log->store->deferred, ql_log_ref(log));
 }
 
-void ql_scribe_flush(QlLog *log)
+void ql_write_thread_flush(QlLog *log)
 {
     bool must_write = must_sync_ledger(log);
     if (!must_write && !log->deferred && is_worth_deferring(log)) {
-        ql_scribe_request(log);
+        ql_write_thread_request(log);
         log->deferred = true;
     }
     if (must_write || !log->deferred) {
@@ -79,8 +79,8 @@ static void write_logs(QlStore *store, const GPtrArray *logs)
         write_log(waiting->pdata[i], true);
 }
 
-/* In a flood the slot fills, and is written, sooner than the scribe comes round. A write of its own
- * would only stop the threads that seal once more. */
+/* In a flood the slot fills, and is written, sooner than the write thread comes round. A write of
+ * its own would only stop the threads that seal once more. */
 static bool can_wait(QlLog *log)
 {
     QL_LOG_LOCKED(log);
@@ -115,18 +115,18 @@ static gpointer run(gpointer data)
     return NULL;
 }
 
-GThread *ql_scribe_start(QlStore *store, GError **error)
+GThread *ql_write_thread_start(QlStore *store, GError **error)
 {
     return ql_thread_start("quicklog-write", run, store, error);
 }
 
-void ql_scribe_stop(QlStore *store, GThread *scribe)
+void ql_write_thread_stop(QlStore *store, GThread *thread)
 {
     g_async_queue_push(store->deferred, store);
-    g_thread_join(scribe);
+    g_thread_join(thread);
 }
 
-void ql_scribe_forget(QlStore *store)
+void ql_write_thread_forget(QlStore *store)
 {
     for (QlLog *log; (log = g_async_queue_try_pop(store->deferred));)
         ql_log_unref(log);

@@ -1,4 +1,4 @@
-#include "writer/keeper.h"
+#include "writer/sync-thread.h"
 
 #include "format/clock.h"
 #include "writer/group.h"
@@ -10,7 +10,7 @@
 #define DROP_TICKS (10 * QL_TICKS_PER_SECOND)
 #define REPORT_TICKS (60 * QL_TICKS_PER_SECOND)
 
-struct QlKeeper {
+struct QlSyncThread {
     QlStore *store;
     QlTable *table;
     QlFd stop;
@@ -18,35 +18,35 @@ struct QlKeeper {
     guint64 report_tick;
 };
 
-static void report(QlKeeper *keeper, const GError *error)
+static void report(QlSyncThread *self, const GError *error)
 {
-    if (!error || keeper->store->tick < keeper->report_tick)
+    if (!error || self->store->tick < self->report_tick)
         return;
-    keeper->report_tick = keeper->store->tick + REPORT_TICKS;
-    ql_store_report(keeper->store, "%s", error->message);
+    self->report_tick = self->store->tick + REPORT_TICKS;
+    ql_store_report(self->store, "%s", error->message);
 }
 
-static void beat_if_due(QlKeeper *keeper)
+static void beat_if_due(QlSyncThread *self)
 {
-    QlStore *store = keeper->store;
+    QlStore *store = self->store;
     gint64 metronome = (gint64)store->metronome;
     g_autoptr(GError) error = NULL;
     if (metronome > 0 && ql_clock_distance(ql_clock_now(), store->beat_time) >= metronome)
         ql_store_beat(store, &error);
-    report(keeper, error);
+    report(self, error);
 }
 
-static void retry_if_due(QlKeeper *keeper, QlLog *log)
+static void retry_if_due(QlSyncThread *self, QlLog *log)
 {
     QL_LOG_LOCKED(log);
-    guint64 tick = keeper->store->tick;
+    guint64 tick = self->store->tick;
     bool was_failing = log->failure != NULL;
     if (log->failure && tick >= log->retry_tick)
         ql_log_retry(log);
     if (log->dropped > 0 && (tick >= log->drop_tick || (was_failing && !log->failure))) {
         g_autoptr(GError) error = NULL;
         log->drop_tick = tick + (ql_backlog_record_drops(log, &error) ? DROP_TICKS : 1);
-        report(keeper, error);
+        report(self, error);
     }
 }
 
@@ -59,15 +59,15 @@ static bool is_sync_due(QlLog *log)
     return log->dirty_tick > 0 && log->store->tick >= log->dirty_tick + wait;
 }
 
-static void sync_due_logs(QlKeeper *keeper, const GPtrArray *logs)
+static void sync_due_logs(QlSyncThread *self, const GPtrArray *logs)
 {
     g_autoptr(GPtrArray) due = g_ptr_array_new();
     for (guint i = 0; i < logs->len; i++)
         if (is_sync_due(logs->pdata[i]))
             g_ptr_array_add(due, logs->pdata[i]);
     g_autoptr(GError) error = NULL;
-    ql_group_sync(keeper->store, due, &error);
-    report(keeper, error);
+    ql_group_sync(self->store, due, &error);
+    report(self, error);
 }
 
 static bool is_idle(const QlLog *log)
@@ -85,64 +85,64 @@ static const char *reason_to_close(const QlLog *log)
     return retired && log->store->tick >= retired + IDLE_TICKS && is_idle(log) ? "stop" : NULL;
 }
 
-static void rest_if_idle(QlKeeper *keeper, QlLog *log)
+static void release_if_idle(QlSyncThread *self, QlLog *log)
 {
     QL_LOG_LOCKED(log);
     /* Another log may be failing for want of a descriptor. */
-    if (log->chain && keeper->store->failing_logs > 0)
+    if (log->chain && self->store->failing_logs > 0)
         ql_chain_set_file(log->chain, -1);
     if (!is_idle(log) || log->failure)
         return;
     if (log->chain && (log->chain->fd >= 0 || log->chain->slot->pending))
-        ql_chain_rest(log->chain);
+        ql_chain_release(log->chain);
     if (!log->dirty_tick && !log->dropped && !(log->chain && ql_chain_is_open(log->chain)))
-        ql_table_remove(keeper->table, log);
+        ql_table_remove(self->table, log);
 }
 
-static void tick(QlKeeper *keeper)
+static void tick(QlSyncThread *self)
 {
-    QlStore *store = keeper->store;
+    QlStore *store = self->store;
     bool is_sweep = ++store->tick % QL_TICKS_PER_SECOND == 0;
-    beat_if_due(keeper);
+    beat_if_due(self);
     if (!is_sweep && store->failing_logs == 0)
         return;
-    g_autoptr(GPtrArray) logs = ql_table_all(keeper->table);
+    g_autoptr(GPtrArray) logs = ql_table_all(self->table);
     for (guint i = 0; i < logs->len; i++)
-        retry_if_due(keeper, logs->pdata[i]);
+        retry_if_due(self, logs->pdata[i]);
     if (!is_sweep)
         return;
     ql_group_close(store, logs, reason_to_close);
-    sync_due_logs(keeper, logs);
+    sync_due_logs(self, logs);
     for (guint i = 0; i < logs->len; i++)
-        rest_if_idle(keeper, logs->pdata[i]);
+        release_if_idle(self, logs->pdata[i]);
 }
 
 static void *run(void *data)
 {
-    QlKeeper *keeper = data;
-    struct pollfd stop = {keeper->stop, POLLIN};
+    QlSyncThread *self = data;
+    struct pollfd stop = {self->stop, POLLIN};
     while (poll(&stop, 1, 1000 / QL_TICKS_PER_SECOND) <= 0)
-        tick(keeper);
+        tick(self);
     return NULL;
 }
 
-QlKeeper *ql_keeper_start(QlStore *store, QlTable *table, GError **error)
+QlSyncThread *ql_sync_thread_start(QlStore *store, QlTable *table, GError **error)
 {
-    QlKeeper *keeper = g_new(QlKeeper, 1);
-    *keeper = (QlKeeper){store, table, eventfd(0, EFD_CLOEXEC)};
-    if (keeper->stop < 0)
+    QlSyncThread *self = g_new(QlSyncThread, 1);
+    *self = (QlSyncThread){store, table, eventfd(0, EFD_CLOEXEC)};
+    if (self->stop < 0)
         ql_fail_errno(error, "cannot start the writer's thread");
-    else if ((keeper->thread = ql_thread_start("quicklog-keep", run, keeper, error)))
-        return keeper;
-    ql_fd_clear(&keeper->stop);
-    g_free(keeper);
+    else if ((self->thread = ql_thread_start("quicklog-sync", run, self, error)))
+        return self;
+    ql_fd_clear(&self->stop);
+    g_free(self);
     return NULL;
 }
 
-void ql_keeper_stop(QlKeeper *keeper)
+void ql_sync_thread_stop(QlSyncThread *self)
 {
-    eventfd_write(keeper->stop, 1);
-    g_thread_join(keeper->thread);
-    ql_fd_clear(&keeper->stop);
-    g_free(keeper);
+    eventfd_write(self->stop, 1);
+    g_thread_join(self->thread);
+    ql_fd_clear(&self->stop);
+    g_free(self);
 }

@@ -1,6 +1,6 @@
 /* Hints to the processor, for memory that threads on several cores change in turn. */
-#ifndef QL_WRITER_CORES_H
-#define QL_WRITER_CORES_H
+#ifndef QL_WRITER_CPU_HINTS_H
+#define QL_WRITER_CPU_HINTS_H
 
 #include <stddef.h>
 
@@ -8,7 +8,7 @@
 
 /* Asks for these bytes, to be written. If another core has their cache lines, those that are asked
  * for together take one wait, instead of one each. */
-static inline void ql_cores_claim(const void *start, size_t size)
+static inline void ql_cpu_prefetch(const void *start, size_t size)
 {
     for (size_t offset = 0; offset < size; offset += QL_CACHE_LINE) {
         const char *line = (const char *)start + offset;
@@ -22,7 +22,7 @@ static inline void ql_cores_claim(const void *start, size_t size)
 }
 
 /* One turn of a loop that waits for another core. */
-static inline void ql_cores_pause(void)
+static inline void ql_cpu_pause(void)
 {
 #if defined(__x86_64__) || defined(__i386__)
     __builtin_ia32_pause();

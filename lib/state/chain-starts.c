@@ -10,7 +10,7 @@ typedef struct {
     const QlId *opens; /* the line is this chain's open entry; or if NULL, */
     guint32 fingerprint;
     guint files; /* in which it was found */
-} Landmark;
+} ChainStart;
 
 static bool read_lead(const QlEvidence *evidence, const QlManifestChain *chain, guint32 *lead)
 {
@@ -31,22 +31,22 @@ static bool read_lead(const QlEvidence *evidence, const QlManifestChain *chain, 
     return mark.lines > 0;
 }
 
-static bool add_landmarks(const QlEvidence *evidence, const QlManifestChain *chain, GArray *marks)
+static bool add_starts(const QlEvidence *evidence, const QlManifestChain *chain, GArray *marks)
 {
     if (!chain->has_end)
         return false;
     if (chain->end.kind == QL_MARK_CLOSE && chain->end.cut > 0)
-        g_array_append_val(marks, ((Landmark){.fingerprint = chain->end.lead}));
+        g_array_append_val(marks, ((ChainStart){.fingerprint = chain->end.lead}));
     if (chain->end.bytes == 0)
         return true;
-    Landmark first = {chain->offset, chain->layout == QL_LAYOUT_INLINE ? &chain->id : NULL};
+    ChainStart first = {chain->offset, chain->layout == QL_LAYOUT_INLINE ? &chain->id : NULL};
     if (!first.opens && !read_lead(evidence, chain, &first.fingerprint))
         return false;
     g_array_append_val(marks, first);
     return true;
 }
 
-static bool is_at(QlReader *reader, const Landmark *mark)
+static bool is_at(QlReader *reader, const ChainStart *mark)
 {
     ql_reader_seek(reader, mark->offset);
     QlSpan text = ql_reader_peek(reader, QL_CONTROL_MAX);
@@ -73,7 +73,7 @@ static bool holds_any(const QlListed *file, bool is_packed, GArray *marks)
         ql_reader_decompress(reader);
     bool holds = false;
     for (guint i = 0; i < marks->len; i++) {
-        Landmark *mark = &g_array_index(marks, Landmark, i);
+        ChainStart *mark = &g_array_index(marks, ChainStart, i);
         if ((is_packed && mark->offset > 0 && mark->files > 0) || !is_at(reader, mark))
             continue;
         mark->files++;
@@ -84,8 +84,8 @@ static bool holds_any(const QlListed *file, bool is_packed, GArray *marks)
 
 static gint by_offset(gconstpointer a, gconstpointer b)
 {
-    guint64 left = ((const Landmark *)a)->offset;
-    guint64 right = ((const Landmark *)b)->offset;
+    guint64 left = ((const ChainStart *)a)->offset;
+    guint64 right = ((const ChainStart *)b)->offset;
     return (left > right) - (left < right);
 }
 
@@ -104,15 +104,15 @@ static GPtrArray *find_holders(const QlManifestLog *log, GArray *marks)
     return holders;
 }
 
-bool ql_landmarks_narrow(const QlEvidence *evidence, QlManifestLog *log, guint first)
+bool ql_chain_starts_narrow(const QlEvidence *evidence, QlManifestLog *log, guint first)
 {
-    g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(Landmark));
+    g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(ChainStart));
     for (guint i = first; i < log->chains->len; i++)
-        if (!add_landmarks(evidence, log->chains->pdata[i], marks))
+        if (!add_starts(evidence, log->chains->pdata[i], marks))
             return false;
     g_autoptr(GPtrArray) holders = find_holders(log, marks);
     for (guint i = 0; i < marks->len; i++)
-        if (g_array_index(marks, Landmark, i).files != 1)
+        if (g_array_index(marks, ChainStart, i).files != 1)
             return false;
     g_ptr_array_unref(log->files);
     log->files = g_steal_pointer(&holders);
