@@ -26,8 +26,8 @@ TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE autogen.sh pyproject.toml .clang-format .clang-tidy .dockerignore \
-	conf-examples debian docker docs features scripts tests/fixtures tests/install tests/mutation \
-	tests/reference
+	conf-examples debian docker docs features scripts tests/fixtures tests/install tests/model \
+	tests/mutation tests/reference
 
 include include/Makefile.inc
 include lib/crypto/Makefile.inc
