@@ -3,7 +3,7 @@
 import io
 import re
 
-from .errors import IncompleteError, require
+from .errors import IncompleteError, TamperedError, require
 
 _TEXT = re.compile(rb"#ql1 ([a-z-]+)((?: [!-~]+)*)")
 _HMAC = re.compile(rb"(.*) commit=[0-9a-f]{32} mac=[0-9a-f]{64}")
@@ -20,12 +20,15 @@ LEDGER_FIELDS = {
     "beat": f"{_RECORD} metronome",
     "open": f"{_RECORD} installation chain log prev offset adopted "
     "mode layout suite tag cipher proof",
+    "adopt": f"{_RECORD} chain number length first digest",
     "close": _RECORD,
     "lost": f"{_RECORD} chain",
     "drop": f"{_RECORD} log count",
     "end": _RECORD,
     "head": f"{_RECORD} nonce challenge doubt",
 }
+# The field that a record may end in, and its values.
+OPTIONAL_FIELDS = {"beat": ("daemon", "1"), "open": ("adopts", "[1-9][0-9]*")}
 CHAIN_FIELDS = {
     "checkpoint": _INTERVAL,
     "close": f"{_INTERVAL} tags end doubt cut copied why carried lead",
@@ -73,7 +76,10 @@ class Control:
         return int(self[name])
 
     def require_known(self, kinds):
-        if " ".join(self.fields) != kinds.get(self.kind):
+        names, (optional, values) = list(self.fields), OPTIONAL_FIELDS.get(self.kind, ("", ""))
+        if names[-1:] == [optional] and re.fullmatch(values, self[optional]):
+            names.pop()
+        if " ".join(names) != kinds.get(self.kind):
             raise IncompleteError(f"a {self.kind} entry belongs to an extension")
 
 
@@ -81,6 +87,14 @@ def read_from_tag_file(line):
     """A signed chain's open entry has no proof."""
     is_bare = line.startswith(b"#ql1 open ") and not _HMAC.match(line)
     return Control.of_text(line.removesuffix(b"\n")) if is_bare else Control(line)
+
+
+def is_control(line, read=Control):
+    try:
+        read(line)
+    except TamperedError:
+        return False
+    return line.endswith(b"\n")
 
 
 def split_lines(data):
