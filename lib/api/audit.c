@@ -166,7 +166,7 @@ QlReport *ql_audit_run(QlAudit *audit, GError **error)
     if (!ql_backend_name(error) || !ql_key_check_verifies(audit->key, error))
         return NULL;
     if (audit->is_stream)
-        return ql_hearing_run(audit, error);
+        return ql_stream_audit_run(audit, error);
     if (audit->choose_func && !ql_key_check_public(audit->key, error))
         return NULL;
     if (ql_key_chain(audit->key) && !audit->evidence) {

@@ -20,11 +20,20 @@ const char *ql_arrival_name(QlArrival arrival)
     return (unsigned)arrival < G_N_ELEMENTS(names) ? names[arrival] : "unknown";
 }
 
-static void on_fault(gpointer data, const QlFault *fault)
+static void on_fault(gpointer data, const QlStreamEvent *fault)
 {
-    if (fault->kind != QL_KIND_PAUSE)
-        ql_collector_tell(data, fault->kind == QL_KIND_UNSUPPORTED ? "unchecked" : "changed",
-                          fault->sender, fault->stream, "%s", fault->message);
+    static const char *const messages[QL_SEEN_KINDS] = {
+        [QL_SEEN_INTERVAL_CHANGED] =
+            "one or more of this stream's messages between two checkpoints are not what was sealed",
+        [QL_SEEN_POSITION_TAKEN] = "a message has taken the position of this control message",
+        [QL_SEEN_LABEL_REUSED] = "the ledger opens a second chain with this one's label",
+        [QL_SEEN_CLOSE_FORGED] = "the close of this stream's chain is not authentic",
+        [QL_SEEN_LATER_CONTROL] = "this control message is from a later release",
+        [QL_SEEN_LATER_RECORD] = "this record is from a later release",
+    };
+    bool is_later = fault->kind == QL_SEEN_LATER_CONTROL || fault->kind == QL_SEEN_LATER_RECORD;
+    ql_collector_tell(data, is_later ? "unchecked" : "changed", fault->sender, fault->stream, "%s",
+                      messages[fault->kind]);
 }
 
 static void on_met(gpointer data, const QlHost *host G_GNUC_UNUSED, const QlReceivedChain *chain)
@@ -34,7 +43,7 @@ static void on_met(gpointer data, const QlHost *host G_GNUC_UNUSED, const QlRece
     collector->new_label = chain ? chain->label : collector->new_label;
 }
 
-const QlSendersCalls ql_collector_calls = {on_fault, on_met};
+const QlSendersCalls ql_collector_calls = {on_fault, .met = on_met};
 
 static void free_held(gpointer data)
 {

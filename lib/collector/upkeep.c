@@ -39,8 +39,8 @@ static void tell_gap(QlCollector *collector, const QlReceivedChain *chain, guint
     bool is_unchecked = first <= arrived->unchecked || (first == 1 && !chain->facts.has_original);
     ql_collector_tell(
         collector, is_unchecked ? "unchecked" : "gap", chain->stream->sender, chain->stream,
-        "%s from number %u of chain %s %s%s", ql_counted(count, "message", "messages").text, first,
-        ql_id_text(&chain->opening.id).text,
+        "%u %s from number %u of chain %s %s%s", count, ql_plural(count, "message", "messages"),
+        first, ql_id_text(&chain->opening.id).text,
         is_unchecked ? "may have passed while this collector could not check; 'quicklog verify "
                        "--stream' will tell"
                      : "did not come, or not as sealed",

@@ -7,6 +7,7 @@ unit_tests = \
 	tests/unit/test-lines \
 	tests/unit/test-names \
 	tests/unit/test-old-ledger \
+	tests/unit/test-prove-streams \
 	tests/unit/test-sender \
 	tests/unit/test-sprint \
 	tests/unit/test-streams \
@@ -29,6 +30,7 @@ tests_unit_test_collector_LDADD = tests/unit/libhost.la
 tests_unit_test_lines_LDADD = lib/libcore.la
 tests_unit_test_names_LDADD = lib/libcore.la
 tests_unit_test_old_ledger_LDADD = tests/unit/libhost.la
+tests_unit_test_prove_streams_LDADD = lib/libcore.la $(ZLIB_LIBS)
 tests_unit_test_sender_LDADD = tests/unit/libhost.la
 tests_unit_test_sprint_LDADD = tests/unit/libhost.la
 tests_unit_test_streams_LDADD = tests/unit/libhost.la
@@ -42,8 +44,10 @@ tests_unit_test_writer_LDADD = tests/unit/libhost.la
 tests_unit_test_batches_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=statx,--wrap=write,--wrap=fdatasync
 tests_unit_test_collector_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time,--wrap=g_get_monotonic_time
 tests_unit_test_old_ledger_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
+tests_unit_test_prove_streams_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_sender_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time,--wrap=fdatasync,--wrap=ql_file_read_at
 
+tests_unit_test_prove_streams_SOURCES = tests/unit/test-prove-streams.c tests/unit/tagger.c tests/unit/tagger.h
 tests_unit_test_threads_SOURCES = tests/unit/test-threads.c tests/unit/visible-locks.c
 tests_unit_test_threads_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=g_mutex_lock,--wrap=g_mutex_unlock \
 	-Wl,--wrap=g_atomic_rc_box_release,--wrap=g_atomic_rc_box_release_full \

@@ -1,5 +1,7 @@
 #include "explain/stream/detail.h"
 
+#include "prove/stream/lines.h"
+#include "prove/stream/messages.h"
 #include "verify/excerpt.h"
 #include "verify/trace.h"
 
@@ -22,10 +24,11 @@ typedef struct {
 } Candidate;
 
 struct QlStreamDetail {
+    gint64 since, until;
     GHashTable *proofs;   /* by chain */
     GHashTable *excerpts; /* by path; NULL until the last reading */
     GArray *candidates;
-    Candidate current; /* with no excerpt unless the line that is being judged is wanted */
+    Candidate current; /* with no excerpt unless the line that is being checked is wanted */
 };
 
 static void free_proof(gpointer proof)
@@ -35,9 +38,11 @@ static void free_proof(gpointer proof)
     g_free(proof);
 }
 
-QlStreamDetail *ql_detail_new(void)
+QlStreamDetail *ql_detail_new(gint64 since, gint64 until)
 {
     QlStreamDetail *detail = g_new0(QlStreamDetail, 1);
+    detail->since = since;
+    detail->until = until;
     detail->proofs = g_hash_table_new_full(NULL, NULL, NULL, free_proof);
     detail->candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     return detail;
@@ -68,10 +73,10 @@ static Proof *proof_of(QlStreamDetail *detail, const QlReceivedChain *chain)
     return proof;
 }
 
-void ql_detail_proven(gpointer data, const QlReceivedChain *chain, const QlSettled *settled)
+void ql_detail_proven(QlStreamDetail *detail, const QlReceivedChain *chain,
+                      const QlSettled *settled)
 {
-    const QlHearing *hearing = data;
-    Proof *proof = proof_of(hearing->detail, chain);
+    Proof *proof = proof_of(detail, chain);
     GArray *ranges = proof->ranges;
     if (ranges->len > 0 && g_array_index(ranges, Range, ranges->len - 1).last + 1 == settled->first)
         g_array_index(ranges, Range, ranges->len - 1).last = settled->position;
@@ -79,9 +84,9 @@ void ql_detail_proven(gpointer data, const QlReceivedChain *chain, const QlSettl
         g_array_append_vals(ranges, &(Range){settled->first, settled->position}, 1);
     QlStretch stretch = {settled->first < settled->position ? QL_STRETCH_SEALED : QL_STRETCH_SILENT,
                          settled->after, settled->before};
-    gint64 start = MAX(hearing->since, ql_received_chain(chain->stream, 0)->opening.time);
-    if (stretch.from > 0 && stretch.to >= hearing->since)
-        ql_stretch_add(proof->stretches, stretch, ql_stretch_grain(hearing->until - start));
+    gint64 start = MAX(detail->since, ql_received_chain(chain->stream, 0)->opening.time);
+    if (stretch.from > 0 && stretch.to >= detail->since)
+        ql_stretch_add(proof->stretches, stretch, ql_stretch_grain(detail->until - start));
 }
 
 static void tell_chain(const QlReceivedChain *chain, QlLogResult *result)
@@ -103,18 +108,18 @@ static void tell_chain(const QlReceivedChain *chain, QlLogResult *result)
                                 .entries = chain->facts.entries});
 }
 
-void ql_detail_publish(const QlHearing *hearing, const QlReceivedStream *stream,
+void ql_detail_publish(const QlStreamDetail *detail, const QlReceivedStream *stream,
                        QlLogResult *result)
 {
     ql_result_start_detail(result);
     for (guint i = 0; i < stream->chains->len; i++) {
         const QlReceivedChain *chain = ql_received_chain(stream, i);
-        const Proof *proof = g_hash_table_lookup(hearing->detail->proofs, chain);
+        const Proof *proof = g_hash_table_lookup(detail->proofs, chain);
         tell_chain(chain, result);
         if (proof)
             g_array_append_vals(result->timeline, proof->stretches->data, proof->stretches->len);
         if (i > 0 && ql_received_chain(stream, i - 1)->facts.ending >= QL_ENDING_STOPPED &&
-            chain->opening.time >= hearing->since)
+            chain->opening.time >= detail->since)
             ql_stretch_add(result->timeline, (QlStretch){QL_STRETCH_RESTART, chain->opening.time},
                            0);
     }
@@ -126,38 +131,35 @@ bool ql_detail_want_lines(QlStreamDetail *detail, const QlReport *report)
     return g_hash_table_size(detail->excerpts) > 0;
 }
 
-void ql_detail_read(const QlHearing *hearing, QlSpan text, QlWhere where)
+void ql_detail_read(QlStreamDetail *detail, QlSpan text, const char *path, guint64 number)
 {
-    QlStreamDetail *detail = hearing->detail;
     if (!detail->excerpts)
         return;
-    const QlListed *file = hearing->files->pdata[where >> QL_LINE_BITS];
-    QlExcerpt *excerpt = g_hash_table_lookup(detail->excerpts, file->path);
-    guint64 number = where & (((guint64)1 << QL_LINE_BITS) - 1);
+    QlExcerpt *excerpt = g_hash_table_lookup(detail->excerpts, path);
     bool is_wanted = excerpt && ql_excerpt_add(excerpt, number, text, QL_LINE_UNVERIFIED);
     text.length -= ql_ends_line(text);
     detail->current =
         (Candidate){is_wanted && !ql_line_has_cr(text) ? excerpt : NULL, number, text.length};
 }
 
-void ql_detail_judged(gpointer data, const QlArriving *arriving, const QlMessageCheck *checked)
+void ql_detail_checked(QlStreamDetail *detail, const QlSenders *senders, const QlMessage *message,
+                       const QlMessageCheck *checked)
 {
-    const QlHearing *hearing = data;
-    Candidate candidate = hearing->detail->current;
+    Candidate candidate = detail->current;
     if (!candidate.excerpt || !checked->source || checked->flaw ||
-        ql_message_impersonated(hearing->senders, checked->source, arriving->message->host))
+        ql_message_impersonated(senders, checked->source, message->host))
         return;
     candidate.check = *checked->source;
     bool is_control = checked->is_control && checked->source == checked->checks;
     candidate.status = is_control ? QL_LINE_CONTROL : QL_LINE_VERIFIED;
-    g_array_append_val(hearing->detail->candidates, candidate);
+    g_array_append_val(detail->candidates, candidate);
 }
 
-static bool is_proven(const QlHearing *hearing, const QlSealCheck *check)
+static bool is_proven(const QlStreamDetail *detail, const QlSealCheck *check, bool is_settled)
 {
-    const Proof *proof = g_hash_table_lookup(hearing->detail->proofs, check->chain);
+    const Proof *proof = g_hash_table_lookup(detail->proofs, check->chain);
     /* Until the copies under an aggregate have been compared, any of them may be forged. */
-    if (check->status != QL_SEAL_PENDING || !proof || hearing->needs_again)
+    if (check->status != QL_SEAL_PENDING || !proof || !is_settled)
         return check->status == QL_SEAL_RIGHT;
     for (guint i = 0; i < proof->ranges->len; i++) {
         const Range *range = &g_array_index(proof->ranges, Range, i);
@@ -167,12 +169,12 @@ static bool is_proven(const QlHearing *hearing, const QlSealCheck *check)
     return false;
 }
 
-void ql_detail_confirm_lines(const QlHearing *hearing)
+void ql_detail_confirm_lines(const QlStreamDetail *detail, bool is_settled)
 {
-    const GArray *candidates = hearing->detail->candidates;
+    const GArray *candidates = detail->candidates;
     for (guint i = 0; i < candidates->len; i++) {
         const Candidate *line = &g_array_index(candidates, Candidate, i);
-        if (is_proven(hearing, &line->check))
+        if (is_proven(detail, &line->check, is_settled))
             ql_excerpt_confirm(line->excerpt, line->number, line->length, line->status);
     }
 }

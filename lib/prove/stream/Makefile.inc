@@ -1,18 +1,41 @@
 lib_libcore_la_SOURCES += \
 	lib/prove/stream/chain-gaps.c \
+	lib/prove/stream/chain-gaps.h \
+	lib/prove/stream/checks.h \
 	lib/prove/stream/controls.c \
+	lib/prove/stream/controls.h \
 	lib/prove/stream/copies.c \
 	lib/prove/stream/copies.h \
+	lib/prove/stream/events.h \
 	lib/prove/stream/expected-hosts.c \
+	lib/prove/stream/expected-hosts.h \
+	lib/prove/stream/files.c \
+	lib/prove/stream/files.h \
 	lib/prove/stream/label-cache.h \
+	lib/prove/stream/late-start.h \
+	lib/prove/stream/ledger-gaps.c \
+	lib/prove/stream/ledger-gaps.h \
+	lib/prove/stream/ledger-keys.c \
+	lib/prove/stream/ledger-keys.h \
 	lib/prove/stream/lines.c \
+	lib/prove/stream/lines.h \
 	lib/prove/stream/messages.c \
 	lib/prove/stream/messages.h \
 	lib/prove/stream/positions.c \
 	lib/prove/stream/positions.h \
-	lib/prove/stream/records.c \
+	lib/prove/stream/proof.c \
+	lib/prove/stream/proof.h \
+	lib/prove/stream/rules.c \
+	lib/prove/stream/rules.h \
 	lib/prove/stream/sender-gaps.c \
+	lib/prove/stream/sender-gaps.h \
 	lib/prove/stream/senders.c \
 	lib/prove/stream/senders.h \
 	lib/prove/stream/silence.c \
-	lib/prove/stream/unknown-lines.c
+	lib/prove/stream/silence.h \
+	lib/prove/stream/subtotal.c \
+	lib/prove/stream/subtotal.h \
+	lib/prove/stream/unknown-lines.c \
+	lib/prove/stream/unknown-lines.h \
+	lib/prove/stream/unmet.c \
+	lib/prove/stream/unmet.h

@@ -1,44 +1,41 @@
-/* What one chain lacks. Whatever is not proven here is reported, or lies past the proven time. */
-#include "audit/stream/stream-audit.h"
-#include "format/clock.h"
+#include "prove/stream/chain-gaps.h"
+
+#include "prove/stream/silence.h"
 
 /* Four connections move a message by about 1,000 places. Whoever edits a file chooses the figure.
  */
 #define MOST_REACH 4096
 
+/* Messages under an aggregate, after the last proven control entry. */
 typedef struct {
-    QlHearing *hearing;
+    guint64 positions, entries;
+    QlWhere from, to;
+    guint64 *loss; /* the positions of the loss that has a gap of their interval, or NULL */
+} Waiting;
+
+/* A pass over one chain's parts. */
+typedef struct {
+    const QlStreamRules *rules;
     const QlReceivedChain *chain;
-    QlSheet *sheet;
+    QlSubtotal *totals;
+    QlLateStart *start;
     bool is_at_front, is_last, is_expired;
     gint64 proven;
-    QlFront *front;
+    Waiting waiting;
+    guint64 passed_over;  /* waiting entries of a chain that has expired */
+    guint64 before_files; /* positions that go to the late start */
+    QlId checksum;        /* binds all that is not proven */
+    struct {
+        guint64 positions, messages;
+        QlWhere where;
+        gint64 after;
+    } crash;
+} Pass;
 
-    /* Of a sender that died. */
-    guint64 lost;
-    QlWhere lost_at;
-    gint64 lost_after;
-    /* Binds all that is not proven, for the findings that can be accepted. */
-    QlId checksum;
-    /* Messages under an aggregate, after the last proven control entry. */
-    guint64 unproven;
-    QlWhere unproven_from, unproven_to;
-    guint64 passed_over; /* such messages anywhere in a chain that has expired */
-} Sweep;
-
-static bool is_aggregate(const Sweep *sweep)
+static void tell(const Pass *pass, QlStreamEvent event)
 {
-    return sweep->chain->opening.mode == QL_MODE_AGGREGATE;
-}
-
-/* With the gap before it. What is done may grow at its end, as the file does. */
-static void bind(QlId *checksum, const QlPart *part, guint32 gap)
-{
-    guint32 range[] = {GUINT32_TO_LE(gap), GUINT32_TO_LE(part->first),
-                       part->kind == QL_PART_DONE ? 0 : GUINT32_TO_LE(part->last)};
-    ql_checksum_add(checksum, ql_span(range, sizeof range));
-    if (part->kind == QL_PART_DATA)
-        ql_checksum_add(checksum, ql_span(&part->sum, sizeof part->sum));
+    event.chain = pass->chain;
+    ql_rules_tell(pass->rules, event);
 }
 
 /* A chain that was never closed still has its key, with which an intruder could claim any time. */
@@ -48,103 +45,89 @@ static gint64 day_end(const QlReceivedChain *chain)
 }
 
 /* How far from its place a position may have been when the sender or the file was cut off. */
-static guint32 reach(const Sweep *sweep)
+static guint32 reach(const Pass *pass)
 {
-    guint32 displacement = sweep->chain->facts.displacement;
+    guint32 displacement = pass->chain->facts.displacement;
     return displacement > 0 ? MIN(2 * displacement + 16, MOST_REACH) : 0;
 }
 
-static bool is_before_files(const Sweep *sweep, guint32 position)
+static bool is_before_files(const Pass *pass, guint32 position)
 {
-    guint32 first_right = sweep->chain->facts.first_right;
-    return sweep->is_at_front && (first_right == 0 || position < first_right + reach(sweep));
+    guint32 first_right = pass->chain->facts.first_right;
+    return pass->is_at_front && (first_right == 0 || position < first_right + reach(pass));
 }
 
-static bool has_died(const QlReceivedChain *chain)
+static bool is_in_crash(const Pass *pass, guint32 position)
 {
-    return chain->facts.ending == QL_ENDING_KILLED || chain->facts.ending == QL_ENDING_LOST;
+    const struct QlChainFacts *facts = &pass->chain->facts;
+    return (facts->ending == QL_ENDING_KILLED || facts->ending == QL_ENDING_LOST) &&
+           position + reach(pass) > facts->last_right;
 }
 
 /* To take a gap so is to cut the stream there, which the bound on silence then judges. */
-static bool may_be_in_flight(const Sweep *sweep, guint32 position, const QlPart *next)
+static bool may_be_in_flight(const Pass *pass, guint32 position, const QlPart *next)
 {
-    const QlReceivedChain *chain = sweep->chain;
+    const QlReceivedChain *chain = pass->chain;
     /* A beat is sent from another thread than the messages, so it overtakes them in any stream. */
     bool is_overtaken_by_beat = next == chain->arrived.top && next->kind == QL_PART_CONTROL;
     /* Whatever the auditor says of the time, no message waits while several beats pass it. */
     bool is_reordered =
-        position + reach(sweep) > chain->facts.furthest &&
-        chain->facts.last_time - sweep->proven <= ql_received_patience(chain->stream);
-    return sweep->is_last && chain->facts.ending == QL_ENDING_NONE &&
+        position + reach(pass) > chain->facts.furthest &&
+        chain->facts.last_time - pass->proven <= ql_received_patience(chain->stream);
+    return pass->is_last && chain->facts.ending == QL_ENDING_NONE &&
            (is_overtaken_by_beat || is_reordered) &&
-           sweep->hearing->until - sweep->proven <=
-               ql_silence_patience(sweep->hearing, chain->stream);
-}
-
-/* The messages that share an interval with the gap before that part, and so cannot be proven. */
-static guint64 count_spoiled(const Sweep *sweep, guint index, gint64 *before)
-{
-    const QlPositions *arrived = &sweep->chain->arrived;
-    const QlPart *next = ql_positions_part(arrived, index);
-    guint64 count = next->kind == QL_PART_DATA ? next->count : 0;
-    for (guint i = index; i < MIN(arrived->parts->len, index + 64) && *before == 0; i++)
-        *before = ql_positions_part(arrived, i)->first_time;
-    return is_aggregate(sweep) ? count + sweep->unproven : 0;
-}
-
-static void report_missing(Sweep *sweep, guint index, guint32 count)
-{
-    const QlPart *next = ql_positions_part(&sweep->chain->arrived, index);
-    QlDraftFinding draft = {QL_KIND_MISSING, .after = sweep->proven,
-                            .hint = "check the relays and the collector, and their queues; compare "
-                                    "with the host's own logs"};
-    draft.entries = count + count_spoiled(sweep, index, &draft.before);
-    ql_hearing_report(sweep->hearing, sweep->sheet, next->from, next->from, draft,
-                      "%s %s missing before this one: %s %u%s%.0u of chain %s",
-                      ql_counted(count, "message", "messages").text, ql_plural(count, "is", "are"),
-                      ql_plural(count, "number", "numbers"), next->first - count,
-                      count > 1 ? " to " : "", count > 1 ? next->first - 1 : 0,
-                      ql_id_text(&sweep->chain->opening.id).text);
+           pass->rules->until - pass->proven <= ql_silence_patience(pass->rules, chain->stream);
 }
 
 /* Returns false if the proof ends here. */
-static bool judge_gap(Sweep *sweep, guint index, guint32 count)
+static bool count_gap(Pass *pass, guint index, guint32 count)
 {
-    const QlReceivedChain *chain = sweep->chain;
-    const QlPart *next = ql_positions_part(&chain->arrived, index);
+    const QlPart *next = ql_positions_part(&pass->chain->arrived, index);
     guint32 first = next->first - count;
-    if (first > chain->facts.highest)
+    if (first > pass->chain->facts.highest)
         return false;
-    if (is_before_files(sweep, first)) {
-        sweep->front->is_lacking = true;
-        sweep->front->positions += count;
-    } else if (has_died(chain) && first + reach(sweep) > chain->facts.last_right) {
-        sweep->lost_at = sweep->lost ? sweep->lost_at : next->from;
-        sweep->lost_after = sweep->lost ? sweep->lost_after : sweep->proven;
-        sweep->lost += count;
-    } else if (may_be_in_flight(sweep, first, next)) {
-        ql_hearing_report(sweep->hearing, sweep->sheet, next->from, next->from,
-                          (QlDraftFinding){QL_KIND_LATER},
-                          "%s before this one may still be on the way, so the proof ends there",
-                          ql_counted(count, "message", "messages").text);
+    if (is_before_files(pass, first)) {
+        pass->start->messages += count;
+        pass->before_files += count;
+        pass->waiting.loss = &pass->before_files;
+    } else if (is_in_crash(pass, first)) {
+        if (pass->crash.messages == 0) {
+            pass->crash.where = next->from;
+            pass->crash.after = pass->proven;
+        }
+        pass->crash.messages += count;
+        pass->crash.positions += count;
+        pass->waiting.loss = &pass->crash.positions;
+    } else if (may_be_in_flight(pass, first, next)) {
+        tell(pass, (QlStreamEvent){QL_SEEN_GAP_IN_FLIGHT, next->from, next->from, .count = count});
         return false;
     } else {
-        report_missing(sweep, index, count);
+        tell(pass, (QlStreamEvent){QL_SEEN_GAP, next->from, next->from,
+                                   .entries = count + pass->waiting.entries, .after = pass->proven,
+                                   .count = count, .number = index});
     }
     return true;
 }
 
-static void report_part(Sweep *sweep, const QlPart *part, QlKind kind, const char *message)
+static QlIdText identify_part(const Pass *pass, const QlPart *part)
 {
-    QlId checksum = sweep->chain->opening.id;
-    bind(&checksum, part, 0);
-    QlIdText identity = ql_id_text(&checksum);
-    ql_hearing_report(sweep->hearing, sweep->sheet, part->from, part->to,
-                      (QlDraftFinding){kind,
-                                       .entries = part->kind == QL_PART_DATA ? part->count : 0,
-                                       .after = sweep->proven, .identity = identity.text,
-                                       .hint = "find out what wrote it"},
-                      "%s", message);
+    QlId checksum = pass->chain->opening.id;
+    ql_part_bind(part, 0, &checksum);
+    return ql_id_text(&checksum);
+}
+
+static void tell_part(const Pass *pass, const QlPart *part, QlSeen kind, const QlLoss *loss)
+{
+    QlIdText identity = identify_part(pass, part);
+    tell(pass, (QlStreamEvent){kind, part->from, part->to,
+                               .entries = part->kind == QL_PART_DATA ? part->count : 0,
+                               .after = pass->proven, .identity = identity.text, .loss = loss});
+}
+
+static const QlLoss *lose_part(const Pass *pass, const QlPart *part)
+{
+    return ql_subtotal_lose(pass->totals, ql_part_length(part), QL_LOSS_UNSEALED,
+                            identify_part(pass, part).text);
 }
 
 /* A message cannot have come long before control entries that were made before it. */
@@ -152,158 +135,153 @@ static bool is_premature(const QlReceivedChain *chain, const QlPart *part)
 {
     QlWhere older = chain->facts.older;
     return part->first > chain->facts.last_control && part->from < older &&
-           part->from >> QL_LINE_BITS == older >> QL_LINE_BITS;
+           ql_where_file(part->from) == ql_where_file(older);
 }
 
 /* Whether it cannot be among the stream's last lines, which alone may wait for their checkpoint. */
-static bool is_astray(const QlReceivedChain *chain, const QlPart *part, guint32 gap)
+static bool is_far_off(const QlReceivedChain *chain, const QlPart *part, guint32 gap)
 {
     return part->first > chain->facts.last_control &&
-           (gap > MOST_REACH || part->from >> QL_LINE_BITS < chain->facts.older >> QL_LINE_BITS);
+           (gap > MOST_REACH || ql_where_file(part->from) < ql_where_file(chain->facts.older));
 }
 
-static void judge_waiting(Sweep *sweep, const QlPart *part, guint32 gap)
+static void count_aggregated(Pass *pass, const QlPart *part, guint32 gap)
 {
-    if (!is_aggregate(sweep))
-        return;
-    if (is_premature(sweep->chain, part)) {
-        report_part(sweep, part, QL_KIND_INSERTED,
-                    "a message here claims a number that the sender had not reached");
-    } else if (!sweep->is_expired && is_astray(sweep->chain, part, gap)) {
-        report_part(sweep, part, QL_KIND_UNSEALED,
-                    "a message here is far from its turn, and no checkpoint covers it");
-    } else if (sweep->is_expired && part->is_marked) {
-        report_part(
-            sweep, part, QL_KIND_UNSEALED,
-            "a message here is dated in the window, but its interval is older and is not all here");
+    Waiting *waiting = &pass->waiting;
+    if (is_premature(pass->chain, part)) {
+        tell_part(pass, part, QL_SEEN_PART_PREMATURE, NULL);
+    } else if (pass->is_expired && part->is_marked) {
+        tell_part(pass, part, QL_SEEN_PART_IN_OLD_INTERVAL, lose_part(pass, part));
+    } else if (pass->is_expired) {
+        pass->passed_over += part->count;
+        pass->totals->counted += ql_part_length(part);
+    } else if (is_far_off(pass->chain, part, gap)) {
+        tell_part(pass, part, QL_SEEN_PART_FAR_OFF, lose_part(pass, part));
     } else {
-        sweep->passed_over += sweep->is_expired ? part->count : 0;
-        sweep->unproven_from =
-            sweep->unproven_from ? MIN(sweep->unproven_from, part->from) : part->from;
-        sweep->unproven_to = MAX(sweep->unproven_to, part->to);
-        sweep->unproven += part->count;
+        waiting->from = waiting->from ? MIN(waiting->from, part->from) : part->from;
+        waiting->to = MAX(waiting->to, part->to);
+        waiting->entries += part->count;
+        waiting->positions += ql_part_length(part);
     }
 }
 
-static void judge_part(Sweep *sweep, const QlPart *part, guint32 gap, bool is_proving)
+/* Messages that still wait when their interval ends can only be part of a loss. */
+static void end_interval(Pass *pass, const QlPart *part)
 {
-    guint32 close = sweep->chain->facts.close;
+    if (pass->waiting.loss)
+        *pass->waiting.loss += pass->waiting.positions;
+    pass->waiting = (Waiting){0};
+    pass->proven = part->time ? part->time : pass->proven;
+}
+
+static void count_part(Pass *pass, const QlPart *part, guint32 gap, bool is_proving)
+{
+    const struct QlChainFacts *facts = &pass->chain->facts;
     if (part->kind == QL_PART_BAD) {
-        if (!part->is_marked && part->first <= sweep->chain->facts.highest)
-            report_part(sweep, part, QL_KIND_CHANGED,
-                        "this message is not what its first sender sealed");
-    } else if (close && part->last > close) {
-        report_part(sweep, part, QL_KIND_INSERTED,
-                    "a message here claims a number after the close of its chain");
-    } else if (part->kind == QL_PART_DATA) {
-        judge_waiting(sweep, part, gap);
-    } else if (is_proving) {
-        sweep->proven = part->time ? part->time : sweep->proven;
-        sweep->unproven = sweep->unproven_from = sweep->unproven_to = 0;
-    }
-}
-
-static void report_death(Sweep *sweep)
-{
-    const QlReceivedChain *chain = sweep->chain;
-    QlIdText identity = ql_id_text(&sweep->checksum);
-    QlDraftFinding draft = {QL_KIND_SENDER_KILLED, .entries = sweep->lost,
-                            .after = sweep->lost_after, .before = chain->facts.last_time,
-                            .identity = identity.text};
-    if (chain->facts.ending == QL_ENDING_LOST)
-        ql_hearing_report(
-            sweep->hearing, sweep->sheet, chain->arrived.top->to, chain->arrived.top->to,
-            (QlDraftFinding){QL_KIND_POWER_LOSS, .entries = sweep->lost + sweep->unproven,
-                             .after = sweep->proven, .identity = identity.text},
-            "the host declares that it lost the key of chain %s, so nothing shows where it ends",
-            ql_id_text(&chain->opening.id).text);
-    else if (sweep->lost > 0)
-        ql_hearing_report(
-            sweep->hearing, sweep->sheet, sweep->lost_at, sweep->lost_at, draft,
-            "the sender declares that it was killed, and %s that it had tagged by then never came",
-            ql_counted(sweep->lost, "message", "messages").text);
-}
-
-static void report_end(Sweep *sweep)
-{
-    const QlReceivedChain *chain = sweep->chain;
-    if (has_died(chain)) {
-        report_death(sweep);
-    } else if (chain->facts.ending != QL_ENDING_NONE) {
-        return;
-    } else if (sweep->is_last) {
-        if (sweep->unproven > 0)
-            ql_hearing_report(
-                sweep->hearing, sweep->sheet, sweep->unproven_from, sweep->unproven_to,
-                (QlDraftFinding){QL_KIND_LATER, .entries = sweep->unproven, .after = sweep->proven},
-                "the last %s of this stream %s no checkpoint yet, and %s not verified",
-                ql_counted(sweep->unproven, "message", "messages").text,
-                ql_plural(sweep->unproven, "has", "have"), ql_plural(sweep->unproven, "is", "are"));
-    } else if (sweep->is_at_front && !chain->facts.has_traffic) {
-        sweep->front->is_lacking = true;
-        ql_checksum_add(&sweep->front->checksum, ql_span(&chain->opening.id, sizeof(QlId)));
+        if (part->first > facts->highest)
+            pass->totals->counted++;
+        else if (!part->is_marked)
+            tell_part(pass, part, QL_SEEN_FIRST_SEAL_WRONG, NULL);
+    } else if (!ql_subtotal_require(pass->totals, !facts->close || part->last <= facts->close)) {
+        tell_part(pass, part, QL_SEEN_PART_AFTER_CLOSE, NULL);
+    } else if (part->kind == QL_PART_DATA && pass->chain->opening.mode == QL_MODE_AGGREGATE) {
+        count_aggregated(pass, part, gap);
     } else {
-        ql_hearing_report(
-            sweep->hearing, sweep->sheet, chain->arrived.top->to, chain->arrived.top->to,
-            (QlDraftFinding){QL_KIND_TRUNCATED, .after = sweep->proven},
-            "chain %s has no close, though a later one follows, so its end may have been cut off",
-            ql_id_text(&chain->opening.id).text);
+        /* Each of these has a tag of its own that is right. */
+        if (part->kind != QL_PART_DONE)
+            pass->totals->counted += ql_part_length(part);
+        if (part->kind != QL_PART_DATA && is_proving)
+            end_interval(pass, part);
     }
 }
 
-gint64 ql_sweep_chain(QlHearing *hearing, const QlReceivedChain *chain, bool *is_at_front,
-                      QlFront *front)
+static void count_parts(Pass *pass)
 {
-    const QlReceivedStream *stream = chain->stream;
-    const QlPositions *arrived = &chain->arrived;
-    Sweep sweep = {hearing,
-                   chain,
-                   ql_hearing_sheet(hearing, NULL, stream),
-                   .is_at_front = *is_at_front && !chain->facts.has_original,
-                   .is_last = chain == ql_received_last_chain(stream),
-                   .is_expired = ql_hearing_is_expired(hearing, chain),
-                   .proven = chain->opening.time,
-                   .front = front,
-                   .checksum = chain->opening.id};
-    guint64 front_positions = front->positions;
+    const QlPositions *arrived = &pass->chain->arrived;
     bool is_proving = true;
     for (guint i = 0; i < arrived->parts->len; i++) {
         const QlPart *part = ql_positions_part(arrived, i);
         guint32 gap = i > 0 ? ql_positions_gap(arrived, i) : 0;
-        if (gap > 0 && is_proving && !sweep.is_expired)
-            is_proving = judge_gap(&sweep, i, gap);
-        judge_part(&sweep, part, gap, is_proving);
+        if (gap > 0 && is_proving && !pass->is_expired)
+            is_proving = count_gap(pass, i, gap);
+        if (pass->is_expired || !is_proving)
+            pass->totals->counted += gap;
+        count_part(pass, part, gap, is_proving);
         if (arrived->parts->len > 1)
-            bind(&sweep.checksum, part, gap);
-        if (front->positions > front_positions && is_before_files(&sweep, part->first - gap))
-            bind(&front->checksum, part, gap);
+            ql_part_bind(part, gap, &pass->checksum);
+        if (pass->before_files > 0 && is_before_files(pass, part->first - gap))
+            ql_part_bind(part, gap, &pass->start->checksum);
     }
-    if (chain->facts.ending == QL_ENDING_LOST)
-        ql_checksum_add(&sweep.checksum,
-                        ql_span(&(guint32){GUINT32_TO_LE(arrived->top->last)}, sizeof(guint32)));
-    if (!sweep.is_expired && !chain->opening.is_extended)
-        report_end(&sweep);
-    if (sweep.passed_over > 0)
-        ql_hearing_report(hearing, sweep.sheet, 0, 0,
-                          (QlDraftFinding){QL_KIND_EXPIRED, .entries = sweep.passed_over},
-                          "%s of chain %s, from before the window, could not be verified",
-                          ql_counted(sweep.passed_over, "message", "messages").text,
-                          ql_id_text(&chain->opening.id).text);
-    *is_at_front = sweep.is_at_front && chain->facts.first_right == 0;
-    return MIN(sweep.proven, day_end(chain));
 }
 
-/* What a chain lacks before its close, or before its last right interval, has a finding of its own.
- */
-QlId ql_sweep_end(const QlReceivedChain *chain, gint64 proven)
+static void lose_end(Pass *pass)
 {
-    const QlPositions *arrived = &chain->arrived;
-    QlId checksum = chain->opening.id;
-    guint64 end[] = {GUINT64_TO_LE((guint64)arrived->top->last),
-                     chain->facts.close ? 0 : GUINT64_TO_LE((guint64)proven)};
-    ql_checksum_add(&checksum, ql_span(end, sizeof end));
-    for (guint i = arrived->parts->len - 1;
-         !chain->facts.close && ql_positions_part(arrived, i)->kind != QL_PART_DONE; i--)
-        bind(&checksum, ql_positions_part(arrived, i), ql_positions_gap(arrived, i));
-    return checksum;
+    const QlPart *top = pass->chain->arrived.top;
+    ql_checksum_add(&pass->checksum,
+                    ql_span(&(guint32){GUINT32_TO_LE(top->last)}, sizeof(guint32)));
+    const QlLoss *loss =
+        ql_subtotal_lose(pass->totals, pass->crash.positions + pass->waiting.positions + 1,
+                         QL_LOSS_POWER, ql_id_text(&pass->checksum).text);
+    tell(pass, (QlStreamEvent){QL_SEEN_KEY_LOST, top->to, top->to,
+                               .entries = pass->crash.messages + pass->waiting.entries,
+                               .after = pass->proven, .loss = loss});
+}
+
+static void count_close(Pass *pass)
+{
+    pass->totals->counted++;
+    if (pass->crash.messages == 0)
+        return;
+    const QlLoss *loss = ql_subtotal_lose(pass->totals, pass->crash.positions,
+                                          QL_LOSS_SENDER_KILLED, ql_id_text(&pass->checksum).text);
+    tell(pass, (QlStreamEvent){QL_SEEN_SENDER_KILLED, pass->crash.where, pass->crash.where,
+                               .entries = pass->crash.messages, .after = pass->crash.after,
+                               .before = pass->chain->facts.last_time, .loss = loss});
+}
+
+static void count_end(Pass *pass)
+{
+    const QlReceivedChain *chain = pass->chain;
+    const Waiting *waiting = &pass->waiting;
+    if (chain->facts.close) {
+        count_close(pass);
+    } else if (chain->facts.ending == QL_ENDING_LOST) {
+        lose_end(pass);
+    } else if (pass->is_last) {
+        pass->totals->counted += waiting->positions + 1;
+        if (waiting->entries > 0)
+            tell(pass, (QlStreamEvent){QL_SEEN_NO_CHECKPOINT_YET, waiting->from, waiting->to,
+                                       .entries = waiting->entries, .after = pass->proven});
+    } else if (pass->is_at_front && !chain->facts.has_traffic) {
+        pass->before_files++;
+        ql_checksum_add(&pass->start->checksum, ql_span(&chain->opening.id, sizeof(QlId)));
+    } else {
+        tell(pass, (QlStreamEvent){QL_SEEN_NO_CLOSE, chain->arrived.top->to, chain->arrived.top->to,
+                                   .after = pass->proven});
+    }
+}
+
+gint64 ql_chain_gaps_count(const QlStreamRules *rules, const QlReceivedChain *chain,
+                           bool *is_at_front, QlLateStart *start)
+{
+    Pass pass = {rules,
+                 chain,
+                 &chain->stream->totals,
+                 start,
+                 .is_at_front = *is_at_front && !chain->facts.has_original,
+                 .is_last = chain == ql_received_last_chain(chain->stream),
+                 .is_expired = ql_rules_is_expired(rules, chain),
+                 .proven = chain->opening.time,
+                 .checksum = chain->opening.id};
+    count_parts(&pass);
+    if (pass.is_expired)
+        pass.totals->counted++;
+    else if (!chain->opening.is_extended)
+        count_end(&pass);
+    if (pass.passed_over > 0)
+        tell(&pass, (QlStreamEvent){QL_SEEN_CHAIN_EXPIRED, .entries = pass.passed_over});
+    ql_subtotal_move(pass.totals, &chain->host->totals, pass.before_files);
+    start->due += pass.before_files;
+    *is_at_front = pass.is_at_front && chain->facts.first_right == 0;
+    return MIN(pass.proven, day_end(chain));
 }

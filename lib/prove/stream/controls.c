@@ -1,10 +1,9 @@
-/* Judges a control message, and takes in what it says. */
-#include "prove/stream/messages.h"
+#include "prove/stream/controls.h"
+
+#include "prove/stream/ledger-keys.h"
 
 /* No daemon reorders messages by more seconds than this. */
 #define WELL_APART 10
-
-static const char forged[] = "this control message is not authentic";
 
 static QlText host_of(const QlControl *control)
 {
@@ -21,14 +20,13 @@ static QlReceivedChain *find_chain(const QlSenders *senders, const QlControl *co
     return chain;
 }
 
-static void report(QlReceivedChain *chain, QlKind kind, QlWhere where, const char *message)
+static void require(const QlReceivedChain *chain, bool holds, QlSeen fault, QlWhere where)
 {
-    QlSenders *senders = chain->stream->sender->all;
-    senders->calls->fault(senders->data, &(QlFault){kind, chain->stream->sender, chain->stream,
-                                                    where, where, .message = message});
+    ql_sender_require(chain->stream->sender, holds,
+                      (QlStreamEvent){fault, where, where, chain, chain->stream});
 }
 
-static void hear(QlReceivedStream *stream)
+static void note_arrival(QlReceivedStream *stream)
 {
     stream->heard = stream->sender->all->shared.now;
     stream->has_spoken = true;
@@ -53,10 +51,9 @@ static void note_time(QlReceivedChain *chain, const QlControl *control, QlWhere 
         sender->last_sent =
             MAX(sender->last_sent, ql_record_rank(control->volume, control->record));
     }
-    hear(chain->stream);
-    senders->calls->fault(senders->data,
-                          &(QlFault){QL_KIND_PAUSE, sender, chain->stream, where, where,
-                                     .after = control->before, .before = control->time});
+    note_arrival(chain->stream);
+    if (senders->calls->beat)
+        senders->calls->beat(senders->data, chain->stream, control->before, control->time);
 }
 
 static QlEnding ending_of(const QlControl *last)
@@ -77,8 +74,7 @@ static QlSealStatus take_entry(QlReceivedChain *chain, const QlControl *control,
         return look == QL_LOOK_ERASED ? QL_SEAL_ERASED : QL_SEAL_UNTRIED;
     if (!ql_control_is_authentic(control, &before))
         return QL_SEAL_WRONG;
-    if (control->extended)
-        report(chain, QL_KIND_UNSUPPORTED, where, "this control message is from a later release");
+    require(chain, !control->extended, QL_SEEN_LATER_CONTROL, where);
     if (control->kind == QL_CONTROL_LAST &&
         (!chain->facts.close || position < chain->facts.close)) {
         chain->facts.close = position;
@@ -86,9 +82,7 @@ static QlSealStatus take_entry(QlReceivedChain *chain, const QlControl *control,
     }
     if (control->kind == QL_CONTROL_CHECKPOINT)
         chain->facts.has_traffic = chain->stream->is_present = true;
-    if (look == QL_LOOK_TAKEN_BY_DATA)
-        report(chain, QL_KIND_INSERTED, where,
-               "a message has taken the position of this control message");
+    require(chain, look != QL_LOOK_TAKEN_BY_DATA, QL_SEEN_POSITION_TAKEN, where);
     if (look != QL_LOOK_FREE)
         return QL_SEAL_RIGHT;
     QlPart part = {position,
@@ -113,7 +107,7 @@ static QlSealCheck check_checkpoint(QlSenders *senders, const QlControl *control
     QlSealCheck check = {.chain = chain,
                          .label = ql_seal_label(&control->chain),
                          .position = (guint32)control->position,
-                         .reason = forged};
+                         .reason = QL_SEEN_CONTROL_FORGED};
     check.host = chain ? chain->host : NULL;
     if (control->kind != QL_CONTROL_CHECKPOINT)
         check.status =
@@ -155,12 +149,11 @@ static void take_open(QlSender *sender, const QlControl *record, const QlBlock *
         QlBlock seed;
         ql_keytree_chain_seed(before, record->text, &seed);
         chain = ql_received_add_chain(ql_sender_stream(sender, record->name), &opening, &seed);
-    } else if (chain->stream->sender != sender || chain->opening.rank != rank) {
-        report(chain, QL_KIND_LEDGER, arriving->where,
-               "the ledger opens a second chain with this one's label");
     }
+    require(chain, chain->stream->sender == sender && chain->opening.rank == rank,
+            QL_SEEN_LABEL_REUSED, arriving->where);
     chain->facts.has_original |= !is_again;
-    hear(chain->stream);
+    note_arrival(chain->stream);
 }
 
 static void take_ending(QlSender *sender, const QlControl *record, QlWhere where)
@@ -179,8 +172,9 @@ static void take_ending(QlSender *sender, const QlControl *record, QlWhere where
         return;
     if (!is_close && chain->facts.ending == QL_ENDING_NONE)
         chain->facts.ending = QL_ENDING_LOST;
-    if (is_close && take_entry(chain, &last, where) == QL_SEAL_WRONG)
-        report(chain, QL_KIND_HEAD, where, "the close of this stream's chain is not authentic");
+    if (is_close)
+        require(chain, take_entry(chain, &last, where) != QL_SEAL_WRONG, QL_SEEN_CLOSE_FORGED,
+                where);
 }
 
 /* A collector has erased the key of an open record by the time that its copies come. */
@@ -196,18 +190,14 @@ static bool is_known_open(const QlSenders *senders, const QlControl *record,
 static void take_record(QlSender *sender, QlReceivedVolume *volume, const QlControl *record,
                         const QlBlock *before, const QlArriving *arriving, bool is_again)
 {
-    QlSenders *senders = sender->all;
     sender->is_marked |= arriving->is_marked;
     if (!is_again) {
         sender->first_original =
             MIN(sender->first_original, ql_record_rank(record->volume, record->position));
         sender->earliest = MIN(sender->earliest, record->time);
     }
-    if (record->extended)
-        senders->calls->fault(senders->data,
-                              &(QlFault){QL_KIND_UNSUPPORTED, sender, NULL, arriving->where,
-                                         arriving->where,
-                                         .message = "this record is from a later release"});
+    ql_sender_require(sender, !record->extended,
+                      (QlStreamEvent){QL_SEEN_LATER_RECORD, arriving->where, arriving->where});
     if (record->kind == QL_CONTROL_OPEN) {
         take_open(sender, record, before, arriving, is_again);
     } else if (record->kind == QL_CONTROL_CLOSE || record->kind == QL_CONTROL_LOST) {
@@ -226,8 +216,8 @@ static QlSealCheck check_record(QlSenders *senders, const QlControl *record,
     QlReceivedVolume *volume;
     QlBlock before;
     QlSealCheck check = {
-        ql_record_take(senders, record, arriving->where, &sender, &volume, &before),
-        .reason = forged};
+        ql_ledger_keys_check(senders, record, arriving->where, &sender, &volume, &before),
+        .reason = QL_SEEN_CONTROL_FORGED};
     check.host = sender ? sender->host : NULL;
     senders->right_records += check.status == QL_SEAL_RIGHT;
     senders->wrong_records += check.status == QL_SEAL_WRONG;
@@ -247,7 +237,7 @@ QlSealCheck ql_control_check(QlSenders *senders, const QlArriving *arriving)
     if (!ql_control_parse(ql_span_of_text(message->text), &control))
         return (QlSealCheck){ql_senders_covers(senders, message->host) ? QL_SEAL_WRONG
                                                                        : QL_SEAL_UNCOVERED,
-                             .reason = forged};
+                             .reason = QL_SEEN_CONTROL_FORGED};
     bool is_again;
     bool fits = ql_control_fits_header(&control, message, &is_again);
     QlSealCheck check = ql_control_is_record(&control)
@@ -256,9 +246,7 @@ QlSealCheck ql_control_check(QlSenders *senders, const QlArriving *arriving)
     check.name = message->host;
     if (check.status == QL_SEAL_RIGHT && !fits) {
         check.status = QL_SEAL_WRONG;
-        check.reason =
-            "this control message's header is not the one that it was sent with; if none "
-            "is, a daemon on the way lacks keep-hostname(yes) or keep-timestamp(yes)";
+        check.reason = QL_SEEN_HEADER_CHANGED;
     }
     return check;
 }

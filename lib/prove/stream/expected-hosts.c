@@ -1,42 +1,14 @@
-#include "explain/stream/detail.h"
-#include "format/clock.h"
+#include "prove/stream/expected-hosts.h"
 
-static QlLogResult *add_result(QlHearing *hearing, const char *name, const char *host,
-                               QlVerdict verdict)
-{
-    QlLogResult *result = g_new(QlLogResult, 1);
-    *result = (QlLogResult){g_strdup(name), verdict, .since = hearing->since,
-                            .host = g_strdup(host), .proven = QL_NO_TIME};
-    g_ptr_array_add(hearing->audit_case->report->logs, result);
-    return result;
-}
+#include "prove/stream/sender-gaps.h"
 
-static QlVerdict publish(QlHearing *hearing, QlFindings *findings)
-{
-    return ql_findings_publish(findings, hearing->audit->accepted, hearing->audit_case->report);
-}
-
-static void publish_stream(QlHearing *hearing, const QlReceivedStream *stream,
-                           QlVerdict host_verdict)
-{
-    QlReport *report = hearing->audit_case->report;
-    const QlSheet *sheet = g_hash_table_lookup(hearing->sheets, stream);
-    if (!sheet)
-        return;
-    QlLogResult *result =
-        add_result(hearing, sheet->name, stream->sender->host->name,
-                   ql_verdict_worse(host_verdict, publish(hearing, sheet->findings)));
-    result->installation = g_strdup(ql_id_text(&stream->sender->installation).text);
-    result->proven = sheet->proven;
-    result->chains = stream->chains->len;
-    for (guint i = 0; i < stream->chains->len; i++)
-        result->entries += ql_received_chain(stream, i)->facts.entries;
-    if (hearing->detail)
-        ql_detail_publish(hearing, stream, result);
-    report->entries += result->entries;
-    if (sheet->proven != QL_NO_TIME && (report->time == QL_NO_TIME || sheet->proven < report->time))
-        report->time = sheet->proven;
-}
+/* A pass over the hosts. */
+typedef struct {
+    const QlStreamRules *rules;
+    bool is_examined;
+    GHashTable *absent; /* the expected ones that have not been met */
+    GArray *results;
+} Pass;
 
 static char *entry_of(const QlSender *sender)
 {
@@ -44,10 +16,10 @@ static char *entry_of(const QlSender *sender)
 }
 
 /* An expired chain's key may have been stolen, so its messages' dates count too. */
-static bool has_expired(const QlHearing *hearing, const QlSender *sender)
+static bool has_expired(const QlStreamRules *rules, const QlSender *sender)
 {
     if (sender->is_marked ||
-        ql_sender_last_record(sender) >> 32 >= ql_hearing_first_volume(hearing, sender))
+        ql_sender_last_record(sender) >> 32 >= ql_rules_first_volume(rules, sender))
         return false;
     for (guint i = 0; i < sender->streams->len; i++) {
         const QlReceivedStream *stream = sender->streams->pdata[i];
@@ -58,185 +30,124 @@ static bool has_expired(const QlHearing *hearing, const QlSender *sender)
     return true;
 }
 
-/* Streams whose silence has been accepted do not show that their host is still there. But if others
- * do, they show that an earlier installation is here up to the end that was accepted. */
-static void tick_off(const GPtrArray *senders, GHashTable *unseen)
+static void count_expected(const QlStreamRules *rules, const QlSender *sender)
 {
-    for (guint i = 0; i < senders->len; i++) {
-        const QlSender *sender = senders->pdata[i];
-        g_autofree char *both = entry_of(sender);
-        g_hash_table_remove(unseen, sender->host->name);
-        g_hash_table_remove(unseen, both);
-    }
-}
-
-static void check_expected(QlHearing *hearing, const QlSender *sender)
-{
-    GHashTable *expected = hearing->audit->expected;
-    QlIdText installation = ql_id_text(&sender->installation);
+    QlHost *host = sender->host;
     g_autofree char *both = entry_of(sender);
-    if (expected && !g_hash_table_contains(expected, sender->host->name) &&
-        !g_hash_table_contains(expected, both))
-        ql_hearing_report(
-            hearing, ql_hearing_sheet(hearing, sender->host, NULL), sender->host->first_proven,
-            sender->host->first_proven, (QlDraftFinding){QL_KIND_UNEXPECTED_HOST, .identity = both},
-            "installation %s of this host is not among those expected", installation.text);
+    if (ql_subtotal_require(&host->totals, !rules->expected ||
+                                               g_hash_table_contains(rules->expected, host->name) ||
+                                               g_hash_table_contains(rules->expected, both)))
+        return;
+    const QlLoss *loss = ql_subtotal_lose(&host->totals, 1, QL_LOSS_UNEXPECTED_HOST, both);
+    ql_rules_tell(rules, (QlStreamEvent){QL_SEEN_UNEXPECTED, host->first_proven, host->first_proven,
+                                         .sender = sender, .loss = loss});
 }
 
-static void note_expired(QlHearing *hearing, const QlSender *sender)
-{
-    guint64 days = sender->epoch + (ql_sender_last_record(sender) >> 32);
-    g_autofree char *end = ql_time_format((gint64)days * QL_DAY_SECONDS);
-    ql_hearing_report(hearing, ql_hearing_sheet(hearing, sender->host, NULL), 0, 0,
-                      (QlDraftFinding){QL_KIND_EXPIRED},
-                      "these files have nothing of installation %s from %s on",
-                      ql_id_text(&sender->installation).text, end);
-}
-
-static bool call_sender(QlHearing *hearing, QlSender *sender, GPtrArray *present)
+static bool count_present(const QlStreamRules *rules, QlSender *sender, GPtrArray *present)
 {
     g_ptr_array_add(present, sender);
-    check_expected(hearing, sender);
-    return ql_sweep_sender(hearing, sender);
+    count_expected(rules, sender);
+    return ql_sender_count(rules, sender);
 }
 
 /* Returns whether one is live. Beside such a one, an installation that has expired is not
  * `present`, however much of it the files still have. */
-static bool call_senders(QlHearing *hearing, const QlHost *host, GPtrArray *present)
+static bool count_senders(const QlStreamRules *rules, const GPtrArray *senders, GPtrArray *present)
 {
     bool is_live = false;
-    for (guint i = 0; i < host->senders->len; i++)
-        if (!has_expired(hearing, host->senders->pdata[i]))
-            is_live |= call_sender(hearing, host->senders->pdata[i], present);
-    for (guint i = 0; i < host->senders->len; i++) {
-        QlSender *sender = host->senders->pdata[i];
-        if (!has_expired(hearing, sender))
+    for (guint i = 0; i < senders->len; i++) {
+        ql_sender_add_due(senders->pdata[i]);
+        if (!has_expired(rules, senders->pdata[i]))
+            is_live |= count_present(rules, senders->pdata[i], present);
+    }
+    for (guint i = 0; i < senders->len; i++) {
+        QlSender *sender = senders->pdata[i];
+        if (!has_expired(rules, sender))
             continue;
-        if (is_live)
-            note_expired(hearing, sender);
-        else
-            is_live = call_sender(hearing, sender, present);
+        if (is_live) {
+            ql_sender_count_expired(sender);
+            ql_rules_tell(rules, (QlStreamEvent){QL_SEEN_INSTALLATION_EXPIRED, .sender = sender});
+        } else {
+            is_live = count_present(rules, sender, present);
+        }
     }
     return is_live;
 }
 
-static void call_host(QlHearing *hearing, const QlHost *host, GHashTable *unseen, QlVerdict common)
+static void add_result(const Pass *pass, const QlHost *host, const QlReceivedStream *stream,
+                       bool is_proven)
 {
-    const GPtrArray *findings = hearing->audit_case->report->findings;
-    guint findings_before = findings->len;
-    g_autoptr(GPtrArray) present = g_ptr_array_new();
-    bool is_live = call_senders(hearing, host, present);
-    const QlSheet *sheet = g_hash_table_lookup(hearing->sheets, host);
-    QlVerdict verdict =
-        sheet ? ql_verdict_worse(common, publish(hearing, sheet->findings)) : common;
-    guint results = hearing->audit_case->report->logs->len;
+    QlVerdict verdict = is_proven && pass->is_examined ? QL_INTACT : QL_INCOMPLETE;
+    g_array_append_vals(pass->results, &(QlStreamResult){verdict, host, stream}, 1);
+}
+
+/* Returns whether the host and all its streams are proven. */
+static bool close_host(const Pass *pass, QlHost *host)
+{
+    guint results_before = pass->results->len;
+    bool is_host_proven = ql_subtotal_close(&host->totals, pass->rules->accepted);
+    bool is_all_proven = is_host_proven;
     for (guint i = 0; i < host->senders->len; i++) {
         const GPtrArray *streams = ((QlSender *)host->senders->pdata[i])->streams;
-        for (guint k = 0; k < streams->len; k++)
-            publish_stream(hearing, streams->pdata[k], verdict);
+        for (guint k = 0; k < streams->len; k++) {
+            QlReceivedStream *stream = streams->pdata[k];
+            bool is_proven = ql_subtotal_close(&stream->totals, pass->rules->accepted);
+            is_all_proven &= is_proven;
+            if (stream->facts.is_listed)
+                add_result(pass, host, stream, is_host_proven && is_proven);
+        }
     }
-    if (is_live || findings->len > findings_before)
-        tick_off(present, unseen);
-    if (results == hearing->audit_case->report->logs->len)
-        add_result(hearing, host->name, host->name, verdict);
+    if (pass->results->len == results_before)
+        add_result(pass, host, NULL, is_host_proven);
+    return is_all_proven;
 }
 
-static void call_unseen(QlHearing *hearing, const char *entry)
+/* Streams whose silence has been accepted do not show that their host is still there. But if others
+ * do, they show that an earlier installation is here up to the end that was accepted. A host that
+ * is not proven anyway need not be called absent too. */
+static bool count_host(const Pass *pass, QlHost *host)
 {
-    g_autofree char *host = g_strndup(entry, strcspn(entry, " "));
-    const char *installation = entry + strlen(host);
-    g_autoptr(QlFindings) findings = ql_findings_new("streams");
-    bool is_covered = ql_senders_covers(hearing->senders, ql_text_of_span(ql_span_of(host)));
-    QlDraftFinding draft = {QL_KIND_MISSING_HOST, host, .identity = entry};
-    if (*installation)
-        draft.hint = "check the host and its route, or give --until; if you know that this "
-                     "installation ended before the window, take it off the list";
-    ql_findings_add(findings, &draft,
-                    is_covered ? "these files prove nothing recent of this host%s%s"
-                               : "this host%s%s is expected, but the key is not for it",
-                    *installation ? "'s installation" : "", installation);
-    add_result(hearing, host, host, publish(hearing, findings));
+    g_autoptr(GPtrArray) present = g_ptr_array_new();
+    bool is_live = count_senders(pass->rules, host->senders, present);
+    bool is_proven = close_host(pass, host);
+    for (guint i = 0; (is_live || !is_proven) && i < present->len; i++) {
+        g_autofree char *both = entry_of(present->pdata[i]);
+        g_hash_table_remove(pass->absent, host->name);
+        g_hash_table_remove(pass->absent, both);
+    }
+    return is_proven;
 }
 
-static GHashTable *list_expected(const QlAudit *audit)
+static GHashTable *list_expected(const QlStreamRules *rules)
 {
-    GHashTable *unseen = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GList) entries = audit->expected ? g_hash_table_get_keys(audit->expected) : NULL;
+    GHashTable *expected = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GList) entries = rules->expected ? g_hash_table_get_keys(rules->expected) : NULL;
     for (const GList *link = entries; link; link = link->next)
-        g_hash_table_add(unseen, link->data);
-    if (!entries && ql_key_host(audit->key))
-        g_hash_table_add(unseen, (gpointer)audit->key->host);
-    return unseen;
+        g_hash_table_add(expected, link->data);
+    if (!entries && ql_key_host(rules->key))
+        g_hash_table_add(expected, (gpointer)rules->key->host);
+    return expected;
 }
 
-static gint by_name(gconstpointer a, gconstpointer b)
+static GList *sorted_names(GHashTable *table)
 {
-    return strcmp((*(QlLogResult *const *)a)->name, (*(QlLogResult *const *)b)->name);
+    return g_list_sort(g_hash_table_get_keys(table), (GCompareFunc)strcmp);
 }
 
-/* Returns the verdict that holds for every host. */
-static QlVerdict call_limits(QlHearing *hearing)
+bool ql_hosts_count(const QlStreamRules *rules, const QlSenders *senders, const QlUnmet *unmet,
+                    bool is_examined, GArray *results)
 {
-    const QlAudit *audit = hearing->audit;
-    QlFindings *findings = hearing->audit_case->findings;
-    bool is_cut_short = hearing->needs_again || hearing->senders->shared.credit < 0;
-    if (is_cut_short)
-        ql_findings_add(findings,
-                        &(QlDraftFinding){QL_KIND_LIMIT,
-                                          .hint =
-                                              "keep each stream's messages in one file at a time, "
-                                              "give no file twice, or verify one --host at a time"},
-                        "the files have far more gaps, copies or forged lines than honest streams, "
-                        "so not all was examined");
-    if (!audit->expected && !ql_key_host(audit->key) &&
-        g_hash_table_size(hearing->senders->hosts) == 0)
-        ql_findings_add(
-            findings,
-            &(QlDraftFinding){QL_KIND_MISSING_HOST, .hint = "check the PATH, and the senders"},
-            "these files prove nothing of any host");
-    else if (!audit->expected && !ql_key_host(audit->key))
-        ql_findings_add(findings, &(QlDraftFinding){QL_KIND_NOT_COVERED},
-                        "without --expect-hosts, a host that has vanished whole goes unnoticed");
-    return is_cut_short ? QL_INCOMPLETE : QL_INTACT;
-}
-
-/* The files, cut back to what they were when a silence was accepted, would pass again. */
-static void note_unused(QlHearing *hearing)
-{
-    const GPtrArray *notes = hearing->audit_case->report->notes;
-    g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < notes->len; i++) {
-        const QlFinding *note = notes->pdata[i];
-        if (note->is_accepted)
-            g_hash_table_add(used, (gpointer)note->id);
+    g_autoptr(GHashTable) absent = list_expected(rules);
+    const Pass pass = {rules, is_examined, absent, results};
+    guint proven = 0;
+    g_autoptr(GList) names = sorted_names(senders->hosts);
+    for (const GList *link = names; link; link = link->next) {
+        QlHost *host = g_hash_table_lookup(senders->hosts, link->data);
+        host->has_early_lines = ql_unmet_has_early(unmet, host);
+        proven += count_host(&pass, host);
     }
-    g_autoptr(GList) ids =
-        g_list_sort(g_hash_table_get_keys(hearing->audit->accepted), (GCompareFunc)strcmp);
-    for (const GList *link = ids; link; link = link->next)
-        if (!g_hash_table_contains(used, link->data))
-            ql_findings_add(hearing->audit_case->findings, &(QlDraftFinding){QL_KIND_UNUSED},
-                            "the accepted id %s matches no finding; if it was of a silence, take "
-                            "it out, or the files could be cut back to there unseen",
-                            (const char *)link->data);
-    publish(hearing, hearing->audit_case->findings);
-}
-
-void ql_roll_call(QlHearing *hearing)
-{
-    QlReport *report = hearing->audit_case->report;
-    report->is_stream = TRUE;
-    QlVerdict common = call_limits(hearing);
-    ql_strays_report(hearing);
-    g_autoptr(GHashTable) unseen = list_expected(hearing->audit);
-    g_autoptr(GList) names =
-        g_list_sort(g_hash_table_get_keys(hearing->senders->hosts), (GCompareFunc)strcmp);
-    for (const GList *link = names; link; link = link->next)
-        call_host(hearing, g_hash_table_lookup(hearing->senders->hosts, link->data), unseen,
-                  common);
-    g_autoptr(GList) absent = g_list_sort(g_hash_table_get_keys(unseen), (GCompareFunc)strcmp);
-    for (const GList *link = absent; link; link = link->next)
-        call_unseen(hearing, link->data);
-    publish(hearing, hearing->audit_case->findings);
-    note_unused(hearing);
-    g_ptr_array_sort(report->logs, by_name);
+    g_autoptr(GList) entries = sorted_names(absent);
+    for (const GList *link = entries; link; link = link->next)
+        g_array_append_vals(results, &(QlStreamResult){QL_INCOMPLETE, .absent = link->data}, 1);
+    return proven > 0 && proven == g_hash_table_size(senders->hosts) && !entries;
 }

@@ -1,104 +1,82 @@
-/* What each line of a collector's file means for the audit. */
-#include "audit/stream/stream-audit.h"
+#include "prove/stream/lines.h"
+
+#include "prove/stream/messages.h"
+#include "prove/stream/silence.h"
 #include "wire/escape.h"
 
-#define MOST_ASKED (1U << 18)
-
-typedef enum { ASKED_CHAIN, ASKED_HOST, ASKED_EARLY } AskedKind;
-
-typedef struct {
-    guint64 kind, value;
-    bool matters;  /* to a line in the window */
-    bool is_ended; /* by the ledger */
-} Asked;
-
-static guint64 hash_name(QlText name)
+static void on_fault(gpointer data, const QlStreamEvent *fault)
 {
-    guint64 hash = 0;
-    for (size_t i = 0; i < name.length; i++)
-        hash = hash * 1099511628211U + (guint64)(name.bytes[i] | 0x20);
-    return hash;
+    ql_rules_tell(((QlLineChecker *)data)->rules, *fault);
 }
 
-static Asked *find_asked(const QlHearing *hearing, AskedKind kind, guint64 value)
+static void on_beat(gpointer data, QlReceivedStream *stream, gint64 from, gint64 to)
 {
-    return g_hash_table_lookup(hearing->asked, &(Asked){kind, value});
-}
-
-/* Past the limit, whatever is met may have been asked for. */
-static Asked *ask(QlHearing *hearing, AskedKind kind, guint64 value, bool matters)
-{
-    Asked *asked = find_asked(hearing, kind, value);
-    if (!asked && g_hash_table_size(hearing->asked) < MOST_ASKED)
-        g_hash_table_add(hearing->asked, asked = g_memdup2(&(Asked){kind, value}, sizeof *asked));
-    if (asked)
-        asked->matters |= matters;
-    return asked;
+    ql_silence_count_pause(((QlLineChecker *)data)->rules, stream, from, to);
 }
 
 static void on_met(gpointer data, const QlHost *host, const QlReceivedChain *chain)
 {
-    QlHearing *hearing = data;
-    hearing->needs_again |= g_hash_table_size(hearing->asked) == MOST_ASKED;
-    if (!chain) {
-        hearing->needs_again |=
-            find_asked(hearing, ASKED_HOST, hash_name((QlText){host->name, host->length})) ||
-            find_asked(hearing, ASKED_HOST, hash_name((QlText){host->name, host->short_length}));
-        return;
-    }
-    const Asked *asked = find_asked(hearing, ASKED_CHAIN, chain->label);
-    hearing->needs_again |= chain != g_hash_table_lookup(hearing->senders->chains, chain) ||
-                            (asked && (asked->matters || !ql_hearing_is_expired(hearing, chain)));
+    QlLineChecker *checker = data;
+    if (chain)
+        checker->needs_again |= chain != g_hash_table_lookup(checker->senders->chains, chain) ||
+                                ql_unmet_has_chain(checker->unmet, chain->label,
+                                                   ql_rules_is_expired(checker->rules, chain));
+    else
+        checker->needs_again |= ql_unmet_has_host(checker->unmet, host);
 }
 
 static void on_ended_unknown(gpointer data, guint64 label)
 {
-    Asked *asked = ask(data, ASKED_CHAIN, label, false);
-    if (asked)
-        asked->is_ended = true;
-}
-
-bool ql_hearing_knows_end(const QlHearing *hearing, guint64 label)
-{
-    const Asked *asked = find_asked(hearing, ASKED_CHAIN, label);
-    return asked && asked->is_ended;
-}
-
-bool ql_hearing_has_early(const QlHearing *hearing, const QlHost *host)
-{
-    return find_asked(hearing, ASKED_EARLY, hash_name((QlText){host->name, host->length})) != NULL;
-}
-
-static void on_fault(gpointer data, const QlFault *fault)
-{
-    QlHearing *hearing = data;
-    if (fault->kind == QL_KIND_PAUSE)
-        ql_hearing_pause(hearing, fault->stream, fault->after, fault->before);
-    else
-        ql_hearing_report(hearing, ql_hearing_sheet(hearing, fault->sender->host, fault->stream),
-                          fault->from, fault->to,
-                          (QlDraftFinding){fault->kind, .entries = fault->entries,
-                                           .after = fault->after, .before = fault->before},
-                          "%s", fault->message);
+    ql_unmet_add_end(((QlLineChecker *)data)->unmet, label);
 }
 
 static bool on_aggregated(gpointer data, const QlReceivedChain *chain, guint32 position,
                           const QlBlock *tag, bool is_copy)
 {
-    QlHearing *hearing = data;
-    QlCopy copy = ql_copies_compare(hearing->copies, chain, position, tag, is_copy);
-    hearing->needs_again |= copy == QL_COPY_NEXT_TIME || copy == QL_COPY_TOO_MANY;
+    QlLineChecker *checker = data;
+    QlCopy copy = ql_copies_compare(checker->copies, chain, position, tag, is_copy);
+    checker->needs_again |= copy == QL_COPY_NEXT_TIME || copy == QL_COPY_TOO_MANY;
     return copy != QL_COPY_DIFFERS;
 }
 
 static bool on_record(gpointer data, const QlReceivedVolume *volume, guint32 position,
                       const QlHash *mac)
 {
-    return ql_copies_is_only(((QlHearing *)data)->copies, volume, position, mac);
+    return ql_copies_is_only(((QlLineChecker *)data)->copies, volume, position, mac);
 }
 
-const QlSendersCalls ql_hearing_calls = {on_fault, on_met, on_ended_unknown, on_aggregated,
-                                         on_record};
+static void on_proven(gpointer data, const QlReceivedChain *chain, const QlSettled *settled)
+{
+    const QlStreamObserver *observer = &((QlLineChecker *)data)->rules->observer;
+    if (observer->proven)
+        observer->proven(observer->data, chain, settled);
+}
+
+void ql_line_checker_init(QlLineChecker *checker, const QlStreamRules *rules)
+{
+    static const QlSendersCalls calls = {on_fault,      on_beat,   on_met,   on_ended_unknown,
+                                         on_aggregated, on_record, on_proven};
+    *checker = (QlLineChecker){rules, ql_senders_new(rules->key, &calls, checker), ql_copies_new()};
+}
+
+void ql_line_checker_clear(QlLineChecker *checker)
+{
+    g_clear_pointer(&checker->unmet, ql_unmet_free);
+    g_clear_pointer(&checker->unknown, ql_unknown_lines_free);
+    ql_copies_free(checker->copies);
+    ql_senders_free(checker->senders);
+}
+
+void ql_line_checker_rewind(QlLineChecker *checker, QlSubtotal *totals)
+{
+    ql_senders_rewind(checker->senders);
+    ql_copies_rewind(checker->copies);
+    g_clear_pointer(&checker->unmet, ql_unmet_free);
+    g_clear_pointer(&checker->unknown, ql_unknown_lines_free);
+    checker->unmet = ql_unmet_new();
+    checker->unknown = ql_unknown_lines_new(totals);
+    checker->needs_again = false;
+}
 
 typedef struct {
     QlSpan text;
@@ -115,10 +93,15 @@ static bool may_mislead(QlSpan text)
     return ql_escape_has_control(ql_span(text.data, text.length - ql_line_has_cr(text)));
 }
 
-static void add_stray(QlHearing *hearing, const Line *line, QlStray stray)
+static bool add_unknown(QlLineChecker *checker, const Line *line, QlUnknownLine unknown)
 {
-    ql_strays_add(hearing, line->is_expired ? (QlStray){QL_STRAY_EXPIRED} : stray, line->text,
-                  line->where);
+    return ql_unknown_lines_add(checker->unknown, unknown, line->text, line->where);
+}
+
+static bool add_unless_expired(QlLineChecker *checker, const Line *line, QlUnknownLine unknown)
+{
+    return add_unknown(checker, line,
+                       line->is_expired ? (QlUnknownLine){QL_SEEN_LINES_EXPIRED} : unknown);
 }
 
 /* Holds the position, so that it is not reported as missing too. */
@@ -133,16 +116,21 @@ static void mark_wrong(const QlSealCheck *check, QlWhere where, bool is_reported
     ql_positions_add(&check->chain->arrived, &part, NULL);
 }
 
-static void report_wrong(QlHearing *hearing, const Line *line, const QlSealCheck *check)
+/* The line stays uncounted for the files, and for the stream or host that it names too. */
+static bool refuse_wrong(QlLineChecker *checker, const Line *line, const QlSealCheck *check)
 {
-    const QlHost *host = check->host
-                             ? check->host
-                             : ql_senders_find_host(hearing->senders, line->message.host, true);
-    QlDraftFinding draft = {QL_KIND_CHANGED, .entries = !line->checked.is_control,
-                            .after = check->chain ? check->chain->facts.last_time : 0};
-    ql_hearing_report(hearing,
-                      ql_hearing_sheet(hearing, host, check->chain ? check->chain->stream : NULL),
-                      line->where, line->where, draft, "%s", check->reason);
+    QlReceivedChain *chain = check->chain;
+    QlHost *host = check->host ? check->host
+                               : ql_senders_find_host(checker->senders, line->message.host, true);
+    if (chain)
+        chain->stream->totals.due++;
+    else if (host)
+        host->totals.due++;
+    ql_rules_tell(checker->rules,
+                  (QlStreamEvent){check->reason, line->where, line->where, chain, .host = host,
+                                  .entries = !line->checked.is_control,
+                                  .after = chain ? chain->facts.last_time : 0});
+    return false;
 }
 
 /* Under a key for one host, whether a line that nothing proves would be read as that host's. */
@@ -156,49 +144,64 @@ static bool names_our_host(const QlKey *key, QlText name, QlSpan by)
            (ql_host_is(name, key->host, short_length) && !is_namesake);
 }
 
-static void hear_unsealed(QlHearing *hearing, const Line *line, const QlSeals *seals)
+static bool check_unsealed(QlLineChecker *checker, const Line *line, const QlSeals *seals)
 {
     QlText name = line->message.host;
-    if (!names_our_host(hearing->audit->key, name,
+    if (!names_our_host(checker->rules->key, name,
                         seals->count ? seals->seals[0].by : ql_span_of("")) &&
-        !may_mislead(line->text)) {
-        ql_strays_add(hearing, (QlStray){QL_STRAY_NOT_COVERED}, line->text, line->where);
-        return;
-    }
-    const QlHost *host =
+        !may_mislead(line->text))
+        return add_unknown(checker, line, (QlUnknownLine){QL_SEEN_LINES_NOT_COVERED});
+    QlHost *host =
         line->is_expired || seals->is_unsealed || seals->count > 0 || line->checked.is_control
             ? NULL
-            : ql_senders_find_host(hearing->senders, name, true);
-    if (host && host->first_proven)
-        ql_hearing_report(hearing, ql_hearing_sheet(hearing, host, NULL), line->where, line->where,
-                          (QlDraftFinding){QL_KIND_INSERTED,
-                                           .hint = "find out what wrote it; all of a sender's "
-                                                   "messages to this file must pass its tagging"},
-                          "this line names the host, but has no seal");
-    else
-        add_stray(hearing, line, (QlStray){QL_STRAY_UNSEALED});
+            : ql_senders_find_host(checker->senders, name, true);
+    if (!host || !host->first_proven)
+        return add_unless_expired(checker, line, (QlUnknownLine){QL_SEEN_LINES_UNSEALED});
+    host->totals.due++;
+    ql_rules_tell(checker->rules,
+                  (QlStreamEvent){QL_SEEN_NO_SEAL, line->where, line->where, .host = host});
+    return false;
 }
 
-static void hear_source(QlHearing *hearing, const Line *line, const QlSealCheck *source)
+static bool check_source(QlLineChecker *checker, const Line *line, const QlSealCheck *source)
 {
     QlText name = line->message.host;
     if (!source->host->first_proven)
         source->host->first_proven = line->where;
     if (ql_host_is(name, source->host->name, source->host->length))
-        return;
-    const QlHost *victim = ql_message_impersonated(hearing->senders, source, name);
-    if (victim) {
-        add_stray(hearing, line,
-                  (QlStray){QL_STRAY_IMPERSONATED, .source = source->host, .victim = victim});
-        return;
-    }
+        return true;
+    QlHost *victim = ql_message_impersonated(checker->senders, source, name);
+    if (victim)
+        return add_unless_expired(
+            checker, line,
+            (QlUnknownLine){QL_SEEN_LINES_IMPERSONATED, .host = victim, .source = source->host});
     if (!line->is_expired)
-        ask(hearing, ASKED_HOST, hash_name(name), true);
-    if (!ql_host_answers_to(source->host, name))
-        ql_hearing_sheet(hearing, NULL, source->chain->stream)->relayed++;
+        ql_unmet_add_host(checker->unmet, name);
+    if (!ql_host_answers_to(source->host, name)) {
+        source->chain->stream->facts.relayed++;
+        source->chain->stream->facts.is_listed = true;
+    }
+    return true;
 }
 
-static void hear_checks(QlHearing *hearing, const Line *line)
+static bool check_flaw(QlLineChecker *checker, const Line *line, const QlSealCheck *flaw)
+{
+    switch (flaw->status) {
+    case QL_SEAL_WRONG:
+        return refuse_wrong(checker, line, flaw);
+    case QL_SEAL_UNKNOWN:
+        return add_unless_expired(
+            checker, line,
+            (QlUnknownLine){QL_SEEN_LINES_OF_UNKNOWN_CHAIN, flaw->label, flaw->name});
+    case QL_SEAL_UNCOVERED:
+    case QL_SEAL_NONE:
+        return line->checked.source || check_unsealed(checker, line, &line->checked.seals);
+    default:
+        return false;
+    }
+}
+
+static bool check_seals(QlLineChecker *checker, const Line *line)
 {
     const QlMessageCheck *checked = &line->checked;
     const QlSealCheck *flaw = checked->flaw;
@@ -209,24 +212,19 @@ static void hear_checks(QlHearing *hearing, const Line *line)
         if (check->status == QL_SEAL_WRONG)
             mark_wrong(check, line->where, flaw && flaw->status == QL_SEAL_WRONG);
         else if (check->status == QL_SEAL_UNKNOWN)
-            ask(hearing, ASKED_CHAIN, check->label, !line->is_expired);
-        if (check->status == QL_SEAL_UNKNOWN && line->is_expired)
-            ask(hearing, ASKED_EARLY, hash_name(check->name), false);
+            ql_unmet_add_chain(checker->unmet, check->label, check->name, !line->is_expired);
     }
-    if (checked->source)
-        hear_source(hearing, line, checked->source);
-    if (!flaw || flaw->status == QL_SEAL_UNTRIED)
-        return;
-    if (flaw->status == QL_SEAL_WRONG)
-        report_wrong(hearing, line, flaw);
-    else if (flaw->status == QL_SEAL_UNKNOWN)
-        add_stray(hearing, line, (QlStray){QL_STRAY_UNKNOWN, flaw->label, flaw->name});
-    else if (!checked->source)
-        hear_unsealed(hearing, line, &checked->seals);
+    if (!checked->source)
+        return flaw && check_flaw(checker, line, flaw);
+    bool is_counted = check_source(checker, line, checked->source);
+    if (flaw)
+        is_counted &= check_flaw(checker, line, flaw);
+    return is_counted;
 }
 
-void ql_hear_line(QlHearing *hearing, QlSpan text, QlWhere where)
+bool ql_line_checker_take(QlLineChecker *checker, QlSpan text, QlWhere where)
 {
+    const QlStreamRules *rules = checker->rules;
     Line line;
     QlData data;
     line.text = text;
@@ -234,16 +232,20 @@ void ql_hear_line(QlHearing *hearing, QlSpan text, QlWhere where)
     bool has_cr = ql_line_has_cr(text);
     bool is_message = ql_line_parse(ql_span(text.data, text.length - has_cr), &line.message, &data);
     line.is_expired = line.message.time != QL_NO_TIME &&
-                      line.message.time / QL_MICROSECONDS < hearing->since && !may_mislead(text);
+                      line.message.time / QL_MICROSECONDS < rules->since && !may_mislead(text);
     line.checked.is_control = false;
-    if (!is_message) {
-        hear_unsealed(hearing, &line, &(QlSeals){0});
-        return;
-    }
-    ql_message_check(hearing->senders, &(QlArriving){&line.message, &data, where, !line.is_expired},
+    if (!is_message)
+        return check_unsealed(checker, &line, &(QlSeals){0});
+    ql_message_check(checker->senders, &(QlArriving){&line.message, &data, where, !line.is_expired},
                      &line.checked);
-    hear_checks(hearing, &line);
-    if (has_cr && line.checked.source)
-        ql_strays_add(hearing, (QlStray){QL_STRAY_CONVERTED, .source = line.checked.source->host},
-                      text, where);
+    if (rules->observer.checked)
+        rules->observer.checked(rules->observer.data, checker->senders, &line.message,
+                                &line.checked);
+    bool is_counted = check_seals(checker, &line);
+    if (!has_cr || !line.checked.source)
+        return is_counted;
+    return add_unknown(
+               checker, &line,
+               (QlUnknownLine){QL_SEEN_LINES_CONVERTED, .host = line.checked.source->host}) &&
+           is_counted;
 }

@@ -1,59 +1,21 @@
 #include "prove/stream/messages.h"
 
-static const char changed[] = "this message is not what was sealed";
-
-void ql_judge_settled(gpointer owner, const QlSettled *settled)
-{
-    QlReceivedChain *chain = owner;
-    struct QlChainFacts *facts = &chain->facts;
-    QlSenders *senders = chain->stream->sender->all;
-    if (!settled->is_right) {
-        senders->calls->fault(senders->data,
-                              &(QlFault){QL_KIND_CHANGED, chain->stream->sender, chain->stream,
-                                         settled->from, settled->to, settled->count, settled->after,
-                                         settled->before,
-                                         "one or more of this stream's messages between two "
-                                         "checkpoints are not what was sealed"});
-        return;
-    }
-    if (senders->calls->proven)
-        senders->calls->proven(senders->data, chain, settled);
-    if (chain->opening.mode == QL_MODE_AGGREGATE)
-        facts->entries += settled->count;
-    if (settled->position == facts->close)
-        return;
-    facts->first_right =
-        facts->first_right ? MIN(facts->first_right, settled->position) : settled->position;
-    facts->last_right = MAX(facts->last_right, settled->position);
-}
-
-void ql_received_count(QlReceivedChain *chain, guint32 position, bool is_authentic)
-{
-    struct QlChainFacts *facts = &chain->facts;
-    if (position < facts->furthest) {
-        facts->reordered++;
-        facts->displacement = MAX(facts->displacement, facts->furthest - position);
-    }
-    facts->furthest = MAX(facts->furthest, position);
-    if (is_authentic)
-        facts->highest = MAX(facts->highest, position);
-}
+#include "prove/stream/controls.h"
 
 /* What can be told with no key. */
-static const char *find_misfit(const QlReceivedChain *chain, const QlSeal *seal,
-                               const QlMessage *message)
+static QlSeen find_misfit(const QlReceivedChain *chain, const QlSeal *seal,
+                          const QlMessage *message)
 {
     const QlHost *host = chain->host;
     bool is_own_name = ql_host_is(message->host, host->name, host->length);
     if (seal->by.length == 0 && !is_own_name)
-        return "this message names another host than the one that it was sealed with; if all do, "
-               "a daemon on the way lacks keep-hostname(yes)";
+        return QL_SEEN_OTHER_HOST;
     if (chain->facts.close && seal->position >= chain->facts.close)
-        return "this message claims a number after the close of its chain";
+        return QL_SEEN_AFTER_CLOSE;
     bool fits = seal->has_tag == (chain->opening.mode == QL_MODE_TAGS) &&
                 ql_seal_fits_time(seal, message->time) &&
                 (seal->by.length == 0 || (!is_own_name && ql_span_is(seal->by, host->name)));
-    return fits ? NULL : changed;
+    return fits ? QL_SEEN_NOTHING : QL_SEEN_MESSAGE_CHANGED;
 }
 
 /* As one word, so that its time says nothing of the right tag. */
@@ -124,7 +86,7 @@ static void check_seal(QlSenders *senders, const QlArriving *arriving,
     else if ((check->reason = find_misfit(chain, seal, arriving->message)))
         check->status = QL_SEAL_WRONG;
     else if ((check->status = check_tag(senders, chain, arriving, checked, index)) == QL_SEAL_WRONG)
-        check->reason = changed;
+        check->reason = QL_SEEN_MESSAGE_CHANGED;
 }
 
 /* Takes in the check after the last. A seal that is right covers those before it, and makes a wrong
@@ -158,7 +120,7 @@ void ql_message_check(QlSenders *senders, const QlArriving *arriving, QlMessageC
     if (!ql_seals_find(arriving->data, seals)) {
         bool is_covered = ql_senders_covers(senders, arriving->message->host);
         add_check(checked, (QlSealCheck){is_covered ? QL_SEAL_WRONG : QL_SEAL_UNCOVERED,
-                                         .reason = "this message's seal is garbled"});
+                                         .reason = QL_SEEN_SEAL_GARBLED});
         seals->count = 0;
         return;
     }
@@ -172,8 +134,6 @@ void ql_message_check(QlSenders *senders, const QlArriving *arriving, QlMessageC
     }
     if (checked->count == 0)
         add_check(checked, (QlSealCheck){QL_SEAL_NONE});
-    if (senders->calls->judged)
-        senders->calls->judged(senders->data, arriving, checked);
 }
 
 QlHost *ql_message_impersonated(const QlSenders *senders, const QlSealCheck *source, QlText name)

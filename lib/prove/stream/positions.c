@@ -1,6 +1,7 @@
 #include "prove/stream/positions.h"
 
 #include "crypto/secret.h"
+#include "prove/losses.h"
 
 /* Stepping this far costs about as much as reading the line. */
 #define NEAR 256
@@ -8,6 +9,16 @@
 #define POSITION_COST 16
 #define MOST_PARTS_OF_ONE 65536
 #define MOST_PARTS (1U << 20)
+
+/* What is done may grow at its end, as the file does. */
+void ql_part_bind(const QlPart *part, guint32 gap, QlId *checksum)
+{
+    guint32 range[] = {GUINT32_TO_LE(gap), GUINT32_TO_LE(part->first),
+                       part->kind == QL_PART_DONE ? 0 : GUINT32_TO_LE(part->last)};
+    ql_checksum_add(checksum, ql_span(range, sizeof range));
+    if (part->kind == QL_PART_DATA)
+        ql_checksum_add(checksum, ql_span(&part->sum, sizeof part->sum));
+}
 
 static void insert(QlPositions *arrived, guint index, const QlPart *part)
 {

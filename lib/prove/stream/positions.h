@@ -10,6 +10,16 @@
 typedef guint64 QlWhere;
 #define QL_LINE_BITS 40
 
+static inline guint ql_where_file(QlWhere where)
+{
+    return (guint)(where >> QL_LINE_BITS);
+}
+
+static inline guint64 ql_where_line(QlWhere where)
+{
+    return where & (((guint64)1 << QL_LINE_BITS) - 1);
+}
+
 typedef enum {
     QL_PART_DONE,    /* intervals that have been judged */
     QL_PART_DATA,    /* messages that wait for their control entry */
@@ -29,6 +39,15 @@ typedef struct {
     gint64 born;             /* when the gap before it appeared */
     guint32 is_marked;       /* its owner's flag, which any joined part passes on */
 } QlPart;
+
+/* Its positions. The first part starts at 0, which is none. */
+static inline guint32 ql_part_length(const QlPart *part)
+{
+    return part->last - part->first + (part->first > 0);
+}
+
+/* Adds it, with the gap before it, to the identity of a loss. */
+void ql_part_bind(const QlPart *part, guint32 gap, QlId *checksum);
 
 /* An interval that has been judged. */
 typedef struct {

@@ -1,7 +1,6 @@
 #include "prove/stream/senders.h"
 
 #include "crypto/secret.h"
-#include "prove/stream/messages.h"
 
 /* Keyed, since a sender picks its labels. */
 static guint hash_label(gconstpointer label)
@@ -31,8 +30,11 @@ static void free_chain(gpointer data)
 
 static void free_stream(gpointer data)
 {
-    g_ptr_array_unref(((QlReceivedStream *)data)->chains);
-    g_free(data);
+    QlReceivedStream *stream = data;
+    g_ptr_array_unref(stream->chains);
+    ql_subtotal_reset(&stream->totals);
+    g_free(stream->title);
+    g_free(stream);
 }
 
 static void free_volume(gpointer data)
@@ -54,7 +56,42 @@ static void free_host(gpointer data)
 {
     QlHost *host = data;
     g_ptr_array_unref(host->senders);
+    ql_subtotal_reset(&host->totals);
     g_free(host);
+}
+
+void ql_sender_require(const QlSender *sender, bool holds, QlStreamEvent event)
+{
+    const QlSenders *senders = sender->all;
+    QlSubtotal *totals = event.stream ? &event.stream->totals : &sender->host->totals;
+    event.sender = sender;
+    if (!ql_subtotal_require(totals, holds))
+        senders->calls->fault(senders->data, &event);
+}
+
+static void take_interval(gpointer owner, const QlSettled *settled)
+{
+    QlReceivedChain *chain = owner;
+    struct QlChainFacts *facts = &chain->facts;
+    const QlSenders *senders = chain->stream->sender->all;
+    if (!settled->is_right) {
+        senders->calls->fault(senders->data,
+                              &(QlStreamEvent){QL_SEEN_INTERVAL_CHANGED, settled->from, settled->to,
+                                               chain, chain->stream, chain->stream->sender,
+                                               .entries = settled->count, .after = settled->after,
+                                               .before = settled->before});
+        return;
+    }
+    facts->right += settled->position - settled->first + 1;
+    if (senders->calls->proven)
+        senders->calls->proven(senders->data, chain, settled);
+    if (chain->opening.mode == QL_MODE_AGGREGATE)
+        facts->entries += settled->count;
+    if (settled->position == facts->close)
+        return;
+    facts->first_right =
+        facts->first_right ? MIN(facts->first_right, settled->position) : settled->position;
+    facts->last_right = MAX(facts->last_right, settled->position);
 }
 
 QlSenders *ql_senders_new(const QlKey *key, const QlSendersCalls *calls, gpointer data)
@@ -64,7 +101,7 @@ QlSenders *ql_senders_new(const QlKey *key, const QlSendersCalls *calls, gpointe
         (QlSenders){key,
                     calls,
                     data,
-                    {.is_forward = !key, .credit = QL_CREDIT_START, .settled = ql_judge_settled},
+                    {.is_forward = !key, .credit = QL_CREDIT_START, .settled = take_interval},
                     .hosts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_host),
                     .labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                     .chains = g_hash_table_new(hash_label, g_int64_equal),
@@ -91,7 +128,9 @@ static void rewind_sender(QlSender *sender)
     for (guint i = 0; i < sender->volumes->len; i++)
         ql_positions_rewind(&((QlReceivedVolume *)sender->volumes->pdata[i])->arrived, 0);
     for (guint i = 0; i < sender->streams->len; i++) {
-        const QlReceivedStream *stream = sender->streams->pdata[i];
+        QlReceivedStream *stream = sender->streams->pdata[i];
+        ql_subtotal_reset(&stream->totals);
+        stream->facts = (struct QlStreamFacts){.proven = QL_NO_TIME};
         for (guint k = 0; k < stream->chains->len; k++) {
             QlReceivedChain *chain = ql_received_chain(stream, k);
             chain->facts = (struct QlChainFacts){.last_time = chain->opening.time};
@@ -106,6 +145,7 @@ void ql_senders_rewind(QlSenders *senders)
     g_hash_table_iter_init(&hosts, senders->hosts);
     for (QlHost *host; g_hash_table_iter_next(&hosts, NULL, (gpointer *)&host);) {
         host->first_proven = 0;
+        ql_subtotal_reset(&host->totals);
         for (guint i = 0; i < host->senders->len; i++)
             rewind_sender(host->senders->pdata[i]);
     }
@@ -159,6 +199,7 @@ static QlHost *add_host(QlSenders *senders, const char *name)
     QlHost *host = g_malloc(sizeof *host + strlen(name) + 1);
     *host = (QlHost){memcpy(host + 1, name, strlen(name) + 1), strlen(name), strcspn(name, "."),
                      g_ptr_array_new_with_free_func(free_sender)};
+    host->totals = (QlSubtotal){QL_STREAM_SCOPE, host->name};
     /* The first number of an address is no name. */
     if (g_hostname_is_ip_address(name))
         host->short_length = host->length;
@@ -213,7 +254,9 @@ QlReceivedStream *ql_sender_stream(QlSender *sender, const char *name)
             return sender->streams->pdata[i];
     QlReceivedStream *stream = g_new(QlReceivedStream, 1);
     *stream = (QlReceivedStream){sender, .chains = g_ptr_array_new_with_free_func(free_chain),
-                                 .heard = sender->all->shared.now};
+                                 .title = g_strconcat(sender->host->name, "/", name, NULL),
+                                 .facts.proven = QL_NO_TIME, .heard = sender->all->shared.now};
+    stream->totals = (QlSubtotal){QL_STREAM_SCOPE, stream->title};
     g_strlcpy(stream->name, name, sizeof stream->name);
     g_ptr_array_add(sender->streams, stream);
     return stream;

@@ -1,24 +1,25 @@
 /* The senders that messages have shown, and how far each has come. An audit of files and a
- * collector both judge messages with it. */
+ * collector both check messages with it. */
 #ifndef QL_PROVE_STREAM_SENDERS_H
 #define QL_PROVE_STREAM_SENDERS_H
 
-#include "explain/findings.h"
+#include "prove/stream/events.h"
 #include "prove/stream/label-cache.h"
-#include "prove/stream/positions.h"
+#include "prove/stream/subtotal.h"
 #include "wire/seal.h"
 
 typedef struct QlSenders QlSenders;
 typedef struct QlSender QlSender;
 typedef struct QlReceivedStream QlReceivedStream;
-typedef struct QlArriving QlArriving;
-typedef struct QlMessageCheck QlMessageCheck;
 
-typedef struct {
+typedef struct QlHost {
     char *name;
     size_t length, short_length; /* of all of it, and of its first label */
     GPtrArray *senders;
     QlWhere first_proven;
+    bool has_early_lines; /* lines that cannot be checked claim to be its own from before the window
+                           */
+    QlSubtotal totals;    /* of its ledgers, and of the lines that name it */
 } QlHost;
 
 typedef struct {
@@ -58,6 +59,14 @@ struct QlReceivedStream {
     char name[QL_STREAM_NAME_MAX + 1];
     GPtrArray *chains; /* in the ledger's order */
     bool is_present;   /* anything but its records came */
+    char *title;       /* HOST/STREAM */
+    QlSubtotal totals;
+    struct QlStreamFacts {
+        gint64 proven;   /* the time up to which it is, or QL_NO_TIME */
+        guint64 relayed; /* messages that name other hosts */
+        bool is_listed;  /* an audit has something to say of it */
+        bool is_checked; /* its chains were searched for gaps */
+    } facts;
     /* For a collector. */
     gint64 heard;    /* on the clock of `shared.now` */
     bool has_spoken; /* since the collector started */
@@ -90,6 +99,7 @@ struct QlReceivedChain {
         guint32 furthest, highest;       /* of the positions that came, and of the authentic ones */
         guint32 close, ending;           /* its position, and a QlEnding */
         guint32 first_right, last_right; /* checkpoints whose intervals are right */
+        guint32 right;                   /* the positions in all right intervals */
         guint32 displacement;            /* the furthest that anything came late */
         guint32 has_original;            /* its open record came, and not as a copy */
         guint32 has_traffic;             /* anything but its records came */
@@ -108,6 +118,11 @@ static inline guint64 ql_record_rank(guint64 volume, guint64 record)
     return volume << 32 | record;
 }
 
+static inline void ql_rank_bind(guint64 rank, QlId *checksum)
+{
+    ql_checksum_add(checksum, ql_span(&(guint64){GUINT64_TO_LE(rank)}, sizeof rank));
+}
+
 /* The rank of the last record that has come. */
 static inline guint64 ql_sender_last_record(const QlSender *sender)
 {
@@ -115,20 +130,12 @@ static inline guint64 ql_sender_last_record(const QlSender *sender)
     return ql_record_rank(last->facts.number, last->arrived.top->last);
 }
 
-/* What no one line's outcome says. */
-typedef struct {
-    QlKind kind;
-    QlSender *sender;
-    QlReceivedStream *stream; /* may be NULL */
-    QlWhere from, to;
-    guint64 entries;
-    gint64 after, before;
-    const char *message;
-} QlFault;
-
 /* All but `fault` may be NULL. */
 typedef struct {
-    void (*fault)(gpointer data, const QlFault *fault);
+    /* Hears of a fault that no one line's outcome shows. */
+    void (*fault)(gpointer data, const QlStreamEvent *fault);
+    /* Hears of the time between a control entry and the one before. */
+    void (*beat)(gpointer data, QlReceivedStream *stream, gint64 from, gint64 to);
     /* A chain is opened, or a host is first heard of. */
     void (*met)(gpointer data, const QlHost *host, const QlReceivedChain *chain);
     /* A close or a `lost` names a chain that is not known. */
@@ -142,8 +149,6 @@ typedef struct {
                            const QlHash *mac);
     /* Hears of each interval that is right. */
     void (*proven)(gpointer data, const QlReceivedChain *chain, const QlSettled *settled);
-    /* Hears of each message whose seals could be read. */
-    void (*judged)(gpointer data, const QlArriving *arriving, const QlMessageCheck *checked);
 } QlSendersCalls;
 
 struct QlSenders {
@@ -158,8 +163,6 @@ struct QlSenders {
     GString *entry;
     guint64 right_records, wrong_records;
 };
-
-/* senders.c */
 
 QlSenders *ql_senders_new(const QlKey *key, const QlSendersCalls *calls, gpointer data);
 void ql_senders_free(QlSenders *senders);
@@ -177,10 +180,26 @@ QlSender *ql_sender_new(QlSenders *senders, const char *host, const QlId *instal
                         const QlOuter *outer);
 /* Removes it, and its keys. Its host stays. */
 void ql_sender_remove(QlSender *sender);
+/* Adds a condition to the totals of the event's stream, or else of the host. If it does not hold,
+ * the event is a fault. */
+void ql_sender_require(const QlSender *sender, bool holds, QlStreamEvent event);
 QlReceivedVolume *ql_sender_add_volume(QlSender *sender, guint64 number, const QlBlock *seed);
 QlReceivedStream *ql_sender_stream(QlSender *sender, const char *name);
 QlReceivedChain *ql_received_add_chain(QlReceivedStream *stream, const struct QlOpening *opening,
                                        const QlBlock *seed);
+
+/* Notes that a position has come. */
+static inline void ql_received_count(QlReceivedChain *chain, guint32 position, bool is_authentic)
+{
+    struct QlChainFacts *facts = &chain->facts;
+    if (position < facts->furthest) {
+        facts->reordered++;
+        facts->displacement = MAX(facts->displacement, facts->furthest - position);
+    }
+    facts->furthest = MAX(facts->furthest, position);
+    if (is_authentic)
+        facts->highest = MAX(facts->highest, position);
+}
 
 static inline QlReceivedChain *ql_received_chain(const QlReceivedStream *stream, guint index)
 {

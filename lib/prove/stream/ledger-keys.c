@@ -1,7 +1,7 @@
-/* Finds the key of a record in the streams' ledger. */
+#include "prove/stream/ledger-keys.h"
+
 #include "crypto/secret.h"
 #include "format/clock.h"
-#include "prove/stream/messages.h"
 
 /* Of one step along the outer keys, and of the way from an auditor's key to the first. */
 #define VOLUME_COST 1024
@@ -93,8 +93,8 @@ static QlSealStatus enter_volume(QlSenders *senders, const QlControl *record, Ql
     return QL_SEAL_RIGHT;
 }
 
-QlSealStatus ql_record_take(QlSenders *senders, const QlControl *record, QlWhere where,
-                            QlSender **sender, QlReceivedVolume **volume, QlBlock *before)
+QlSealStatus ql_ledger_keys_check(QlSenders *senders, const QlControl *record, QlWhere where,
+                                  QlSender **sender, QlReceivedVolume **volume, QlBlock *before)
 {
     *sender = find_sender(senders, record);
     *volume = find_volume(*sender, record->volume);
@@ -120,12 +120,10 @@ QlSealStatus ql_record_take(QlSenders *senders, const QlControl *record, QlWhere
         ql_state_derive(before, QL_USE_NEXT, &part.after);
         ql_positions_add(&(*volume)->arrived, &part, before);
     }
-    if (senders->calls->is_only_record &&
-        !senders->calls->is_only_record(senders->data, *volume, position, &record->proof.mac))
-        senders->calls->fault(
-            senders->data,
-            &(QlFault){QL_KIND_FORKED, *sender, NULL, where, where, .before = record->time,
-                       .message = "the ledger has two different records at one position, "
-                                  "as after a host was restored or cloned"});
+    if (senders->calls->is_only_record)
+        ql_sender_require(
+            *sender,
+            senders->calls->is_only_record(senders->data, *volume, position, &record->proof.mac),
+            (QlStreamEvent){QL_SEEN_FORK, where, where, .before = record->time});
     return QL_SEAL_RIGHT;
 }
