@@ -33,7 +33,8 @@ def stream_is_drawn(context, name, count):
 def text_has_stream(context, name):
     (log,) = context.result.json["logs"]
     assert log["host"] == context.fleet["sender"].name and log["proven"], log
-    line = f"  tampered    {log['host']}/{name} ({log['entries']} entries, up to {log['proven']})"
+    facts = f"{log['entries']} entries, up to {log['proven']}; sealing began {log['began']}"
+    line = f"  tampered    {log['host']}/{name} ({facts})"
     assert line in context.as_text.splitlines() and "snapshot" not in context.as_text, (
         context.as_text
     )
