@@ -1,7 +1,7 @@
 ACLOCAL_AMFLAGS = -I build-aux/m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -DQL_STRICT -I$(top_srcdir)/include -I$(top_srcdir)/lib \
-	$(GLIB_CFLAGS) $(OPENSSL_CFLAGS) $(SODIUM_CFLAGS) $(ZLIB_CFLAGS) $(ARCHIVE_CFLAGS) \
+	$(GLIB_CFLAGS) $(OPENSSL_CFLAGS) $(SODIUM_CFLAGS) $(ZLIB_CFLAGS) $(ARCHIVE_CFLAGS) $(ICU_CFLAGS) \
 	$(JSONC_CFLAGS)
 AM_CFLAGS = -std=gnu11 -fvisibility=hidden -fstack-protector-strong \
 	-Wall -Wextra -Wformat=2 -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \

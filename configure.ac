@@ -19,6 +19,7 @@ PKG_CHECK_MODULES([OPENSSL], [libcrypto >= 3.0])
 PKG_CHECK_MODULES([SODIUM], [libsodium >= 1.0.18])
 PKG_CHECK_MODULES([ZLIB], [zlib])
 PKG_CHECK_MODULES([ARCHIVE], [libarchive >= 3.4])
+PKG_CHECK_MODULES([ICU], [icu-uc])
 PKG_CHECK_MODULES([JSONC], [json-c >= 0.15])
 
 AC_ARG_ENABLE([werror],

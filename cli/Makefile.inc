@@ -51,8 +51,6 @@ cli_quicklog_SOURCES = \
 	cli/streams.c \
 	cli/streams.h \
 	cli/tree.c \
-	cli/typed.c \
-	cli/typed.h \
 	cli/verify.c \
 	cli/watch-events.c \
 	cli/watch-exec.c \

@@ -1,14 +1,14 @@
 #include "accept.h"
 
 #include "fail.h"
-#include "typed.h"
 
 #include <string.h>
 
 static const char *skip_label(const char *text)
 {
     bool labelled = g_ascii_strncasecmp(text, ACCEPT_LABEL, strlen(ACCEPT_LABEL)) == 0;
-    return labelled ? typed_skip_blanks(text + strlen(ACCEPT_LABEL)) : text;
+    text += labelled ? strlen(ACCEPT_LABEL) : 0;
+    return text + strspn(text, " ");
 }
 
 static bool starts_with_id(const char *text)
@@ -32,11 +32,8 @@ static bool read_line(const char *line, guint number, GStrvBuilder *ids, GError 
     return true;
 }
 
-GStrv accept_parse(const char *bytes, gsize length, GError **error)
+static GStrv read_lines(GStrv lines, GError **error)
 {
-    g_auto(GStrv) lines = typed_lines(bytes, length, error);
-    if (!lines)
-        return NULL;
     g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
     for (guint i = 0; lines[i]; i++)
         if (!read_line(lines[i], i + 1, ids, error))
@@ -46,8 +43,8 @@ GStrv accept_parse(const char *bytes, gsize length, GError **error)
 
 GStrv accept_load(const char *path, GError **error)
 {
-    g_autoptr(GString) bytes = g_string_new(NULL);
-    GStrv ids = typed_read(path, bytes, error) ? accept_parse(bytes->str, bytes->len, error) : NULL;
+    g_auto(GStrv) lines = ql_list_load(path, error);
+    GStrv ids = lines ? read_lines(lines, error) : NULL;
     if (!ids)
         g_prefix_error(error, "cannot use the accept file %s: ", path);
     return ids;

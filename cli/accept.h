@@ -8,8 +8,7 @@
 #define ACCEPT_LABEL "id for --accept:"
 #define ACCEPT_ID_DIGITS 32
 
-/* Both return the ids, or NULL with an error. */
-GStrv accept_parse(const char *bytes, gsize length, GError **error);
+/* Returns the ids, or NULL with an error. */
 GStrv accept_load(const char *path, GError **error);
 
 #endif

@@ -3,13 +3,12 @@
 #include "audit.h"
 #include "fail.h"
 #include "terminal.h"
-#include "typed.h"
 #include "when.h"
 
 #include <string.h>
 
 /* As a spreadsheet, or a terminal's selection, may part them. */
-#define SEPARATORS " \t,;\"\xc2\xa0"
+#define SEPARATORS " ,;\""
 
 static bool expect_line(QlAudit *audit, const char *line, guint *hosts, GError **error)
 {
@@ -25,9 +24,7 @@ static bool expect_line(QlAudit *audit, const char *line, guint *hosts, GError *
 
 static bool expect_hosts(QlAudit *audit, const char *path, GError **error)
 {
-    g_autoptr(GString) bytes = g_string_new(NULL);
-    g_auto(GStrv) lines =
-        typed_read(path, bytes, error) ? typed_lines(bytes->str, bytes->len, error) : NULL;
+    g_auto(GStrv) lines = ql_list_load(path, error);
     guint hosts = 0;
     for (guint i = 0; lines && lines[i]; i++)
         if (!expect_line(audit, lines[i], &hosts, error)) {

@@ -6,7 +6,7 @@ lib_libquicklog_la_SOURCES =
 lib_libquicklog_la_LIBADD = lib/libcore.la
 lib_libquicklog_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0:0:0
 
-lib_libcore_la_LIBADD = lib/crypto/libcrypto-ql.la $(GLIB_LIBS) $(ZLIB_LIBS) $(ARCHIVE_LIBS)
+lib_libcore_la_LIBADD = lib/crypto/libcrypto-ql.la $(GLIB_LIBS) $(ZLIB_LIBS) $(ARCHIVE_LIBS) $(ICU_LIBS)
 lib_libcore_la_SOURCES =
 
 include lib/api/Makefile.inc

@@ -14,9 +14,9 @@ can_emulate() {
 }
 
 test_packages=(
-    bzip2 chromium faketime fonts-dejavu-core logrotate mount openssl poppler-utils
-    python3-behave python3-cryptography python3-jsonschema python3-prometheus-client util-linux
-    xz-utils zstd
+    bsdutils bzip2 chromium faketime fonts-dejavu-core logrotate lz4 lzip mount ncompress openssl
+    poppler-utils python3-behave python3-cryptography python3-jsonschema python3-prometheus-client
+    util-linux xz-utils zip zstd
 )
 ! can_emulate || test_packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 # shellcheck disable=SC2034

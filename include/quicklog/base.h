@@ -39,6 +39,11 @@ QL_API const char *ql_backend_name(GError **error);
 /* Valid UTF-8 with no control or direction character; anything else becomes \xNN. */
 QL_API char *ql_text_printable(const char *text);
 
+/* Reads a list that a person typed, however their editor saved it. Gives each line as UTF-8, with
+ * no blank at either end and none but the space within. A line that starts with # is given empty.
+ * An error does not name the file. */
+QL_API GStrv ql_list_load(const char *path, GError **error);
+
 /* Makes a path that was built from a message's fields safe to open: no name in it climbs, is too
  * long or holds a NUL, and it does not end in a directory. Returns whether it changed anything. */
 QL_API gboolean ql_path_mend(GString *path);

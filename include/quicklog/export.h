@@ -27,10 +27,10 @@ QL_API QlExported *ql_export_to_dir(const QlExport *self, const char *out, GErro
 QL_API QlExported *ql_export_to_tar(const QlExport *self, int fd, GError **error);
 QL_API void ql_export_free(QlExport *self);
 
-/* Unpacks a tar that anyone may have written, plain or compressed, into `dir`, which must be empty
- * and private, and which the caller removes even after an error. Makes only regular files and
- * directories, of at most `max_size` bytes in all; 0 stands for half of the free space. Returns the
- * export's directory: `dir`, or the one folder in it. */
+/* Unpacks a tar or a zip that anyone may have written, plain or compressed, into `dir`, which must
+ * be empty and private, and which the caller removes even after an error. Makes only regular files
+ * and directories, of at most `max_size` bytes in all; 0 stands for half of the free space. Returns
+ * the directory of the one export in it, which may have lain in a folder or a further archive. */
 QL_API char *ql_export_unpack(int fd, const char *dir, guint64 max_size, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlExport, ql_export_free)

@@ -4,6 +4,7 @@
 #include "format/entry.h"
 
 #define CHECK_SIZE 4
+#define JOINED_START "quicklog-key1kind"
 
 typedef enum { VERSION_LINE, KIND, HOST, INSTALLATION, CHAIN, SECRET, CHECK, LINE_KINDS } LineKind;
 static const char *const line_names[LINE_KINDS] = {"quicklog-key", "kind", "host", "installation",
@@ -30,7 +31,7 @@ static const struct {
 
 /* Always in secret memory. */
 typedef struct {
-    char plain[QL_KEYFILE_MAX];
+    char plain[QL_KEYFILE_MAX + 1];
     char values[LINE_KINDS][QL_HOST_MAX + 2];
     bool seen[LINE_KINDS];
 } Scratch;
@@ -89,16 +90,24 @@ size_t ql_keyfile_write(const QlKey *key, char out[static QL_KEYFILE_MAX])
     return (size_t)(end - out);
 }
 
-/* A key file is ASCII, so dropping every other byte undoes a BOM, UTF-16 and no-break spaces. */
+/* Drops comments, empty lines, and blanks, quotes and the like, which are in no name or value. A
+ * variable or a JSON string spells a line end as \n. */
 static QlSpan simplify(QlSpan text, char *out)
 {
     size_t length = 0;
+    bool is_comment = false;
     for (size_t i = 0; i < text.length; i++) {
-        uint8_t byte = text.data[i];
-        if (byte == '\r' || byte == '\n')
+        char byte = g_ascii_tolower((char)text.data[i]);
+        bool is_escaped = i > 0 && text.data[i - 1] == '\\';
+        bool ends_line =
+            byte == '\r' || byte == '\n' || (is_escaped && (byte == 'r' || byte == 'n'));
+        bool starts_line = length == 0 || out[length - 1] == '\n';
+        is_comment = !ends_line && (is_comment || byte == '#');
+        if (ends_line && !starts_line)
             out[length++] = '\n';
-        else if (byte > ' ' && byte <= '~')
-            out[length++] = g_ascii_tolower((char)byte);
+        else if (!ends_line && !is_comment &&
+                 (g_ascii_isalnum(byte) || (byte != '\0' && strchr(".-_", byte))))
+            out[length++] = byte;
     }
     return ql_span(out, length);
 }
@@ -125,28 +134,85 @@ static LineKind kind_of(QlSpan line)
     return kind;
 }
 
+static bool fail_as_other_text(GError **error)
+{
+    return ql_fail(error, QL_ERROR_KEY,
+                   "it is not a QuickLog key file, or has other text in it; give just the lines "
+                   "that QuickLog wrote");
+}
+
+static bool fail_as_unknown(GError **error)
+{
+    return ql_fail(error, QL_ERROR_KEY,
+                   "its version or kind is unknown; check its first two lines, or use the release "
+                   "of QuickLog that made it");
+}
+
 static bool read_lines(QlSpan text, Scratch *scratch, GError **error)
 {
     LineKind last = LINE_KINDS;
     while (text.length > 0) {
         QlSpan line = ql_first_line(text);
         text = ql_span_from(text, line.length);
-        if (line.data[0] == '\n' || line.data[0] == '#')
-            continue;
         LineKind kind = kind_of(line);
         if (kind == LINE_KINDS && is_hex_line(last) && g_ascii_isxdigit(line.data[0])) {
             add_value(scratch, last, line); /* a line that a mailer folded */
             continue;
         }
         if (kind == LINE_KINDS || scratch->seen[kind])
-            return ql_fail(error, QL_ERROR_KEY,
-                           "it is not a QuickLog key file, or has other text in it; give just the "
-                           "lines that QuickLog wrote");
+            return fail_as_other_text(error);
         scratch->seen[kind] = true;
         add_value(scratch, kind, ql_span_from(line, strlen(line_names[kind])));
         last = kind;
     }
     return true;
+}
+
+/* Takes the value after the last `kind` line's name off the end of `text`, if that name is there
+ * with at least `least` characters after it. */
+static void take_last(char *text, LineKind kind, size_t least, Scratch *scratch)
+{
+    char *name = g_strrstr(text, line_names[kind]);
+    const char *value = name ? name + strlen(line_names[kind]) : NULL;
+    if (!value || strspn(value, "0123456789abcdef-") < least)
+        return;
+    scratch->seen[kind] = true;
+    add_value(scratch, kind, ql_span_of(value));
+    *name = '\0';
+}
+
+/* The longest name of a kind that starts `text`, or QL_KEY_KINDS. */
+static unsigned kind_at(const char *text)
+{
+    unsigned best = QL_KEY_KINDS;
+    for (unsigned kind = 0; kind < QL_KEY_KINDS; kind++)
+        if (g_str_has_prefix(text, ql_key_kinds[kind]) &&
+            (best == QL_KEY_KINDS || strlen(ql_key_kinds[kind]) > strlen(ql_key_kinds[best])))
+            best = kind;
+    return best;
+}
+
+/* A one-line field joins the lines, with or without a blank, and a mailer may break them anew. They
+ * are told apart from the end, since a host's name may hold any line's name. */
+static bool read_joined(char *text, Scratch *scratch, GError **error)
+{
+    char *end = text;
+    for (const char *at = text; *at; at++)
+        if (*at != '\n')
+            *end++ = *at;
+    *end = '\0';
+    char *rest = text + strlen(JOINED_START);
+    unsigned kind = kind_at(rest);
+    if (kind == QL_KEY_KINDS)
+        return fail_as_unknown(error);
+    rest += strlen(ql_key_kinds[kind]);
+    scratch->seen[VERSION_LINE] = scratch->seen[KIND] = true;
+    add_value(scratch, VERSION_LINE, ql_span_of("1"));
+    add_value(scratch, KIND, ql_span_of(ql_key_kinds[kind]));
+    for (LineKind line = CHECK; line > HOST; line--)
+        if ((shapes[kind].needed | shapes[kind].optional) >> line & 1)
+            take_last(rest, line, shapes[kind].needed >> line & 1 ? 0 : 2 * sizeof(QlId), scratch);
+    return read_lines(ql_span_of(rest), scratch, error);
 }
 
 static bool check_lines(const Scratch *scratch, unsigned needed, unsigned allowed, GError **error)
@@ -171,9 +237,7 @@ static bool read_kind(const Scratch *scratch, QlKey *key, GError **error)
     while (key->kind < QL_KEY_KINDS && !g_str_equal(scratch->values[KIND], ql_key_kinds[key->kind]))
         key->kind++;
     if (!g_str_equal(scratch->values[VERSION_LINE], "1") || key->kind == QL_KEY_KINDS)
-        return ql_fail(error, QL_ERROR_KEY,
-                       "its version or kind is unknown; check its first two lines, or use the "
-                       "release of QuickLog that made it");
+        return fail_as_unknown(error);
     return check_lines(scratch, shapes[key->kind].needed,
                        shapes[key->kind].needed | shapes[key->kind].optional, error);
 }
@@ -216,8 +280,10 @@ QlKey *ql_keyfile_parse(QlSpan text, GError **error)
     Scratch *scratch = ql_secret_new(sizeof *scratch);
     QlKey *key = ql_secret_new(sizeof *key);
     text.length = MIN(text.length, QL_KEYFILE_MAX);
-    if (!read_lines(simplify(text, scratch->plain), scratch, error) ||
-        !read_kind(scratch, key, error) || !read_values(scratch, key, error))
+    text = simplify(text, scratch->plain);
+    bool is_read = ql_span_starts(text, JOINED_START) ? read_joined(scratch->plain, scratch, error)
+                                                      : read_lines(text, scratch, error);
+    if (!is_read || !read_kind(scratch, key, error) || !read_values(scratch, key, error))
         g_clear_pointer(&key, ql_key_free);
     ql_secret_free(scratch);
     return key;

@@ -53,20 +53,19 @@ static const char *after(const char *file, const char *log, size_t length)
     return length > 0 && strncmp(file, log, length) == 0 ? file + length : NULL;
 }
 
-/* logrotate's `extension` turns app.log into app.1.log. Returns where the number starts, or NULL.
- */
-static const char *number_before_extension(const char *file, const char *log)
+/* logrotate's `extension` turns app.log into app.1.log. */
+static bool has_number_before_extension(const char *file, const char *log)
 {
     const char *extension = strrchr(log, '.');
     if (!extension || ends_word(extension[1]) || g_ascii_isdigit(extension[1]))
-        return NULL;
+        return false;
     const char *number = after(file, log, (size_t)(extension - log));
     if (!number || !starts_number(number))
-        return NULL;
+        return false;
     for (const char *dot = number; (dot = strchr(dot + 1, '.'));)
         if (starts_with_word(dot, extension))
-            return number;
-    return NULL;
+            return true;
+    return false;
 }
 
 static QlNameFit usual_fit(const char *file, const char *log)
@@ -75,7 +74,7 @@ static QlNameFit usual_fit(const char *file, const char *log)
     if (rest && *rest == '\0')
         return QL_NAME_OWN;
     if ((rest && (starts_number(rest) || starts_with_ending(rest))) ||
-        number_before_extension(file, log))
+        has_number_before_extension(file, log))
         return QL_NAME_ROTATION;
     return rest && is_separator(*rest) ? QL_NAME_SIBLING : QL_NAME_UNRELATED;
 }
@@ -170,23 +169,6 @@ GPtrArray *ql_name_origins(const char *file)
     g_ptr_array_sort(rare, longest_first);
     g_ptr_array_extend_and_steal(usual, rare);
     return usual;
-}
-
-/* app-2.log and app.2fa.log are names that honest programs use beside app.log. */
-static bool is_lookalike_number(const char *at)
-{
-    const char *digits = at + is_separator(at[0]);
-    size_t count = strspn(digits, DIGITS);
-    return starts_number(at) &&
-           (count >= DATE_DIGITS || (at[0] == '.' && ends_word(digits[count])));
-}
-
-bool ql_name_is_lookalike(const char *log, const char *older)
-{
-    const char *rest = after(log, older, strlen(older));
-    const char *number = number_before_extension(log, older);
-    return (rest && *rest && (is_lookalike_number(rest) || starts_with_ending(rest))) ||
-           (number && is_lookalike_number(number));
 }
 
 bool ql_name_is_dated(const char *folder)

@@ -26,8 +26,6 @@ bool ql_name_fits(const char *file, const char *log);
  * logrotate's. */
 GPtrArray *ql_name_origins(const char *file);
 
-/* Whether a reader would take the log `log` for a rotation of the log `older`. */
-bool ql_name_is_lookalike(const char *log, const char *older);
 /* Whether a folder is named by a date or a number, and not by a word. */
 bool ql_name_is_dated(const char *folder);
 

@@ -1,6 +1,7 @@
 lib_libcore_la_SOURCES += \
 	lib/io/anchorfile.c \
 	lib/io/anchorfile.h \
+	lib/io/carried-export.c \
 	lib/io/evidence.c \
 	lib/io/evidence.h \
 	lib/io/file.c \
@@ -12,6 +13,9 @@ lib_libcore_la_SOURCES += \
 	lib/io/reader.c \
 	lib/io/reader.h \
 	lib/io/search.c \
+	lib/io/typed.c \
+	lib/io/typed.h \
+	lib/io/unarchive.c \
+	lib/io/unarchive.h \
 	lib/io/unpack.c \
-	lib/io/unpack.h \
-	lib/io/untar.c
+	lib/io/unpack.h

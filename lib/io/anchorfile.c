@@ -1,9 +1,10 @@
 #include "io/anchorfile.h"
 
+#include "crypto/secret.h"
+#include "io/typed.h"
+
 #include <stdio.h>
 #include <sys/file.h>
-
-#define MOST_BYTES ((off_t)1 << 31)
 
 static bool is_still_named(int fd, const char *path)
 {
@@ -31,22 +32,13 @@ static bool lock_draft(QlAnchorFile *file, GError **error)
     return true;
 }
 
-/* Undoes what version control, mail or an editor may do to line ends. Returns the new length, which
- * can be one more. */
-static size_t mend_line_ends(char *text, size_t length)
+static QlSpan drop_blank_lines(char *text)
 {
     size_t kept = 0;
-    for (size_t i = 0; i <= length; i++) {
-        if (i < length && text[i] != '\n' && text[i] != '\r') {
-            text[kept++] = text[i];
-            continue;
-        }
-        while (kept > 0 && g_ascii_isspace(text[kept - 1]))
-            kept--;
-        if (kept > 0)
-            text[kept++] = '\n';
-    }
-    return kept;
+    for (const char *at = text; *at; at++)
+        if (*at != '\n' || (kept > 0 && text[kept - 1] != '\n'))
+            text[kept++] = *at;
+    return ql_span(text, kept);
 }
 
 static bool load(QlAnchorFile *file, GError **error)
@@ -55,12 +47,9 @@ static bool load(QlAnchorFile *file, GError **error)
     g_auto(QlFd) fd = ql_file_open(AT_FDCWD, file->path, &status);
     if (fd < 0)
         return errno == ENOENT || ql_fail_errno(error, "cannot read the anchor %s", file->path);
-    size_t size = (size_t)MIN(status.st_size, MOST_BYTES);
-    g_autofree char *text = g_try_malloc(size + 1);
-    ssize_t length = text ? ql_file_read(fd, text, size) : -1;
-    if (length < 0)
-        return ql_fail_errno(error, "cannot read the anchor %s", file->path);
-    file->anchor = ql_anchor_parse(ql_span(text, mend_line_ends(text, (size_t)length)), error);
+    char *text = ql_typed_read(fd, G_MAXSIZE, error);
+    file->anchor = text ? ql_anchor_parse(drop_blank_lines(text), error) : NULL;
+    ql_secret_free(text);
     if (!file->anchor)
         g_prefix_error(error, "cannot use the anchor %s: ", file->path);
     return file->anchor != NULL;

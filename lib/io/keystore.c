@@ -3,21 +3,23 @@
 
 #include "crypto/secret.h"
 #include "format/keyfile.h"
+#include "io/typed.h"
 
 QlKey *ql_key_load(const char *path, GError **error)
 {
     g_auto(QlFd) fd = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
-    char *text = ql_secret_new(QL_KEYFILE_MAX + 1);
-    ssize_t length = fd < 0 ? -1 : ql_file_read(fd, text, QL_KEYFILE_MAX + 1);
-    QlKey *key = NULL;
-    if (length < 0) {
+    if (fd < 0) {
         ql_fail_errno(error, "cannot read the key file %s", path);
-    } else {
-        key = ql_keyfile_parse(ql_span(text, (size_t)length), error);
-        if (!key)
-            g_prefix_error(error, "%s: ", path);
+        return NULL;
     }
+    g_autoptr(GError) cause = NULL;
+    char *text = ql_typed_read(fd, QL_KEYFILE_MAX, &cause);
+    QlKey *key = text ? ql_keyfile_parse(ql_span_of(text), &cause) : NULL;
     ql_secret_free(text);
+    if (!key && cause->code == QL_ERROR_IO)
+        ql_fail(error, QL_ERROR_IO, "cannot read the key file %s: %s", path, cause->message);
+    else if (!key)
+        ql_fail(error, QL_ERROR_KEY, "%s: %s", path, cause->message);
     return key;
 }
 

@@ -128,8 +128,19 @@ static bool support_any_content(struct archive *archive)
            archive_read_support_format_empty(archive) == ARCHIVE_OK;
 }
 
-/* A filter that takes the head may fail for want of the rest. Anything but ARCHIVE_OK from its
- * support function would mean running an outside program. */
+/* Anything but ARCHIVE_OK from a filter's support function would mean running an outside program,
+ * and the function cannot be undone. */
+void ql_unpack_support(struct archive *archive)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(filters); i++) {
+        struct archive *probe = archive_read_new();
+        if (filters[i].support(probe) == ARCHIVE_OK)
+            filters[i].support(archive);
+        archive_read_free(probe);
+    }
+}
+
+/* A filter that takes the head may fail for want of the rest. */
 static bool recognises(const Filter *filter, const GByteArray *head)
 {
     struct archive *probe = archive_read_new();

@@ -16,4 +16,8 @@ ssize_t ql_unpack_read(QlUnpack *unpack, uint8_t *out, size_t size);
 const char *ql_unpack_break(const QlUnpack *unpack);
 void ql_unpack_free(QlUnpack *unpack);
 
+struct archive;
+/* Lets a libarchive reader undo the same kinds of compression. */
+void ql_unpack_support(struct archive *archive);
+
 #endif

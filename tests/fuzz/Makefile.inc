@@ -4,7 +4,6 @@ EXTRA_DIST += tests/fuzz/README.md tests/fuzz/corpus
 
 fuzz_sources = \
 	cli/accept.c \
-	cli/typed.c \
 	tests/fuzz/bundle.c \
 	tests/fuzz/bundle.h \
 	tests/fuzz/fuzz-accept.c \

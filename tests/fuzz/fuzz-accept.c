@@ -1,6 +1,15 @@
 #include "targets.h"
 
 #include "../../cli/accept.h"
+#include "io/file.h"
+#include "scratch.h"
+
+static GStrv load(QlSpan bytes, GError **error)
+{
+    g_auto(QlFd) fd = scratch_file(bytes);
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
+    return accept_load(path, error);
+}
 
 static void check_id(const char *id)
 {
@@ -11,7 +20,7 @@ static void check_id(const char *id)
 bool fuzz_accept(QlSpan input)
 {
     g_autoptr(GError) error = NULL;
-    g_auto(GStrv) ids = accept_parse((const char *)input.data, input.length, &error);
+    g_auto(GStrv) ids = load(input, &error);
     g_assert_true(!ids != !error);
     if (!ids)
         return false;
@@ -19,7 +28,7 @@ bool fuzz_accept(QlSpan input)
         check_id(*id);
 
     g_autofree char *plain = g_strjoinv("\n", ids);
-    g_auto(GStrv) again = accept_parse(plain, strlen(plain), NULL);
+    g_auto(GStrv) again = load(ql_span_of(plain), NULL);
     g_assert_cmpstrv(ids, again);
     return true;
 }

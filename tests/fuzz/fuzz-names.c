@@ -81,7 +81,6 @@ bool fuzz_names(QlSpan input)
         return false;
     QlNameFit fit = ql_name_fit(names[0], names[1]);
     g_assert_cmpint(fit, ==, expected_fit(names[0], names[1]));
-    g_assert_true(fit == QL_NAME_ROTATION || !ql_name_is_lookalike(names[0], names[1]));
     check_origins(names[0], names[1]);
     check_order(names[0], names[1]);
     return fit != QL_NAME_UNRELATED;

@@ -49,19 +49,6 @@ static void test_rare_fit_comes_last(void)
     g_assert_cmpuint(usual, <, rare);
 }
 
-static void test_lookalike(void)
-{
-    static const char *const alike[] = {"app.log.1",         "app.log.1.gz", "app.log.gz",
-                                        "app.log-20261229",  "app.log2026",  "app.1.log",
-                                        "app-2026-12-29.log"};
-    static const char *const apart[] = {"app.log",   "app.log.err", "app.log-2",
-                                        "app-2.log", "app.2fa.log", "other.log.1"};
-    for (size_t i = 0; i < G_N_ELEMENTS(alike); i++)
-        g_assert_true(ql_name_is_lookalike(alike[i], "app.log"));
-    for (size_t i = 0; i < G_N_ELEMENTS(apart); i++)
-        g_assert_false(ql_name_is_lookalike(apart[i], "app.log"));
-}
-
 static void test_age(void)
 {
     static const char *const oldest_first[] = {
@@ -83,7 +70,6 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/names/fit", test_fit);
     g_test_add_func("/names/rare-fit-comes-last", test_rare_fit_comes_last);
-    g_test_add_func("/names/lookalike", test_lookalike);
     g_test_add_func("/names/age", test_age);
     return g_test_run();
 }
