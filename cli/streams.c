@@ -26,11 +26,13 @@ static bool expect_hosts(QlAudit *audit, const char *path, GError **error)
 {
     g_auto(GStrv) lines = ql_list_load(path, error);
     guint hosts = 0;
+    g_autoptr(GError) cause = NULL;
     for (guint i = 0; lines && lines[i]; i++)
-        if (!expect_line(audit, lines[i], &hosts, error)) {
-            g_prefix_error(error, "line %u: ", i + 1);
-            return false;
-        }
+        if (!expect_line(audit, lines[i], &hosts, &cause))
+            return fail(error, QL_ERROR_USAGE,
+                        "line %u: %s (a line has a host, then perhaps its installation; put # "
+                        "before anything else)",
+                        i + 1, cause->message);
     return lines &&
            (hosts > 0 || fail(error, QL_ERROR_USAGE, "it names no host; give one on each line"));
 }
