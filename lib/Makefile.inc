@@ -10,17 +10,18 @@ lib_libcore_la_LIBADD = lib/crypto/libcrypto-ql.la $(GLIB_LIBS) $(ZLIB_LIBS) $(A
 lib_libcore_la_SOURCES =
 
 include lib/api/Makefile.inc
+include lib/audit/Makefile.inc
 include lib/audit/stream/Makefile.inc
 include lib/collector/Makefile.inc
 include lib/explain/Makefile.inc
 include lib/explain/stream/Makefile.inc
 include lib/format/Makefile.inc
 include lib/io/Makefile.inc
+include lib/locate/Makefile.inc
 include lib/locate/stream/Makefile.inc
 include lib/prove/Makefile.inc
 include lib/prove/stream/Makefile.inc
 include lib/state/Makefile.inc
 include lib/stream/Makefile.inc
-include lib/verify/Makefile.inc
 include lib/wire/Makefile.inc
 include lib/writer/Makefile.inc

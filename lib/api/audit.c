@@ -1,11 +1,9 @@
 /* An audit's settings, and its snapshots when the evidence is a live state directory. */
 #include "api/delegate.h"
+#include "audit/file-audit.h"
 #include "audit/stream/stream-audit.h"
 #include "io/anchorfile.h"
 #include "state/snapshot.h"
-#include "verify/memory.h"
-#include "verify/select.h"
-#include "verify/verify.h"
 
 #define MOST_TRIES 20
 
@@ -86,24 +84,20 @@ void ql_audit_set_choose_func(QlAudit *audit, QlChooseFunc func, gpointer data)
     audit->choose_data = data;
 }
 
-static bool open_evidence(QlCase *audit_case, GError **error)
+static QlEvidence *open_evidence(const QlAudit *audit, GError **error)
 {
-    const char *dir = audit_case->audit->evidence;
-    if (!dir)
-        return true;
-    g_auto(GStrv) search_dirs = ql_selection_dirs(audit_case->audit);
+    const char *dir = audit->evidence;
+    g_auto(GStrv) search_dirs = ql_choice_dirs(audit);
     gint64 time;
-    audit_case->evidence = ql_state_is_live(dir)
-                               ? ql_snapshot_take(dir, audit_case->audit->challenge,
-                                                  (const char *const *)search_dirs, &time, error)
-                               : ql_evidence_open(dir, error);
-    return audit_case->evidence != NULL;
+    return ql_state_is_live(dir) ? ql_snapshot_take(dir, audit->challenge,
+                                                    (const char *const *)search_dirs, &time, error)
+                                 : ql_evidence_open(dir, error);
 }
 
-static bool was_overtaken(const QlCase *audit_case)
+static bool was_overtaken(const QlAttempt *attempt)
 {
-    const QlEvidence *evidence = audit_case->evidence;
-    return audit_case->report->verdict != QL_INTACT && evidence && evidence->heads &&
+    const QlEvidence *evidence = attempt->work.evidence;
+    return attempt->report->verdict != QL_INTACT && evidence && evidence->heads &&
            ql_snapshot_is_overtaken(evidence);
 }
 
@@ -128,9 +122,11 @@ static QlAnchorFile *open_anchor(const QlAudit *audit, GError **error)
     return NULL;
 }
 
-static bool advance_anchor(QlAnchorFile *file, const QlCase *audit_case, GError **error)
+static bool advance_anchor(QlAnchorFile *file, const QlAttempt *attempt, GError **error)
 {
-    g_autoptr(QlAnchor) next = file ? ql_recall_next(audit_case) : NULL;
+    g_autoptr(QlAnchor) next =
+        file ? ql_anchor_check_next(attempt->anchor_check, attempt->ledger, attempt->options->key)
+             : NULL;
     return !next || ql_anchor_file_save(file, next, error);
 }
 
@@ -141,20 +137,16 @@ static QlReport *run_bound(const QlAudit *audit, bool is_named, GError **error)
         return NULL;
     /* Entries that have been delivered cannot be taken back. */
     for (unsigned tries = audit->entry_func ? 1 : MOST_TRIES; tries > 0; tries--) {
-        g_autoptr(QlMemory) memory = file ? ql_memory_new(file->anchor) : NULL;
-        g_autoptr(QlCase) audit_case = ql_case_new(audit);
-        audit_case->memory = memory;
-        if (!is_named)
-            ql_findings_add(audit_case->findings,
-                            &(QlDraftFinding){QL_KIND_UNNAMED, .identity = audit->key->host},
-                            "the evidence is from host %s, installation %s, but nothing says that "
-                            "this is the one expected",
-                            audit->key->host, ql_key_installation(audit->key));
-        if (!open_evidence(audit_case, error) || !ql_verify(audit_case, error))
+        g_autoptr(QlEvidence) evidence = audit->evidence ? open_evidence(audit, error) : NULL;
+        if (audit->evidence && !evidence)
             return NULL;
-        if (!was_overtaken(audit_case))
-            return advance_anchor(file, audit_case, error) ? g_steal_pointer(&audit_case->report)
-                                                           : NULL;
+        g_autoptr(QlAttempt) attempt = ql_attempt_new(audit, evidence, is_named);
+        if (file)
+            ql_attempt_keep_anchor(attempt, file->anchor);
+        if (!ql_file_audit_run(attempt, error))
+            return NULL;
+        if (!was_overtaken(attempt))
+            return advance_anchor(file, attempt, error) ? g_steal_pointer(&attempt->report) : NULL;
     }
     ql_fail(error, QL_ERROR_BUSY,
             "a log was emptied while it was being read; try again, or verify an export");

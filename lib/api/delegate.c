@@ -1,6 +1,7 @@
 #include "api/delegate.h"
 
-#include "verify/history.h"
+#include "audit/attempt.h"
+#include "prove/ledger-reader.h"
 
 static bool read_first_record(const char *dir, QlRecord *record, GError **error)
 {
@@ -34,14 +35,16 @@ static QlKey *find_chain(const QlKey *key, const char *evidence, const QlId *id,
                          GError **error)
 {
     g_autoptr(QlAudit) audit = ql_audit_new(key);
-    g_autoptr(QlCase) audit_case = ql_case_new(audit);
-    audit_case->evidence = ql_evidence_open(evidence, error);
-    if (!audit_case->evidence || !ql_history_read(audit_case, error))
+    g_autoptr(QlEvidence) opened = ql_evidence_open(evidence, error);
+    g_autoptr(QlAttempt) attempt = ql_attempt_new(audit, opened, true);
+    if (!opened ||
+        !ql_checked_ledger_read(attempt->ledger, &attempt->demands, &attempt->work, NULL, error))
         return NULL;
-    const QlListedChain *chain = g_hash_table_lookup(audit_case->chains_by_id, id);
+    const QlListedChain *chain = g_hash_table_lookup(attempt->ledger->chains_by_id, id);
     if (chain)
         return ql_key_new_chain(key, id, &chain->seed,
-                                reads && chain->is_readable ? &chain->reading_seed : NULL);
+                                reads ? ql_reading_seeds_find(attempt->reading_seeds, chain)
+                                      : NULL);
     ql_fail(error, QL_ERROR_USAGE,
             "the ledger in %s has no authentic chain %s; 'quicklog tree' lists the chains",
             evidence, ql_id_text(id).text);

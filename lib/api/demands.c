@@ -1,5 +1,5 @@
 /* What an auditor may ask of an audit beside its key, its evidence and its window. */
-#include "verify/model.h"
+#include "audit/options.h"
 
 void ql_audit_set_evidence_name(QlAudit *audit, const char *name)
 {

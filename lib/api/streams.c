@@ -1,6 +1,6 @@
 /* The settings of an audit of a collector's files. */
+#include "audit/options.h"
 #include "format/key.h"
-#include "verify/model.h"
 
 void ql_audit_set_stream(QlAudit *audit, gint64 until)
 {

@@ -1,5 +1,47 @@
 lib_libcore_la_SOURCES += \
+	lib/explain/align.c \
+	lib/explain/align.h \
+	lib/explain/classify.c \
+	lib/explain/classify.h \
+	lib/explain/conversions.c \
+	lib/explain/conversions.h \
+	lib/explain/damage.c \
+	lib/explain/damage.h \
+	lib/explain/describe.c \
+	lib/explain/describe.h \
+	lib/explain/detached.c \
+	lib/explain/detached.h \
+	lib/explain/evidence-form.c \
+	lib/explain/evidence-form.h \
+	lib/explain/excerpt.c \
+	lib/explain/excerpt.h \
+	lib/explain/expected.c \
+	lib/explain/expected.h \
 	lib/explain/findings.c \
 	lib/explain/findings.h \
+	lib/explain/flaws.c \
+	lib/explain/flaws.h \
+	lib/explain/interval-starts.c \
+	lib/explain/interval-starts.h \
+	lib/explain/ledger-times.c \
+	lib/explain/ledger-times.h \
+	lib/explain/log-history.c \
+	lib/explain/log-history.h \
+	lib/explain/missing.c \
+	lib/explain/missing.h \
+	lib/explain/other-files.c \
+	lib/explain/other-files.h \
+	lib/explain/prefix.c \
+	lib/explain/prefix.h \
 	lib/explain/report.c \
-	lib/explain/report.h
+	lib/explain/report.h \
+	lib/explain/resync.c \
+	lib/explain/resync.h \
+	lib/explain/similar-files.c \
+	lib/explain/similar-files.h \
+	lib/explain/timeline.c \
+	lib/explain/timeline.h \
+	lib/explain/walk.c \
+	lib/explain/walk.h \
+	lib/explain/walker.c \
+	lib/explain/walker.h

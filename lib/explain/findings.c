@@ -1,8 +1,8 @@
 #include "explain/findings.h"
 
-#define MOST_OF_A_KIND 100
-/* An intruder chooses both the harmless finding and the other, so ids must not collide at will. */
-#define ID_SIZE ((size_t)16)
+#include "format/bounds.h"
+
+#define HOUR_SECONDS INT64_C(3600)
 
 #define BREAK_IN "keep the files as they are, and compare them with a backup or a collector's copy"
 #define REWOUND                                                                                    \
@@ -69,7 +69,9 @@ static const struct {
                            "only the host's key can show that a log is whole"},
     [QL_KIND_CHALLENGE] = {"challenge", QL_INCOMPLETE,
                            "take a new export, and give 'quicklog export' the same --challenge"},
-    [QL_KIND_TOO_OLD] = {"stale", QL_INCOMPLETE, "take a new export, and check both clocks"},
+    [QL_KIND_TOO_OLD] = {"stale", QL_INCOMPLETE,
+                         "take a new export, and check both clocks; for an export that was filed "
+                         "away, say how old it may be with --max-age"},
     [QL_KIND_SILENCE] = {"silence", QL_INCOMPLETE,
                          "find out why no writer ran, or why the clock jumped; " ACCEPT},
     [QL_KIND_UNCONFIRMED] = {"unconfirmed", QL_INCOMPLETE,
@@ -91,6 +93,19 @@ static const struct {
                                  "find out who set it up, and add it to the list if it is yours"},
     [QL_KIND_IMPERSONATED] = {"impersonated", QL_INCOMPLETE,
                               "find out who sends messages under that name; " ACCEPT},
+    [QL_KIND_UNREADABLE_FILE] =
+        {"unreadable", QL_INCOMPLETE,
+         "mend the cause, or restore the file from a backup, and verify again"},
+    [QL_KIND_LOOKALIKE] = {"lookalike", QL_INCOMPLETE,
+                           "find out who sealed a log under that name; " ACCEPT},
+    [QL_KIND_ADOPTED_MISSING] = {"adopted-missing", QL_INCOMPLETE,
+                                 "if it was moved, give its directory as a PATH; " ACCEPT},
+    [QL_KIND_DAEMON_STOPPED] = {"stopped", QL_INCOMPLETE,
+                                "start the daemon, and check that it still seals; if it is meant "
+                                "to be off, say for how long with --max-silence"},
+    [QL_KIND_NO_LOGS] = {"no-logs", QL_INCOMPLETE,
+                         "check that the daemon seals its logs, with 'quicklog status' on the "
+                         "host; or give an earlier --since"},
     [QL_KIND_UNEXPLAINED] = {"unexplained", QL_INCOMPLETE,
                              "keep the evidence as it is, and report this as a bug of QuickLog"},
     [QL_KIND_REORDERED] = {"reordered", QL_INTACT},
@@ -103,6 +118,7 @@ static const struct {
     [QL_KIND_PENDING] = {"pending", QL_INTACT},
     [QL_KIND_LATER] = {"later", QL_INTACT},
     [QL_KIND_COPY] = {"copy", QL_INTACT},
+    [QL_KIND_UNUSUAL_NAME] = {"unusual-name", QL_INTACT},
     [QL_KIND_NOT_COVERED] = {"not-covered", QL_INTACT},
     [QL_KIND_CLOCK_STEP] = {"clock-step", QL_INTACT},
     [QL_KIND_PAUSE] = {"pause", QL_INTACT},
@@ -115,16 +131,15 @@ static const struct {
 
 typedef struct {
     QlFinding finding;
-    QlKind kind;
+    QlIdText id;
     guint64 folded;
     const QlLoss *loss;
-    bool awaits_gaps;
 } Entry;
 
 struct QlFindings {
     const char *installation;
     GPtrArray *entries;
-    guint8 counts[QL_KINDS];
+    guint16 counts[QL_KINDS];
     guint16 last[QL_KINDS];
 };
 
@@ -139,6 +154,16 @@ QlCounted ql_counted(guint64 count, const char *one, const char *many)
     g_snprintf(counted.text, sizeof counted.text, "%" G_GUINT64_FORMAT " %s", count,
                ql_plural(count, one, many));
     return counted;
+}
+
+QlCounted ql_counted_duration(gint64 seconds)
+{
+    if (seconds >= 2 * QL_DAY_SECONDS)
+        return ql_counted((guint64)(seconds / QL_DAY_SECONDS), "day", "days");
+    if (seconds >= 3 * HOUR_SECONDS)
+        return ql_counted((guint64)(seconds / HOUR_SECONDS), "hour", "hours");
+    return seconds >= 600 ? ql_counted((guint64)seconds / 60, "minute", "minutes")
+                          : ql_counted((guint64)seconds, "second", "seconds");
 }
 
 void ql_finding_free(QlFinding *finding)
@@ -165,23 +190,24 @@ void ql_findings_free(QlFindings *findings)
     g_free(findings);
 }
 
-static char *id_after(const char *scope, const QlDraftFinding *draft)
+void ql_findings_clear(QlFindings *findings)
 {
-    g_autofree char *text =
-        g_strdup_printf("%s %s %s\n%s", scope, kinds[draft->kind].name,
-                        draft->identity ? draft->identity : "", draft->log ? draft->log : "");
-    QlHash hash;
-    ql_sha256(text, strlen(text), &hash);
-    char *id = g_malloc0(2 * ID_SIZE + 1);
-    ql_hex_encode(&hash, ID_SIZE, id);
-    return id;
+    g_ptr_array_set_size(findings->entries, 0);
+    memset(findings->counts, 0, sizeof findings->counts);
 }
 
-char *ql_findings_id(const QlFindings *findings, const QlDraftFinding *draft)
+bool ql_findings_are_notes(const QlFindings *findings)
 {
-    /* A step of the clock is the host's, whichever log shows it. */
-    QlDraftFinding step = {draft->kind, .identity = draft->identity};
-    return id_after(findings->installation, draft->kind == QL_KIND_HELD_BY_CLOCK ? &step : draft);
+    for (QlKind kind = 0; kind < QL_KINDS; kind++)
+        if (findings->counts[kind] > 0 && kinds[kind].verdict != QL_INTACT)
+            return false;
+    return true;
+}
+
+static QlIdText id_after(const char *scope, const QlDraftFinding *draft)
+{
+    return ql_id_of(scope, kinds[draft->kind].name, draft->identity ? draft->identity : "",
+                    draft->log);
 }
 
 static gint64 time_or_none(gint64 time)
@@ -189,30 +215,10 @@ static gint64 time_or_none(gint64 time)
     return time > 0 ? time : QL_NO_TIME;
 }
 
-static void extend_id(QlFinding *finding, const QlDraftFinding *draft)
-{
-    g_autofree char *old = (char *)finding->id;
-    finding->id = id_after(old, draft);
-}
-
-void ql_findings_bind(QlFindings *findings, const QlId *gaps)
-{
-    QlIdText text = ql_id_text(gaps);
-    for (guint i = 0; i < findings->entries->len; i++) {
-        Entry *entry = findings->entries->pdata[i];
-        if (entry->awaits_gaps && !ql_is_zero(gaps, sizeof *gaps))
-            extend_id(&entry->finding, &(QlDraftFinding){entry->kind, .identity = text.text});
-        entry->awaits_gaps = false;
-    }
-}
-
-/* The id changes, so that accepting one finding never accepts another that was folded into it. */
 static void fold(Entry *entry, const QlDraftFinding *draft)
 {
     QlFinding *finding = &entry->finding;
-    if (draft->kind != QL_KIND_HELD_BY_CLOCK)
-        extend_id(finding, draft);
-    entry->awaits_gaps |= draft->awaits_gaps;
+    entry->id = id_after(entry->id.text, draft);
     finding->entries += draft->entries;
     finding->before = time_or_none(draft->before);
     if (finding->line > 0 && g_strcmp0(finding->file, draft->file) == 0)
@@ -220,23 +226,31 @@ static void fold(Entry *entry, const QlDraftFinding *draft)
     entry->folded++;
 }
 
+/* One with a loss of its own is not folded, since that could not be accepted unseen. */
+static Entry *last_of_many(const QlFindings *findings, const QlDraftFinding *draft)
+{
+    if (findings->counts[draft->kind] < QL_MOST_OF_A_KIND)
+        return NULL;
+    Entry *last = findings->entries->pdata[findings->last[draft->kind]];
+    return last->loss == draft->loss ? last : NULL;
+}
+
 void ql_findings_add(QlFindings *findings, const QlDraftFinding *draft, const char *format, ...)
 {
     QlKind kind = draft->kind;
-    if (findings->counts[kind] == MOST_OF_A_KIND) {
-        fold(findings->entries->pdata[findings->last[kind]], draft);
+    Entry *last = last_of_many(findings, draft);
+    if (last) {
+        fold(last, draft);
         return;
     }
     va_list arguments;
     va_start(arguments, format);
     Entry *entry = g_new0(Entry, 1);
-    entry->kind = kind;
+    entry->id = id_after(findings->installation, draft);
     entry->loss = draft->loss;
-    entry->awaits_gaps = draft->awaits_gaps;
     entry->finding = (QlFinding){
         .verdict = kinds[kind].verdict,
         .kind = kinds[kind].name,
-        .id = ql_findings_id(findings, draft),
         .log = g_strdup(draft->log),
         .file = g_strdup(draft->file),
         .line = draft->line,
@@ -259,43 +273,36 @@ static void reword(QlFinding *finding, char *message)
     finding->message = message;
 }
 
-/* Such a finding stands for any loss at all, so it has no id to be accepted by. */
-static bool is_open_ended(QlKind kind)
+static void publish(Entry *entry, QlReport *report)
 {
-    return kind == QL_KIND_NO_EVIDENCE || kind == QL_KIND_LIMIT || kind == QL_KIND_DELEGATED ||
-           kind == QL_KIND_CHALLENGE || kind == QL_KIND_TOO_OLD || kind == QL_KIND_LEFT_OUT ||
-           kind == QL_KIND_MISSING_HOST || kind == QL_KIND_UNSUPPORTED || kind == QL_KIND_UNNAMED;
+    QlFinding *finding = &entry->finding;
+    if (entry->folded > 0)
+        reword(finding, g_strdup_printf("%s; and %" G_GUINT64_FORMAT " more like it",
+                                        finding->message, entry->folded));
+    if (finding->verdict != QL_INCOMPLETE || entry->loss)
+        finding->id = g_strdup(entry->loss ? entry->loss->id.text : entry->id.text);
+    if (finding->verdict == QL_INCOMPLETE && entry->loss && entry->loss->is_accepted) {
+        finding->verdict = QL_INTACT;
+        finding->is_accepted = TRUE;
+        finding->hint = NULL;
+        reword(finding, g_strconcat("accepted: ", finding->message, NULL));
+    }
+    g_ptr_array_add(finding->verdict == QL_INTACT ? report->notes : report->findings, finding);
 }
 
-/* Accepting a step of the clock has had its effect already, on ledger time. */
-QlVerdict ql_findings_publish(QlFindings *findings, GHashTable *accepted, QlReport *report)
+QlVerdict ql_findings_publish(QlFindings *findings, QlReport *report)
 {
     QlVerdict verdict = QL_INTACT;
     gsize count;
     g_autofree Entry **entries = (Entry **)g_ptr_array_steal(findings->entries, &count);
-    memset(findings->counts, 0, sizeof findings->counts);
+    ql_findings_clear(findings);
     for (gsize i = 0; i < count; i++) {
-        QlFinding *finding = &entries[i]->finding;
-        if (entries[i]->folded > 0)
-            reword(finding, g_strdup_printf("%s; and %" G_GUINT64_FORMAT " more like it",
-                                            finding->message, entries[i]->folded));
-        const QlLoss *loss = entries[i]->loss;
-        if (loss || is_open_ended(entries[i]->kind) ||
-            (!accepted && finding->verdict == QL_INCOMPLETE))
-            g_free((char *)g_steal_pointer(&finding->id));
-        if (loss)
-            finding->id = g_strdup(loss->id.text);
-        if (finding->verdict == QL_INCOMPLETE && finding->id &&
-            entries[i]->kind != QL_KIND_HELD_BY_CLOCK &&
-            (loss ? loss->is_accepted : g_hash_table_contains(accepted, finding->id))) {
-            finding->verdict = QL_INTACT;
-            finding->is_accepted = TRUE;
-            finding->hint = NULL;
-            reword(finding, g_strconcat("accepted: ", finding->message, NULL));
+        if (entries[i]->loss && entries[i]->loss->has_expired) {
+            ql_finding_free(&entries[i]->finding);
+            continue;
         }
-        g_ptr_array_add(finding->verdict == QL_INTACT ? report->notes : report->findings, finding);
-        verdict = ql_verdict_worse(verdict, finding->verdict);
+        publish(entries[i], report);
+        verdict = ql_verdict_worse(verdict, entries[i]->finding.verdict);
     }
-    report->verdict = ql_verdict_worse(report->verdict, verdict);
     return verdict;
 }

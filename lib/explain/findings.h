@@ -46,6 +46,11 @@ typedef enum {
     QL_KIND_MISSING_STREAM,
     QL_KIND_UNEXPECTED_HOST,
     QL_KIND_IMPERSONATED,
+    QL_KIND_UNREADABLE_FILE,
+    QL_KIND_LOOKALIKE,
+    QL_KIND_ADOPTED_MISSING,
+    QL_KIND_DAEMON_STOPPED,
+    QL_KIND_NO_LOGS,
     QL_KIND_UNEXPLAINED,
 
     QL_KIND_ADOPTED,
@@ -53,6 +58,7 @@ typedef enum {
     QL_KIND_PENDING,
     QL_KIND_LATER,
     QL_KIND_COPY,
+    QL_KIND_UNUSUAL_NAME,
     QL_KIND_NOT_COVERED,
     QL_KIND_CLOCK_STEP,
     QL_KIND_PAUSE,
@@ -69,6 +75,10 @@ typedef enum {
     QL_KINDS,
 } QlKind;
 
+#define QL_HINT_MAY_BE_PRUNED                                                                      \
+    "if its evidence has been pruned, delete the text or move it away; otherwise find out what "   \
+    "wrote it, and list this finding's id in a file for --accept"
+
 QlVerdict ql_kind_verdict(QlKind kind);
 
 /* All of a finding but its message. What does not apply is NULL or 0. */
@@ -81,7 +91,6 @@ typedef struct {
     const char *identity;
     const char *hint;   /* a literal, in place of its kind's */
     const QlLoss *loss; /* without one, an `incomplete` finding has no id */
-    bool awaits_gaps;   /* its id is not whole before ql_findings_bind() */
 } QlDraftFinding;
 
 typedef struct QlFindings QlFindings;
@@ -93,12 +102,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlFindings, ql_findings_free)
 /* Past a hundred of one kind, the last of them stands for the rest. */
 void ql_findings_add(QlFindings *findings, const QlDraftFinding *draft, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-/* Joins a checksum, unless it is zero, to the ids of those that await it. */
-void ql_findings_bind(QlFindings *findings, const QlId *gaps);
-/* The id that such a finding gets. */
-char *ql_findings_id(const QlFindings *findings, const QlDraftFinding *draft);
-/* Moves them to the report, accepted ones as notes, and returns their verdict. */
-QlVerdict ql_findings_publish(QlFindings *findings, GHashTable *accepted, QlReport *report);
+void ql_findings_clear(QlFindings *findings);
+/* Whether all that it has, if anything, are notes. */
+bool ql_findings_are_notes(const QlFindings *findings);
+/* Moves them to the report, accepted ones as notes, and returns their verdict. Their losses must
+ * have been held against the accepted ids by now. */
+QlVerdict ql_findings_publish(QlFindings *findings, QlReport *report);
 void ql_finding_free(QlFinding *finding);
 
 static inline QlVerdict ql_verdict_worse(QlVerdict a, QlVerdict b)
@@ -111,5 +120,6 @@ typedef struct {
     char text[48];
 } QlCounted;
 QlCounted ql_counted(guint64 count, const char *one, const char *many);
+QlCounted ql_counted_duration(gint64 seconds);
 
 #endif

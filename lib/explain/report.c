@@ -50,7 +50,7 @@ void ql_report_conclude(QlReport *report, QlVerdict proven)
         g_autoptr(QlFindings) findings = ql_findings_new("");
         ql_findings_add(findings, &(QlDraftFinding){QL_KIND_UNEXPLAINED},
                         "not everything is proven, and the audit cannot say what is lacking");
-        ql_findings_publish(findings, NULL, report);
+        ql_findings_publish(findings, report);
     }
     report->verdict = proven;
     for (guint i = 0; i < report->findings->len; i++)

@@ -3,24 +3,35 @@
 #include "format/entry.h"
 
 #define MAGIC "quicklog-anchor "
-#define FIRST_LINE MAGIC "1\n"
+#define FIRST_LINE MAGIC "2\n"
+/* The same, with no logs. */
+#define FIRST_LINE_1 MAGIC "1\n"
 
-enum { AUDIT, VOLUME, CHAIN, END, KINDS };
-static const char *const kinds[KINDS] = {"audit", "volume", "chain", "end"};
+enum { AUDIT, VOLUME, CHAIN, LOG, END, KINDS };
+static const char *const kinds[KINDS] = {"audit", "volume", "chain", "log", "end"};
 
 typedef struct {
     unsigned kind;
     QlAnchor audit;
     QlAnchorVolume volume;
     QlAnchorChain chain;
+    QlAnchorLog log;
     QlHash check;
+    char name[QL_PATH_SIZE];
 } Line;
+
+static void clear_log(gpointer log)
+{
+    g_free(((QlAnchorLog *)log)->name);
+}
 
 QlAnchor *ql_anchor_new(void)
 {
     QlAnchor *anchor = g_new0(QlAnchor, 1);
     anchor->volumes = g_array_new(FALSE, FALSE, sizeof(QlAnchorVolume));
     anchor->chains = g_array_new(FALSE, FALSE, sizeof(QlAnchorChain));
+    anchor->logs = g_array_new(FALSE, FALSE, sizeof(QlAnchorLog));
+    g_array_set_clear_func(anchor->logs, clear_log);
     return anchor;
 }
 
@@ -28,6 +39,7 @@ void ql_anchor_free(QlAnchor *anchor)
 {
     g_array_unref(anchor->volumes);
     g_array_unref(anchor->chains);
+    g_array_unref(anchor->logs);
     g_free(anchor);
 }
 
@@ -63,6 +75,13 @@ static void chain_fields(QlFields *fields, QlAnchorChain *chain)
     prefix_fields(fields, "timed", "times", &chain->times);
 }
 
+static void log_fields(QlFields *fields, Line *line)
+{
+    ql_field_text(fields, "log", line->name, sizeof line->name);
+    ql_field_number(fields, "first", &line->log.first, QL_NUMBER_MAX);
+    ql_field_number(fields, "end", &line->log.end, QL_NUMBER_MAX);
+}
+
 static void line_fields(QlFields *fields, Line *line)
 {
     ql_field_kind(fields, kinds, KINDS, &line->kind);
@@ -72,6 +91,8 @@ static void line_fields(QlFields *fields, Line *line)
         volume_fields(fields, &line->volume);
     else if (line->kind == CHAIN)
         chain_fields(fields, &line->chain);
+    else if (line->kind == LOG)
+        log_fields(fields, line);
     else if (line->kind == END)
         ql_field_hex(fields, "check", &line->check, sizeof line->check);
     else
@@ -94,6 +115,11 @@ GString *ql_anchor_write(const QlAnchor *anchor)
                    &(Line){VOLUME, .volume = g_array_index(anchor->volumes, QlAnchorVolume, i)});
     for (guint i = 0; i < anchor->chains->len; i++)
         write_line(text, &(Line){CHAIN, .chain = g_array_index(anchor->chains, QlAnchorChain, i)});
+    for (guint i = 0; i < anchor->logs->len; i++) {
+        Line line = {LOG, .log = g_array_index(anchor->logs, QlAnchorLog, i)};
+        g_strlcpy(line.name, line.log.name, sizeof line.name);
+        write_line(text, &line);
+    }
     Line end = {END};
     ql_sha256(text->str, text->len, &end.check);
     write_line(text, &end);
@@ -111,6 +137,17 @@ static bool take_line(QlSpan *rest, Line *line)
     return !fields.failed && fields.rest.length == 0;
 }
 
+static void keep_line(QlAnchor *anchor, const Line *line)
+{
+    if (line->kind == VOLUME)
+        g_array_append_val(anchor->volumes, line->volume);
+    else if (line->kind == CHAIN)
+        g_array_append_val(anchor->chains, line->chain);
+    else
+        g_array_append_vals(
+            anchor->logs, &(QlAnchorLog){g_strdup(line->name), line->log.first, line->log.end}, 1);
+}
+
 static bool parse_lines(QlSpan text, QlAnchor *anchor)
 {
     QlSpan rest = ql_span_from(text, strlen(FIRST_LINE));
@@ -120,12 +157,10 @@ static bool parse_lines(QlSpan text, QlAnchor *anchor)
     *anchor = line.audit;
     size_t covered = text.length - rest.length;
     bool is_taken = take_line(&rest, &line);
-    for (; is_taken && (line.kind == CHAIN || (line.kind == VOLUME && anchor->chains->len == 0));
+    for (unsigned kind = VOLUME; is_taken && line.kind >= kind && line.kind < END;
          is_taken = take_line(&rest, &line)) {
-        if (line.kind == CHAIN)
-            g_array_append_val(anchor->chains, line.chain);
-        else
-            g_array_append_val(anchor->volumes, line.volume);
+        keep_line(anchor, &line);
+        kind = line.kind;
         covered = text.length - rest.length;
     }
     QlHash check;
@@ -139,13 +174,14 @@ QlAnchor *ql_anchor_parse(QlSpan text, GError **error)
     g_autoptr(QlAnchor) anchor = ql_anchor_new();
     if (!ql_span_starts(text, MAGIC))
         ql_fail(error, QL_ERROR_USAGE,
-                "it is not an anchor; to start one, give a name that does not exist yet");
-    else if (!ql_span_starts(text, FIRST_LINE))
-        ql_fail(error, QL_ERROR_USAGE, "its version is not 1; use the release that wrote it");
+                "it is not an anchor; give the file that earlier audits used, or restore it from a "
+                "backup");
+    else if (!ql_span_starts(text, FIRST_LINE) && !ql_span_starts(text, FIRST_LINE_1))
+        ql_fail(error, QL_ERROR_USAGE,
+                "its version is neither 1 nor 2; use the release that wrote it");
     else if (!parse_lines(text, anchor))
         ql_fail(error, QL_ERROR_IO,
-                "it is damaged; restore it, or move it away and verify the last good export to "
-                "make it again");
+                "it is damaged; restore it from a backup, since without it a rollback goes unseen");
     else
         return g_steal_pointer(&anchor);
     return NULL;

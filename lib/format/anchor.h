@@ -23,6 +23,13 @@ typedef struct {
     QlPrefix text, times;
 } QlAnchorChain;
 
+/* Outlasts the log's chains, which root can prune. */
+typedef struct {
+    char *name;
+    guint64 first; /* the volume of its earliest chain */
+    guint64 end;   /* of its last close, or 0 */
+} QlAnchorLog;
+
 typedef struct {
     char host[QL_HOST_MAX + 1];
     QlId installation;
@@ -30,6 +37,7 @@ typedef struct {
     guint64 pruned;  /* the last volume that was seen pruned, or 0 */
     GArray *volumes; /* of QlAnchorVolume, rising */
     GArray *chains;  /* of QlAnchorChain */
+    GArray *logs;    /* of QlAnchorLog */
 } QlAnchor;
 
 QlAnchor *ql_anchor_new(void);

@@ -1,5 +1,61 @@
 lib_libcore_la_SOURCES += \
+	lib/prove/anchor-check.c \
+	lib/prove/anchor-check.h \
+	lib/prove/chain-keys.c \
+	lib/prove/chain-keys.h \
+	lib/prove/chain.c \
+	lib/prove/chain.h \
+	lib/prove/crash.c \
+	lib/prove/crash.h \
+	lib/prove/declared.c \
+	lib/prove/demands.h \
+	lib/prove/detour.c \
+	lib/prove/extract-check.c \
+	lib/prove/files.c \
+	lib/prove/files.h \
+	lib/prove/finish.c \
+	lib/prove/flaws.h \
+	lib/prove/follow.c \
+	lib/prove/freshness.c \
+	lib/prove/freshness.h \
+	lib/prove/gaps.c \
+	lib/prove/gaps.h \
+	lib/prove/inline-proofs.c \
+	lib/prove/inline-proofs.h \
+	lib/prove/interval.c \
+	lib/prove/interval.h \
 	lib/prove/keys.c \
 	lib/prove/keys.h \
+	lib/prove/ledger-reader.c \
+	lib/prove/ledger-reader.h \
+	lib/prove/ledger.c \
+	lib/prove/ledger.h \
 	lib/prove/losses.c \
-	lib/prove/losses.h
+	lib/prove/losses.h \
+	lib/prove/other-files.c \
+	lib/prove/parallel-batch.c \
+	lib/prove/parallel-batch.h \
+	lib/prove/parallel.c \
+	lib/prove/parallel.h \
+	lib/prove/pass-private.h \
+	lib/prove/pass.c \
+	lib/prove/pass.h \
+	lib/prove/prefix-hash.c \
+	lib/prove/prefix-hash.h \
+	lib/prove/records.c \
+	lib/prove/records.h \
+	lib/prove/signed.c \
+	lib/prove/signed.h \
+	lib/prove/skip-old-beats.c \
+	lib/prove/skip-old-beats.h \
+	lib/prove/source.c \
+	lib/prove/source.h \
+	lib/prove/tag-file.c \
+	lib/prove/tag-file.h \
+	lib/prove/totals-private.h \
+	lib/prove/totals.c \
+	lib/prove/totals.h \
+	lib/prove/verdict.c \
+	lib/prove/volumes.c \
+	lib/prove/volumes.h \
+	lib/prove/work.h

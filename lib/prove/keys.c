@@ -1,7 +1,6 @@
 #include "prove/keys.h"
 
 #include "crypto/secret.h"
-#include "verify/signed.h"
 
 #define STRIDE 256
 #define POSITION_COST 16
@@ -9,7 +8,6 @@
 struct QlKeys {
     QlCredit *credit;
     GArray *milestones; /* the state after each STRIDE positions */
-    QlSignedKeys *signed_keys;
 };
 
 QlKeys *ql_keys_new(const QlBlock *seed, QlCredit *credit)
@@ -24,13 +22,7 @@ void ql_keys_free(QlKeys *keys)
 {
     ql_secret_wipe(keys->milestones->data, keys->milestones->len * sizeof(QlBlock));
     g_array_unref(keys->milestones);
-    g_clear_pointer(&keys->signed_keys, ql_signed_keys_free);
     g_free(keys);
-}
-
-void ql_keys_set_signed(QlKeys *keys, QlSignedKeys *signed_keys)
-{
-    keys->signed_keys = signed_keys;
 }
 
 bool ql_keys_after(QlKeys *keys, guint64 taken, QlBlock *state)
@@ -48,12 +40,4 @@ bool ql_keys_after(QlKeys *keys, guint64 taken, QlBlock *state)
     *state = g_array_index(milestones, QlBlock, wanted);
     ql_state_advance(state, taken % STRIDE);
     return true;
-}
-
-bool ql_keys_authenticate(QlKeys *keys, const QlMark *mark)
-{
-    if (keys->signed_keys)
-        return ql_signed_is_authentic(keys->signed_keys, mark);
-    QlBlock state;
-    return ql_keys_after(keys, mark->pos - 1, &state) && ql_mark_is_authentic(mark, &state);
 }

@@ -26,16 +26,11 @@ static inline bool ql_credit_spend(QlCredit *credit, guint64 bytes)
 }
 
 typedef struct QlKeys QlKeys;
-typedef struct QlSignedKeys QlSignedKeys;
 
 QlKeys *ql_keys_new(const QlBlock *seed, QlCredit *credit);
 void ql_keys_free(QlKeys *keys);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlKeys, ql_keys_free)
 /* The state after that many positions. Fails when the credit has run out. */
 bool ql_keys_after(QlKeys *keys, guint64 taken, QlBlock *state);
-/* Takes the public keys by which a signed chain's marks are checked instead. */
-void ql_keys_set_signed(QlKeys *keys, QlSignedKeys *signed_keys);
-/* Whether a mark of the chain was made with the key of its own place. */
-bool ql_keys_authenticate(QlKeys *keys, const QlMark *mark);
 
 #endif

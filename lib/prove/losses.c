@@ -12,6 +12,7 @@ static const char *const names[QL_LOSS_KINDS] = {
     [QL_LOSS_STALE] = "stale",
     [QL_LOSS_PRUNED] = "pruned",
     [QL_LOSS_UNREADABLE] = "unreadable",
+    [QL_LOSS_CLOCK_STEP] = "clock-step",
     [QL_LOSS_SILENCE] = "silence",
     [QL_LOSS_UNCONFIRMED] = "unconfirmed",
     [QL_LOSS_SILENT] = "silent",
@@ -62,6 +63,7 @@ void ql_losses_free(QlLosses *losses)
 
 void ql_loss_extend(QlLoss *loss, const char *identity, const char *log)
 {
+    loss->has_expired = false;
     loss->id = ql_id_of(loss->id.text, names[loss->kind], identity, log);
 }
 
@@ -85,8 +87,8 @@ bool ql_losses_accept(QlLosses *losses, GHashTable *accepted)
     guint count = 0;
     for (guint i = 0; i < losses->all->len; i++) {
         QlLoss *loss = losses->all->pdata[i];
-        loss->is_accepted |= g_hash_table_contains(accepted, loss->id.text);
-        count += loss->is_accepted;
+        loss->is_accepted = g_hash_table_contains(accepted, loss->id.text);
+        count += loss->is_accepted || loss->has_expired;
     }
     return count == losses->all->len;
 }

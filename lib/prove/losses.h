@@ -18,6 +18,7 @@ typedef enum {
     QL_LOSS_STALE,
     QL_LOSS_PRUNED,
     QL_LOSS_UNREADABLE,
+    QL_LOSS_CLOCK_STEP,
     QL_LOSS_SILENCE,
     QL_LOSS_UNCONFIRMED,
     QL_LOSS_SILENT,
@@ -31,6 +32,7 @@ typedef enum {
 typedef struct {
     QlLossKind kind;
     QlIdText id;
+    bool has_expired; /* it lies before the window and leaves no text, so it needs no accepting */
     bool is_accepted; /* set by ql_losses_accept() */
 } QlLoss;
 

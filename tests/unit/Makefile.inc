@@ -9,7 +9,7 @@ unit_tests = \
 	tests/unit/test-old-ledger \
 	tests/unit/test-prove-streams \
 	tests/unit/test-sender \
-	tests/unit/test-sprint \
+	tests/unit/test-parallel \
 	tests/unit/test-streams \
 	tests/unit/test-threads \
 	tests/unit/test-unpack \
@@ -32,7 +32,7 @@ tests_unit_test_names_LDADD = lib/libcore.la
 tests_unit_test_old_ledger_LDADD = tests/unit/libhost.la
 tests_unit_test_prove_streams_LDADD = lib/libcore.la $(ZLIB_LIBS)
 tests_unit_test_sender_LDADD = tests/unit/libhost.la
-tests_unit_test_sprint_LDADD = tests/unit/libhost.la
+tests_unit_test_parallel_LDADD = tests/unit/libhost.la
 tests_unit_test_streams_LDADD = tests/unit/libhost.la
 tests_unit_test_commit_LDADD = tests/unit/libhost.la
 tests_unit_test_damage_LDADD = tests/unit/libhost.la

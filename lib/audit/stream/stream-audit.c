@@ -1,5 +1,6 @@
 #include "audit/stream/stream-audit.h"
 
+#include "audit/options.h"
 #include "audit/stream/inputs.h"
 #include "audit/stream/usage-errors.h"
 #include "explain/report.h"
@@ -7,7 +8,6 @@
 #include "format/clock.h"
 #include "locate/stream/prefetch.h"
 #include "prove/stream/files.h"
-#include "verify/model.h"
 
 /* Of the whole audit, while rotation moves its files. */
 #define MOST_TRIES 3

@@ -1,8 +1,8 @@
 #include "audit/stream/usage-errors.h"
 
+#include "audit/options.h"
 #include "format/clock.h"
 #include "format/key.h"
-#include "verify/model.h"
 
 static bool check_options(const QlAudit *audit, GError **error)
 {

@@ -1,9 +1,9 @@
 #include "explain/stream/detail.h"
 
+#include "explain/excerpt.h"
+#include "explain/timeline.h"
 #include "prove/stream/lines.h"
 #include "prove/stream/messages.h"
-#include "verify/excerpt.h"
-#include "verify/trace.h"
 
 typedef struct {
     guint32 first, last;

@@ -148,7 +148,7 @@ static void add_notes(const Subject *subject, const QlReceivedStream *stream)
 static QlVerdict publish(Subject *subject, QlReport *report)
 {
     subject->published =
-        ql_verdict_worse(subject->published, ql_findings_publish(subject->findings, NULL, report));
+        ql_verdict_worse(subject->published, ql_findings_publish(subject->findings, report));
     return subject->published;
 }
 
@@ -166,7 +166,7 @@ static QlVerdict explain_absent(const QlKey *key, const char *entry, QlReport *r
                     is_covered ? "these files prove nothing recent of this host%s%s"
                                : "this host%s%s is expected, but the key is not for it",
                     *installation ? "'s installation" : "", installation);
-    return ql_findings_publish(findings, NULL, report);
+    return ql_findings_publish(findings, report);
 }
 
 QlVerdict ql_stream_explain_result(QlStreamExplainer *explainer, const QlStreamResult *result,
