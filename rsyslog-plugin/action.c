@@ -47,9 +47,11 @@ static bool start(QlAction *action, GError **error)
     g_autoptr(QlSettings) settings = ql_choices_settle(action->choices, error);
     const char *state_dir = action->state_dir ? action->state_dir : QL_DEFAULT_STATE_DIR;
     action->writer = settings ? ql_writer_open(state_dir, error) : NULL;
-    if (action->writer)
-        action->output = ql_output_new(action->writer, settings);
-    return action->writer && ql_writer_check(action->writer, settings, error);
+    if (!action->writer)
+        return false;
+    ql_writer_set_daemon(action->writer);
+    action->output = ql_output_new(action->writer, settings);
+    return ql_writer_check(action->writer, settings, error);
 }
 
 bool ql_actions_start(GError **error)

@@ -25,9 +25,14 @@ QL_API gboolean ql_state_is_live(const char *dir);
 
 typedef struct {
     guint64 volumes, chains, bytes;
+    guint64 kept; /* volumes that are old enough, and still needed */
 } QlPruned;
-/* Removes the evidence that no audit with --since `before`, or later, needs. Free with g_free(). */
+/* Removes the evidence that no audit with --since `before`, or later, needs. That of text which is
+ * still beside its log stays. Free with g_free(). */
 QL_API QlPruned *ql_state_prune(const char *dir, gint64 before, GError **error);
+/* Also keeps that of the rotated files in these further directories, with NULL after the last. */
+QL_API QlPruned *ql_state_prune_searching(const char *dir, gint64 before,
+                                          const char *const *search_dirs, GError **error);
 
 /* What a state directory or an export says of itself. No key is used, so none of it is proven. */
 
@@ -37,7 +42,7 @@ typedef struct {
     QlLayout layout;
     guint64 volume, offset;
     gint64 opened, closed; /* `closed` is QL_NO_TIME while it is open */
-    const char *ending;    /* "open", "lost", or the reason in its close, such as "stop" */
+    const char *ending; /* "open", "lost", "pruned", or the reason in its close, such as "stop" */
     guint64 entries, bytes, pending;
     const char *suite, *cipher; /* as its `open` record names them, such as "xmac" and "none" */
 } QlChainInfo;

@@ -21,6 +21,9 @@ QL_API GThread *ql_thread_start(const char *name, GThreadFunc run, gpointer data
  * the state, finishes what a killed writer left, and starts threads that beat, sync and retry,
  * so it must come after any fork. On sound state it writes nothing. */
 QL_API QlWriter *ql_writer_open(const char *state_dir, GError **error);
+/* Says that this process is a log daemon, before it makes an output. Its beats then tell the
+ * auditor to expect more of them, unless no output has a metronome. */
+QL_API void ql_writer_set_daemon(QlWriter *writer);
 /* Drops a reference. The last one closes every chain, and fails if any text did not reach its log.
  * Free the writer's outputs and batches first. Tickets not yet taken go to `release`, if given. */
 QL_API gboolean ql_writer_close(QlWriter *writer, GDestroyNotify release, GError **error);

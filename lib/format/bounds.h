@@ -18,6 +18,14 @@
 #define QL_NUMBER_MAX ((uint64_t)1 << 56)
 #define QL_TIME_MAX INT64_C(253402300799)
 
+/* An archive that holds more text than this is taken for a bomb. The ratio is a little over the
+ * most that gzip can reach. */
+static inline uint64_t ql_archive_most_text(uint64_t size)
+{
+    const uint64_t ratio = 1100;
+    return ((uint64_t)64 << 20) + (size < QL_NUMBER_MAX / ratio ? size * ratio : QL_NUMBER_MAX);
+}
+
 #define QL_BEAT_SECONDS 60
 #define QL_DAY_SECONDS INT64_C(86400)
 /* A day to open a chain, a day to fill it, and an hour to spare. */

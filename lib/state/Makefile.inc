@@ -1,5 +1,6 @@
 lib_libcore_la_SOURCES += \
-	lib/state/chain-starts.c \
+	lib/state/adoption-plan.c \
+	lib/state/adoption-plan.h \
 	lib/state/dir.c \
 	lib/state/dir.h \
 	lib/state/export.c \
@@ -10,6 +11,8 @@ lib_libcore_la_SOURCES += \
 	lib/state/heads.h \
 	lib/state/init.c \
 	lib/state/inventory.c \
+	lib/state/ledger-index.c \
+	lib/state/ledger-index.h \
 	lib/state/ledger.c \
 	lib/state/ledger.h \
 	lib/state/ledgerend.c \
@@ -20,7 +23,12 @@ lib_libcore_la_SOURCES += \
 	lib/state/ledgersign.h \
 	lib/state/manifest.c \
 	lib/state/manifest.h \
+	lib/state/needs.c \
+	lib/state/needs.h \
 	lib/state/prune.c \
+	lib/state/run-files.c \
+	lib/state/runs.c \
+	lib/state/runs.h \
 	lib/state/sink-dir.c \
 	lib/state/sink-tar.c \
 	lib/state/sink.h \
@@ -28,6 +36,8 @@ lib_libcore_la_SOURCES += \
 	lib/state/slot.h \
 	lib/state/slotsign.c \
 	lib/state/slotsign.h \
+	lib/state/snapshot-sync.c \
+	lib/state/snapshot-sync.h \
 	lib/state/snapshot.c \
 	lib/state/snapshot.h \
 	lib/state/view.c \

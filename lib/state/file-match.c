@@ -36,3 +36,17 @@ bool ql_file_has_copy(const char *log, const QlSlotHeader *header)
     }
     return false;
 }
+
+bool ql_file_is_archive(int fd, const char *path)
+{
+    g_autoptr(QlReader) reader = ql_reader_new(fcntl(fd, F_DUPFD_CLOEXEC, 0));
+    return ql_name_compression(path) > 0 || ql_reader_unpack(reader, 1) > 0;
+}
+
+guint64 ql_file_unpack(QlReader *reader, const QlListed *file)
+{
+    if (ql_reader_unpack(reader, QL_ALL_LAYERS) > 0)
+        return ql_archive_most_text(file->size);
+    ql_reader_set_limit(reader, file->reach);
+    return file->reach;
+}

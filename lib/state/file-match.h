@@ -35,4 +35,10 @@ QlFileMatch ql_file_match(int fd, guint64 size, const QlSlotHeader *header, QlSp
  */
 bool ql_file_has_copy(const char *log, const QlSlotHeader *header);
 
+/* Whether a rotated file is compressed, by its content or else by the ending of its name. */
+bool ql_file_is_archive(int fd, const char *path);
+/* Has a new reader of a rotated file give its text. Returns the most that it can hold, short of
+ * being a bomb. */
+guint64 ql_file_unpack(QlReader *reader, const QlListed *file);
+
 #endif

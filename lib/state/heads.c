@@ -1,6 +1,5 @@
 #include "state/heads.h"
 
-#include "format/names.h"
 #include "state/file-match.h"
 #include "state/ledgersign.h"
 #include "state/slotsign.h"
@@ -76,6 +75,18 @@ static void keep_unwritten(Heads *heads, const QlView *view)
     g_hash_table_replace(heads->evidence->unwritten, &unwritten->chain, unwritten);
 }
 
+/* An archive can take over the inode number of the file that it replaces. */
+static bool is_plain_file_of(const QlListed *file, const char *log)
+{
+    if (g_strcmp0(file->log, log) != 0)
+        return false;
+    if (g_str_equal(file->path, log))
+        return true;
+    struct stat status;
+    g_auto(QlFd) fd = ql_listed_open(file, &status);
+    return !ql_file_is_archive(fd, file->path);
+}
+
 static void add_chain_head(Heads *heads, const QlView *view)
 {
     const QlSlotHeader *header = view->header;
@@ -87,7 +98,7 @@ static void add_chain_head(Heads *heads, const QlView *view)
         head.doubt = (gint64)header->synced_position;
     QlListed wanted = {.device = header->device, .inode = header->inode};
     QlListed *file = header->cut ? NULL : g_hash_table_lookup(heads->files, &wanted);
-    if (file && g_strcmp0(file->log, view->log) == 0 && !ql_name_compression(file->path)) {
+    if (file && is_plain_file_of(file, view->log)) {
         head.size = file->size;
         /* The ledger may not list a chain that is still being opened. */
         if (header->status == QL_SLOT_OPEN)

@@ -6,9 +6,9 @@
 typedef struct {
     QlInventory public;
     GStringChunk *strings;
-    GHashTable *logs;   /* name to QlLogInfo */
-    GHashTable *chains; /* id, as text, to QlChainInfo */
-    guint64 bodies;     /* volumes that have more than their first record */
+    GHashTable *logs;                 /* name to QlLogInfo */
+    GHashTable *chains;               /* id, as text, to QlChainInfo */
+    guint64 last_record, last_pruned; /* in the volume in hand; and the last such volume */
 } Inventory;
 
 static void free_log(gpointer data)
@@ -61,6 +61,7 @@ static void add_mark(Inventory *inventory, const QlMark *mark)
     chain->entries = mark->entries;
     chain->bytes = mark->bytes;
     chain->pending = mark->pending;
+    chain->ending = "open";
     if (mark->kind == QL_MARK_CLOSE) {
         chain->closed = mark->time;
         chain->ending = keep(inventory, mark->why);
@@ -74,12 +75,15 @@ static void add_record(const QlRecord *record, gpointer data)
     if (result->first_time == QL_NO_TIME)
         result->first_time = record->time;
     result->last_time = record->time;
-    inventory->bodies += record->record == 2;
+    if (record->kind == QL_RECORD_VOLUME && inventory->last_record == 1 && !record->recovery) {
+        result->pruned_volumes++;
+        inventory->last_pruned = record->volume - 1;
+    }
+    inventory->last_record = record->record;
     QlMark mark;
     QlChainInfo *lost =
         record->kind == QL_RECORD_LOST ? open_chain(inventory, &record->chain) : NULL;
     if (record->kind == QL_RECORD_VOLUME) {
-        result->pruned_volumes += result->volumes > 0 && inventory->bodies == 0;
         result->volumes++;
         result->host = keep(inventory, record->host);
         result->installation = keep(inventory, ql_id_text(&record->installation).text);
@@ -91,6 +95,14 @@ static void add_record(const QlRecord *record, gpointer data)
         lost->closed = record->time;
         lost->ending = "lost";
     }
+}
+
+/* The close of such a chain was in a volume that is pruned, unless it turns out to have a head. */
+static void mark_if_pruned(gpointer id G_GNUC_UNUSED, gpointer data, gpointer inventory)
+{
+    QlChainInfo *chain = data;
+    if (chain->closed == QL_NO_TIME && chain->volume < ((Inventory *)inventory)->last_pruned)
+        chain->ending = "pruned";
 }
 
 static bool check_key(const QlDir *dir, GError **error)
@@ -180,6 +192,7 @@ static bool fill(Inventory *inventory, const char *path, GError **error)
     inventory->public.evidence_bytes =
         folder_size(evidence->dir, QL_DIR_LEDGER) + folder_size(evidence->dir, QL_DIR_CHAINS);
     g_ptr_array_sort(inventory->public.logs, by_name);
+    g_hash_table_foreach(inventory->chains, mark_if_pruned, inventory);
     if (dir)
         add_streams(inventory, dir);
     return dir ? add_slots(inventory, dir, error) : add_heads(inventory, evidence, error);

@@ -1,63 +1,53 @@
-/* Removes the bodies of old volumes, and what only they refer to. */
+/* Removes the tag files, the bodies of volumes and the slots that nothing needs. */
 #include "format/clock.h"
 #include "format/entry.h"
-#include "format/timeline.h"
+#include "state/adoption-plan.h"
+#include "state/needs.h"
+#include "state/snapshot.h"
 #include "state/view.h"
 
 #include <sys/file.h>
 
 typedef struct {
-    guint64 number;
-    gint64 time;
-    QlStamp opened;
-    GArray *chains; /* of QlId */
-} Volume;
-
-typedef struct {
     const QlDir *dir;
-    QlTimeline *timeline;
-    GArray *volumes;
+    const QlLedgerIndex *index;
+    const QlNeeds *needs;
     QlPruned totals;
 } Pruning;
-
-static void clear_volume(gpointer volume)
-{
-    g_array_unref(((Volume *)volume)->chains);
-}
-
-static void add_record(const QlRecord *record, gpointer data)
-{
-    Pruning *pruning = data;
-    GArray *volumes = pruning->volumes;
-    QlStamp stamp = ql_timeline_add(pruning->timeline, record->time, false);
-    if (record->kind == QL_RECORD_VOLUME) {
-        Volume volume = {record->volume, record->time, stamp,
-                         g_array_new(FALSE, FALSE, sizeof(QlId))};
-        g_array_append_val(volumes, volume);
-    } else if (record->kind == QL_RECORD_OPEN && volumes->len > 0) {
-        g_array_append_val(g_array_index(volumes, Volume, volumes->len - 1).chains, record->chain);
-    }
-}
 
 static bool remove_file(Pruning *pruning, const char *folder, const char *name)
 {
     g_auto(QlFd) fd = ql_dir_file(pruning->dir, folder, name, O_RDONLY);
     struct stat status;
-    if (fd < 0 || fstat(fd, &status) != 0)
-        return errno == ENOENT;
+    if (fd < 0 || fstat(fd, &status) != 0 || !ql_dir_remove(pruning->dir, folder, name))
+        return false;
     pruning->totals.bytes += (guint64)status.st_size;
-    return ql_dir_remove(pruning->dir, folder, name);
+    return true;
 }
 
-/* The tag files go first, so that a prune that is cut short can be run again. */
-static bool prune_volume(Pruning *pruning, const Volume *volume)
+static bool prune_chain(Pruning *pruning, const QlIndexedChain *chain)
 {
-    for (guint i = 0; i < volume->chains->len; i++, pruning->totals.chains++)
-        if (!remove_file(pruning, QL_DIR_CHAINS,
-                         ql_id_text(&g_array_index(volume->chains, QlId, i)).text))
+    ql_plan_remove(pruning->dir, &chain->id);
+    bool had_tags = remove_file(pruning, QL_DIR_CHAINS, ql_id_text(&chain->id).text);
+    if (!had_tags && errno != ENOENT)
+        return false;
+    pruning->totals.chains += had_tags || !ql_needs_volume(pruning->needs, chain->first_volume);
+    return true;
+}
+
+static bool prune_chains(Pruning *pruning)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, pruning->index->chains);
+    for (gpointer chain; g_hash_table_iter_next(&each, NULL, &chain);)
+        if (!ql_needs_tags(pruning->needs, chain) && !prune_chain(pruning, chain))
             return false;
-    g_auto(QlFd) fd =
-        ql_dir_file(pruning->dir, QL_DIR_LEDGER, ql_volume_name(volume->number).text, O_RDWR);
+    return true;
+}
+
+static bool prune_volume(Pruning *pruning, guint64 volume)
+{
+    g_auto(QlFd) fd = ql_dir_file(pruning->dir, QL_DIR_LEDGER, ql_volume_name(volume).text, O_RDWR);
     char start[QL_CONTROL_MAX];
     struct stat status;
     ssize_t count =
@@ -72,10 +62,31 @@ static bool prune_volume(Pruning *pruning, const Volume *volume)
     return ftruncate(fd, kept) == 0;
 }
 
-static void prune_slot(Pruning *pruning, const char *name, guint64 last_pruned)
+static bool prune_volumes(Pruning *pruning)
+{
+    const GArray *volumes = pruning->index->volumes;
+    for (guint i = 0; i < volumes->len; i++) {
+        const QlIndexedVolume *volume = &g_array_index(volumes, QlIndexedVolume, i);
+        if (ql_needs_volume(pruning->needs, volume->number))
+            pruning->totals.kept +=
+                volume->has_body && volume->number < pruning->needs->first_recent;
+        else if (!prune_volume(pruning, volume->number))
+            return false;
+    }
+    return true;
+}
+
+static bool is_slot_needed(const Pruning *pruning, const QlView *view)
+{
+    const QlIndexedLog *log = g_hash_table_lookup(pruning->index->logs, view->log);
+    return ql_slot_is_open(view->header) || view->header->volume >= pruning->needs->first_recent ||
+           (log && ql_needs_slot(pruning->needs, log));
+}
+
+static void prune_slot(Pruning *pruning, const char *name)
 {
     g_autoptr(QlView) first = ql_view_new(pruning->dir, name, false);
-    if (!first || ql_slot_is_open(first->header) || first->header->volume > last_pruned)
+    if (!first || is_slot_needed(pruning, first))
         return;
     g_auto(QlFd) fd = ql_dir_file(pruning->dir, QL_DIR_LOGS, name, O_RDONLY);
     if (fd < 0 || !ql_lock_wait(fd, LOCK_EX, 0))
@@ -85,50 +96,55 @@ static void prune_slot(Pruning *pruning, const char *name, guint64 last_pruned)
         remove_file(pruning, QL_DIR_LOGS, name);
 }
 
-/* A fall of the clock may be the wrong time and not the return from one, so a volume whose own time
- * could be true is kept by that. */
-static bool is_needed(const Pruning *pruning, const Volume *volume, gint64 before)
+/* The tag files go first, so that a prune that is cut short can be run again. */
+static bool prune(Pruning *pruning, GError **error)
 {
-    gint64 opened = ql_timeline_at(pruning->timeline, &volume->opened, QL_LANE_ALL);
-    if (volume->time <= ql_clock_now())
-        opened = MAX(opened, volume->time);
-    return opened + QL_PRUNE_SECONDS > before;
+    if (!prune_chains(pruning) || !prune_volumes(pruning))
+        return ql_fail_errno(error, "cannot prune the ledger in %s", pruning->dir->path);
+    g_autoptr(GPtrArray) names = ql_view_names(pruning->dir, error);
+    for (guint i = 0; names && pruning->needs->first_recent > 1 && i < names->len; i++)
+        prune_slot(pruning, names->pdata[i]);
+    return names != NULL;
 }
 
-static bool prune(Pruning *pruning, gint64 before, GError **error)
+static bool check_request(gint64 before, const char *const *search_dirs, GError **error)
 {
-    guint64 last_pruned = 0;
-    /* The last volume is the one being written. */
-    for (guint i = 0; i + 1 < pruning->volumes->len; i++) {
-        const Volume *volume = &g_array_index(pruning->volumes, Volume, i);
-        if (is_needed(pruning, volume, before))
-            break;
-        if (!prune_volume(pruning, volume))
-            return ql_fail_errno(error, "cannot prune the ledger in %s", pruning->dir->path);
-        last_pruned = volume->number;
+    if (before > ql_clock_now())
+        return ql_fail(
+            error, QL_ERROR_USAGE,
+            "that time is in the future, so evidence that is still needed would go; give the "
+            "start of the longest window that you audit");
+    for (const char *const *dir = search_dirs; dir && *dir; dir++)
+        if (!g_file_test(*dir, G_FILE_TEST_IS_DIR))
+            return ql_fail(error, QL_ERROR_USAGE,
+                           "%s is not a directory; give only directories that hold rotated files",
+                           *dir);
+    return true;
+}
+
+QlPruned *ql_state_prune_searching(const char *dir, gint64 before, const char *const *search_dirs,
+                                   GError **error)
+{
+    gint64 time;
+    g_autoptr(QlDir) state =
+        check_request(before, search_dirs, error) ? ql_dir_open(dir, error) : NULL;
+    g_autoptr(QlEvidence) snapshot =
+        state ? ql_snapshot_take(dir, NULL, search_dirs, &time, error) : NULL;
+    g_autoptr(QlLedgerIndex) index = snapshot ? ql_ledger_index_new(snapshot, error) : NULL;
+    if (!index)
+        return NULL;
+    g_autoptr(QlNeeds) needs = ql_needs_new(index, snapshot, before);
+    if (ql_snapshot_is_overtaken(snapshot)) {
+        ql_fail(
+            error, QL_ERROR_BUSY,
+            "a log was emptied or removed while it was being read; prune again, between rotations");
+        return NULL;
     }
-    g_autoptr(GPtrArray) names = ql_view_names(pruning->dir, error);
-    for (guint i = 0; names && last_pruned > 0 && i < names->len; i++)
-        prune_slot(pruning, names->pdata[i], last_pruned);
-    return names != NULL;
+    Pruning pruning = {state, index, needs};
+    return prune(&pruning, error) ? g_memdup2(&pruning.totals, sizeof pruning.totals) : NULL;
 }
 
 QlPruned *ql_state_prune(const char *dir, gint64 before, GError **error)
 {
-    if (before > ql_clock_now()) {
-        ql_fail(error, QL_ERROR_USAGE,
-                "that time is in the future, so evidence that is still needed would go; give the "
-                "start of the longest window that you audit");
-        return NULL;
-    }
-    g_autoptr(QlDir) state = ql_dir_open(dir, error);
-    g_autoptr(QlEvidence) evidence = state ? ql_evidence_open(dir, error) : NULL;
-    g_autoptr(QlTimeline) timeline = ql_timeline_new();
-    g_autoptr(GArray) volumes = g_array_new(FALSE, FALSE, sizeof(Volume));
-    g_array_set_clear_func(volumes, clear_volume);
-    Pruning pruning = {state, timeline, volumes};
-    if (!evidence || !ql_evidence_skim(evidence, 1, add_record, &pruning, error) ||
-        !prune(&pruning, before, error))
-        return NULL;
-    return g_memdup2(&pruning.totals, sizeof pruning.totals);
+    return ql_state_prune_searching(dir, before, NULL, error);
 }

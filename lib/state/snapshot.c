@@ -2,7 +2,9 @@
 
 #include "format/clock.h"
 #include "format/names.h"
+#include "state/adoption-plan.h"
 #include "state/heads.h"
+#include "state/snapshot-sync.h"
 #include "state/view.h"
 
 #include <poll.h>
@@ -14,6 +16,8 @@ typedef struct {
     const QlDir *dir;
     const char *challenge;
     const char *const *search_dirs;
+    GPtrArray *open_slots; /* their names */
+    GArray *adopting;      /* of QlId: the chains whose writers are digesting old rotations */
     gint64 time;
 } Snapshot;
 
@@ -22,24 +26,34 @@ static void add_name(const QlRecord *record, gpointer catalog)
     ql_catalog_add(catalog, record->log);
 }
 
-/* Adds the slots' logs to the catalog too: the ledger was read before it was locked. */
-static GPtrArray *find_open_slots(const Snapshot *snapshot, GError **error)
+static void note_slot(const Snapshot *snapshot, const char *name, const QlView *view)
+{
+    const QlSlotHeader *header = view->header;
+    /* The ledger was read before it was locked, so it may have lacked this log. */
+    ql_catalog_add(snapshot->evidence->catalog, view->log);
+    if (!ql_slot_is_open(header))
+        return;
+    g_ptr_array_add(snapshot->open_slots, g_strdup(name));
+    if (ql_is_zero(&header->previous, sizeof header->previous) &&
+        ql_plan_is_active(snapshot->dir, &header->chain, name))
+        g_array_append_val(snapshot->adopting, header->chain);
+}
+
+static bool read_slots(const Snapshot *snapshot, GError **error)
 {
     g_autoptr(GPtrArray) names = ql_file_list(snapshot->dir->fd, QL_DIR_LOGS);
-    g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(snapshot->open_slots, 0);
+    g_array_set_size(snapshot->adopting, 0);
     for (guint i = 0; names && i < names->len; i++) {
         const char *name = names->pdata[i];
         g_autoptr(QlView) view = ql_view_new(snapshot->dir, name, false);
-        if (!view && errno != EBADMSG && errno != ENOENT && errno != ELOOP) {
-            ql_fail_errno(error, "cannot read %s/" QL_DIR_LOGS "/%s", snapshot->dir->path, name);
-            return NULL;
-        }
         if (view)
-            ql_catalog_add(snapshot->evidence->catalog, view->log);
-        if (view && ql_slot_is_open(view->header))
-            g_ptr_array_add(open, g_strdup(name));
+            note_slot(snapshot, name, view);
+        else if (errno != EBADMSG && errno != ENOENT && errno != ELOOP)
+            return ql_fail_errno(error, "cannot read %s/" QL_DIR_LOGS "/%s", snapshot->dir->path,
+                                 name);
     }
-    return g_steal_pointer(&open);
+    return true;
 }
 
 /* A search also meets the logs' own files, which are listed with their directories, and may meet
@@ -112,14 +126,13 @@ static bool measure(Snapshot *snapshot, const QlLedgerKey *key, bool *steady, GE
     QlEvidence *evidence = snapshot->evidence;
     g_hash_table_remove_all(evidence->unwritten);
     g_clear_pointer(&evidence->files, g_ptr_array_unref);
-    g_autoptr(GPtrArray) open = find_open_slots(snapshot, error);
-    evidence->files = open ? list_files(snapshot, error) : NULL;
+    evidence->files = read_slots(snapshot, error) ? list_files(snapshot, error) : NULL;
     if (!evidence->files)
         return false;
     bool pinned = pin_files(evidence->files);
     snapshot->time = ql_clock_now();
-    if (!ql_heads_make(evidence, snapshot->dir, key, open, snapshot->challenge, snapshot->time,
-                       error))
+    if (!ql_heads_make(evidence, snapshot->dir, key, snapshot->open_slots, snapshot->challenge,
+                       snapshot->time, error))
         return false;
     g_autoptr(GPtrArray) after = list_files(snapshot, error);
     *steady = after && pinned && is_same_listing(evidence->files, after);
@@ -130,6 +143,7 @@ static bool measure_when_steady(Snapshot *snapshot, GError **error)
 {
     g_autoptr(QlLedger) ledger = ql_ledger_new(snapshot->dir, error);
     bool steady = false;
+    bool may_wait = true;
     /* A long compression never stands still, but its source does, so the last try is good too. */
     for (unsigned tries = 0; !steady && tries < MOST_TRIES; tries++) {
         poll(NULL, 0, (int)MIN(tries, 10));
@@ -139,6 +153,11 @@ static bool measure_when_steady(Snapshot *snapshot, GError **error)
         ql_ledger_unlock(ledger);
         if (!measured)
             return false;
+        /* Until their digests are in the ledger, old rotations would be called unsealed. */
+        if (may_wait && snapshot->adopting->len > 0) {
+            may_wait = ql_plan_await(snapshot->dir, snapshot->adopting);
+            steady = false;
+        }
     }
     return true;
 }
@@ -156,10 +175,13 @@ QlEvidence *ql_snapshot_take(const char *dir, const char *challenge, const char 
     if (!evidence)
         return NULL;
     evidence->catalog = ql_catalog_new();
-    Snapshot snapshot = {evidence, state, challenge, search_dirs};
+    g_autoptr(GPtrArray) open_slots = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) adopting = g_array_new(FALSE, FALSE, sizeof(QlId));
+    Snapshot snapshot = {evidence, state, challenge, search_dirs, open_slots, adopting};
     if (!ql_evidence_skim_opens(evidence, add_name, evidence->catalog, error) ||
         !measure_when_steady(&snapshot, error))
         return NULL;
+    ql_snapshot_sync(evidence, state, open_slots);
     *time = snapshot.time;
     return g_steal_pointer(&evidence);
 }

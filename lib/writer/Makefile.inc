@@ -1,5 +1,11 @@
 lib_libcore_la_SOURCES += \
+	lib/writer/adopt-thread.c \
+	lib/writer/adopt-thread.h \
+	lib/writer/adoption.c \
+	lib/writer/adoption.h \
 	lib/writer/backlog.c \
+	lib/writer/beat.c \
+	lib/writer/beat.h \
 	lib/writer/chain.c \
 	lib/writer/chain.h \
 	lib/writer/choices.c \
@@ -9,6 +15,8 @@ lib_libcore_la_SOURCES += \
 	lib/writer/flush.c \
 	lib/writer/group.c \
 	lib/writer/group.h \
+	lib/writer/known-logs.c \
+	lib/writer/known-logs.h \
 	lib/writer/log.c \
 	lib/writer/log.h \
 	lib/writer/logfile.c \
@@ -20,6 +28,8 @@ lib_libcore_la_SOURCES += \
 	lib/writer/output.c \
 	lib/writer/recovery.c \
 	lib/writer/recovery.h \
+	lib/writer/rotations.c \
+	lib/writer/rotations.h \
 	lib/writer/seal.c \
 	lib/writer/settings.c \
 	lib/writer/settings.h \

@@ -21,6 +21,7 @@ QlChain *ql_chain_new(QlStore *store, const char *log, const QlSettings *setting
 void ql_chain_free(QlChain *chain)
 {
     ql_chain_set_file(chain, -1);
+    g_clear_pointer(&chain->adoption, ql_adoption_unref);
     ql_slot_free(chain->slot);
     ql_secret_free(chain->reading);
     g_free((char *)chain->log);

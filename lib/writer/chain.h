@@ -5,6 +5,7 @@
 
 #include "format/chunk.h"
 #include "state/slot.h"
+#include "writer/adoption.h"
 #include "writer/settings.h"
 #include "writer/store.h"
 
@@ -21,6 +22,8 @@ typedef struct {
     QlReadingKey *reading;     /* in secret memory; NULL unless it is encrypted */
     QlBlock line_state;        /* if it is signed: the interval's salt, advanced past its entries */
     gint64 signed_at, sign_by; /* its last signature, and the next, on the monotonic clock */
+
+    QlAdoptionJob *adoption; /* NULL unless it may have announced rotated files */
 
     gint64 opened;
     gint64 seen;         /* when a write last found the file in place, on the monotonic clock */

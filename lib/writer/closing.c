@@ -74,7 +74,8 @@ bool ql_chain_close(QlChain *chain, const char *why, GError **error)
     if (!ql_chain_prepare_close(chain, why, error))
         return false;
     if (ql_chain_is_open(chain)) {
-        if (!ql_sync_chain(chain, error))
+        if ((chain->adoption && !ql_adoption_finish(chain->adoption, error)) ||
+            !ql_sync_chain(chain, error))
             return false;
         /* The sync took time, in which the file may have been emptied. */
         chain->unsure = !ql_chain_has_moved(chain);
@@ -82,6 +83,7 @@ bool ql_chain_close(QlChain *chain, const char *why, GError **error)
             return false;
     }
     chain->closing = NULL;
+    g_clear_pointer(&chain->adoption, ql_adoption_unref);
     g_clear_pointer(&chain->reading, ql_secret_free);
     ql_chain_set_file(chain, -1);
     return true;

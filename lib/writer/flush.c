@@ -36,11 +36,21 @@ static void note_rotation(QlChain *chain)
     chain->moved = g_get_monotonic_time();
 }
 
+/* The close would have to wait for the digests, so until then lines go on to the rotated file. */
+static bool may_stay_in_moved_file(const QlChain *chain)
+{
+    return ql_adoption_is_pending(chain->adoption) && chain->fd >= 0 &&
+           !ql_logfile_may_vanish(chain->fd);
+}
+
 bool ql_chain_follow(QlChain *chain, GError **error)
 {
     guint64 size;
     if (has_moved(chain, &size)) {
-        note_rotation(chain);
+        if (may_stay_in_moved_file(chain))
+            chain->followed = true;
+        else
+            note_rotation(chain);
         return true;
     }
     chain->unsure |= size != ql_slot_start(chain->header);
@@ -112,7 +122,7 @@ static bool confirm(QlChain *chain, QlSpan pending)
     chain->seen = g_get_monotonic_time();
     if (size != expected)
         ql_chain_rebase(chain, size);
-    if (moved && !chain->closing)
+    if (moved && !chain->closing && !ql_adoption_is_pending(chain->adoption))
         note_rotation(chain);
     return true;
 }

@@ -105,7 +105,8 @@ static void choose_owner(QlLog *log, QlOutput *output)
 
 static bool take_slot(QlLog *log, GError **error)
 {
-    if (ql_path_is_within(log->name, log->store->dir->path))
+    g_autofree char *place = ql_logfile_name(log->name);
+    if (ql_path_is_within(place, log->store->dir->path))
         return ql_fail(error, QL_ERROR_USAGE, "%s is in the state directory; keep logs elsewhere",
                        log->name);
     /* A path that cannot be opened leaves no slot behind. */

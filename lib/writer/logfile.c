@@ -1,6 +1,7 @@
 #include "writer/logfile.h"
 
 #include "format/names.h"
+#include "state/file-match.h"
 
 #include <poll.h>
 
@@ -122,12 +123,13 @@ int ql_logfile_find(const char *log, guint64 inode)
     g_autofree char *dir = g_path_get_dirname(log);
     g_autoptr(GPtrArray) names = ql_file_list(AT_FDCWD, dir);
     for (guint i = 0; names && i < names->len && fd < 0; i++) {
-        /* An archive can take over the inode number of the file that it replaces. */
-        if (ql_name_compression(names->pdata[i]) ||
-            !ql_name_fits(names->pdata[i], ql_name_base(log)))
+        if (!ql_name_fits(names->pdata[i], ql_name_base(log)))
             continue;
         g_autofree char *path = g_build_filename(dir, names->pdata[i], NULL);
         fd = open_inode(path, inode);
+        /* An archive can take over the inode number of the file that it replaces. */
+        if (fd >= 0 && ql_file_is_archive(fd, path))
+            ql_fd_clear(&fd);
     }
     errno = ENOENT;
     return fd;
@@ -157,17 +159,35 @@ bool ql_logfile_stat(const char *log, struct stat *status)
     return stat_without_times(log, status);
 }
 
+/* logrotate's compressext may be anything, and the archive starts out empty. */
+static bool is_archive_of(const char *dir, const char *name, const char *source)
+{
+    size_t length = strlen(source);
+    if (strncmp(name, source, length) != 0 || name[length] == '\0' || g_ascii_isdigit(name[length]))
+        return false;
+    g_autofree char *path = g_build_filename(dir, name, NULL);
+    struct stat status;
+    g_auto(QlFd) fd = ql_file_open(AT_FDCWD, path, &status);
+    return fd < 0 ? errno == EACCES : status.st_size == 0 || ql_file_is_archive(fd, path);
+}
+
+static bool is_being_compressed(int fd)
+{
+    QL_PRIVILEGED_SCOPE;
+    g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", fd);
+    g_autofree char *path = g_file_read_link(link, NULL);
+    g_autofree char *dir = path ? g_path_get_dirname(path) : NULL;
+    g_autoptr(GPtrArray) names = dir ? ql_file_list(AT_FDCWD, dir) : NULL;
+    for (guint i = 0; names && i < names->len; i++)
+        if (is_archive_of(dir, names->pdata[i], ql_name_base(path)))
+            return true;
+    return false;
+}
+
 bool ql_logfile_may_vanish(int fd)
 {
-    g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", fd);
-    g_autofree char *name = g_file_read_link(link, NULL);
     struct stat status;
-    for (const char *const *ending = ql_compressed_endings; name && *ending; ending++) {
-        g_autofree char *archive = g_strconcat(name, *ending, NULL);
-        if (ql_logfile_stat(archive, &status))
-            return true;
-    }
-    return fstat(fd, &status) == 0 && status.st_nlink == 0;
+    return is_being_compressed(fd) || (fstat(fd, &status) == 0 && status.st_nlink == 0);
 }
 
 void ql_logfile_await(const char *log, gint64 moved)

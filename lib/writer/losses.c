@@ -9,12 +9,17 @@
 typedef struct {
     GHashTable *unended; /* QlId to the log's name */
     GHashTable *ended;   /* a set of QlId */
+    guint64 last_record;
 } Endings;
 
 static void note_ending(const QlRecord *record, gpointer data)
 {
     Endings *endings = data;
     QlMark close = {.chain = record->chain};
+    /* The volume before was pruned, and any of the chains so far may have ended in it. */
+    if (record->kind == QL_RECORD_VOLUME && endings->last_record == 1 && !record->recovery)
+        g_hash_table_remove_all(endings->unended);
+    endings->last_record = record->record;
     if (record->kind == QL_RECORD_OPEN) {
         g_hash_table_insert(endings->unended, g_memdup2(&record->chain, sizeof(QlId)),
                             g_strdup(record->log));

@@ -2,6 +2,7 @@
  * its slot. After a power loss either can be ahead, so every byte is kept and the doubt declared.
  */
 #include "format/entry.h"
+#include "state/adoption-plan.h"
 #include "state/file-match.h"
 #include "writer/chain.h"
 #include "writer/logfile.h"
@@ -47,6 +48,7 @@ static bool settle_opening(QlChain *chain, GError **error)
         chain->header->status = QL_SLOT_OPEN;
     } else if (known) {
         ql_dir_remove(store->dir, QL_DIR_CHAINS, ql_id_text(&chain->header->chain).text);
+        ql_plan_remove(store->dir, &chain->header->chain);
         ql_slot_close(chain->slot, false);
     }
     ql_ledger_unlock(store->ledger);
@@ -150,6 +152,8 @@ bool ql_chain_mend(QlChain *chain, GError **error)
         return false;
     if (ql_chain_is_open(chain) && !mend_files(chain))
         return ql_fail_errno(error, "cannot recover %s", chain->log);
+    if (ql_chain_is_open(chain) && ql_is_zero(&chain->header->previous, sizeof(QlId)))
+        chain->adoption = ql_adoption_new(chain->store, chain->log, chain->header, true);
     chain->inherited = false;
     chain->unsure = ql_chain_is_open(chain);
     return true;

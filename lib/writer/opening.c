@@ -1,5 +1,8 @@
 /* Opens a chain at the end of the log's file. */
 #include "format/entry.h"
+#include "state/adoption-plan.h"
+#include "writer/adopt-thread.h"
+#include "writer/beat.h"
 #include "writer/chain.h"
 #include "writer/logfile.h"
 
@@ -15,6 +18,20 @@ static bool digest_start(int fd, guint64 size, QlHash *hash)
     ql_digest_finish(digest, hash);
     errno = ql_reader_error(reader) ? ql_reader_error(reader) : EAGAIN;
     return ql_reader_offset(reader) == size;
+}
+
+/* The rotated files to adopt, or NULL. A slot can be lost, so only the ledger can say that a chain
+ * is its log's first. */
+static GPtrArray *find_old_rotations(const QlChain *chain, guint64 inode, QlRecord *record)
+{
+    QlStore *store = chain->store;
+    if (!ql_is_zero(&record->prev, sizeof record->prev) ||
+        !ql_known_logs_last_chain(store->known_logs, chain->log, &record->prev) ||
+        !ql_is_zero(&record->prev, sizeof record->prev))
+        return NULL;
+    GPtrArray *files = ql_rotations_list(store->rotations, chain->log, inode, false);
+    record->adopts = files->len;
+    return files;
 }
 
 /* Settles where the chain starts, and what it adopts. */
@@ -110,7 +127,7 @@ static bool store_open_entry(QlChain *chain, const GString *entry)
 
 /* The slot is filled before the ledger lists the chain, so a listed chain always has its key. */
 static bool record_opening(QlChain *chain, QlRecord *record, const struct stat *status,
-                           GError **error)
+                           const GPtrArray *rotations, GError **error)
 {
     QlLedger *ledger = chain->store->ledger;
     g_autoptr(GString) text = g_string_new(NULL);
@@ -121,10 +138,12 @@ static bool record_opening(QlChain *chain, QlRecord *record, const struct stat *
     describe(chain, record, status);
     take_reading_key(chain, text);
     g_autoptr(GString) entry = seal_open_entry(chain, text);
-    if (!store_open_entry(chain, entry)) {
+    if (!store_open_entry(chain, entry) ||
+        (record->adopts > 0 && !ql_plan_write(chain->store->dir, &record->chain, rotations))) {
         ql_fail_errno(error, "cannot keep the state of %s in %s", chain->log,
                       chain->store->dir->path);
         ql_dir_remove(chain->store->dir, QL_DIR_CHAINS, ql_id_text(&record->chain).text);
+        ql_plan_remove(chain->store->dir, &record->chain);
         ql_slot_close(chain->slot, false);
         return false;
     }
@@ -136,6 +155,10 @@ static bool record_opening(QlChain *chain, QlRecord *record, const struct stat *
         return false;
     }
     chain->header->status = QL_SLOT_OPEN;
+    if (record->adopts > 0) {
+        chain->adoption = ql_adoption_new(chain->store, chain->log, chain->header, false);
+        ql_adopt_thread_request(chain->store, chain->adoption);
+    }
     return true;
 }
 
@@ -158,12 +181,13 @@ bool ql_chain_open(QlChain *chain, GError **error)
     };
     ql_secret_random(&record.chain, sizeof record.chain);
     g_strlcpy(record.log, chain->log, sizeof record.log);
+    g_autoptr(GPtrArray) rotations = find_old_rotations(chain, status.st_ino, &record);
     if (!place_in_file(chain, (guint64)status.st_size, &record))
         return ql_fail_errno(error, "cannot take over the text that is in %s", chain->log);
     QlLedger *ledger = chain->store->ledger;
-    if (!ql_ledger_lock(ledger, error))
+    if (!ql_beat_announce(chain->store, error) || !ql_ledger_lock(ledger, error))
         return false;
-    bool opened = record_opening(chain, &record, &status, error);
+    bool opened = record_opening(chain, &record, &status, rotations, error);
     ql_ledger_unlock(ledger);
     chain->opened = record.time;
     chain->ticket = ql_ledger_ticket(ledger);

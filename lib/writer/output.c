@@ -31,7 +31,12 @@ static void list_output(QlOutput *output, bool listed)
         if (metronome > 0 && (shortest == 0 || metronome < shortest))
             shortest = metronome;
     }
-    writer->store->metronome = (guint64)shortest;
+    QlStore *store = writer->store;
+    /* A daemon that is between two configurations, or stopping, has not turned its metronome off.
+     */
+    if (writer->outputs->len > 0 || !store->is_daemon)
+        store->metronome = (guint64)shortest;
+    store->outputs_changed = writer->outputs->len > 0 ? store->tick + 1 : 0;
 }
 
 gboolean ql_writer_check(const QlWriter *writer, const QlSettings *settings, GError **error)

@@ -2,6 +2,7 @@
 #include "format/clock.h"
 #include "format/entry.h"
 #include "state/slotsign.h"
+#include "writer/beat.h"
 #include "writer/chain.h"
 #include "writer/cpu-hints.h"
 
@@ -134,7 +135,7 @@ HOT Step step_towards(QlChain *chain, const Entry *entry, GError **error)
     if (ql_clock_distance(entry->time, ql_ledger_last_time(chain->store->ledger)) >=
         QL_BEAT_SECONDS) {
         ql_signing_before_sync(chain);
-        return step_if(ql_store_beat(chain->store, error));
+        return step_if(ql_beat_write(chain->store, error));
     }
     if (is_checkpoint_due(chain, entry))
         return step_to_checkpoint(chain, error);

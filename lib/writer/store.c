@@ -30,10 +30,13 @@ QlStore *ql_store_open(const char *path, GError **error)
     store->tickets = g_async_queue_new();
     store->deferred = g_async_queue_new();
     store->deadlines = g_async_queue_new();
+    store->adoptions = g_async_queue_new();
     store->dir = ql_dir_open(path, error);
     if (!store->dir || !check_folders(store->dir, error) ||
         (store->writers_lock = ql_dir_join_writers(store->dir, error)) < 0)
         return NULL;
+    store->known_logs = ql_known_logs_new(store->dir);
+    store->rotations = ql_rotations_new(store->dir, store->known_logs);
     store->ledger = ql_ledger_new(store->dir, error);
     return store->ledger ? g_steal_pointer(&store) : NULL;
 }
@@ -41,23 +44,16 @@ QlStore *ql_store_open(const char *path, GError **error)
 void ql_store_free(QlStore *store)
 {
     g_clear_pointer(&store->ledger, ql_ledger_free);
+    g_clear_pointer(&store->rotations, ql_rotations_free);
+    g_clear_pointer(&store->known_logs, ql_known_logs_free);
     g_clear_pointer(&store->dir, ql_dir_free);
     ql_fd_clear(&store->writers_lock);
     g_async_queue_unref(store->problems);
     g_async_queue_unref(store->tickets);
     g_async_queue_unref(store->deferred);
     g_async_queue_unref(store->deadlines);
+    g_async_queue_unref(store->adoptions);
     g_free(store);
-}
-
-bool ql_store_beat(QlStore *store, GError **error)
-{
-    QlRecord beat = {.kind = QL_RECORD_BEAT, .metronome = store->metronome};
-    if (!ql_ledger_add(store->ledger, &beat, error))
-        return false;
-    store->promised = beat.metronome;
-    store->beat_time = beat.time;
-    return true;
 }
 
 void ql_store_report(QlStore *store, const char *format, ...)

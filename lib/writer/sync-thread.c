@@ -1,6 +1,7 @@
 #include "writer/sync-thread.h"
 
 #include "format/clock.h"
+#include "writer/beat.h"
 #include "writer/group.h"
 
 #include <poll.h>
@@ -28,11 +29,8 @@ static void report(QlSyncThread *self, const GError *error)
 
 static void beat_if_due(QlSyncThread *self)
 {
-    QlStore *store = self->store;
-    gint64 metronome = (gint64)store->metronome;
     g_autoptr(GError) error = NULL;
-    if (metronome > 0 && ql_clock_distance(ql_clock_now(), store->beat_time) >= metronome)
-        ql_store_beat(store, &error);
+    ql_beat_if_due(self->store, &error);
     report(self, error);
 }
 
@@ -80,6 +78,10 @@ static const char *reason_to_close(const QlLog *log)
     guint64 retired = log->owner->retired;
     if (log->chain->closing)
         return log->chain->closing;
+    if (ql_adoption_is_pending(log->chain->adoption))
+        return NULL;
+    if (ql_adoption_left_numbers(log->chain->adoption))
+        return "changed";
     if (ql_clock_distance(ql_clock_now(), log->chain->opened) >= QL_DAY_SECONDS)
         return "aged";
     return retired && log->store->tick >= retired + IDLE_TICKS && is_idle(log) ? "stop" : NULL;

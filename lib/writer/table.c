@@ -1,7 +1,5 @@
 #include "writer/table.h"
 
-#include "writer/logfile.h"
-
 #define SPARE_PATHS 1024
 
 struct QlTable {
@@ -34,7 +32,7 @@ static const char *resolve(QlTable *table, const char *path)
 {
     if (g_hash_table_size(table->names) > 2 * g_hash_table_size(table->logs) + SPARE_PATHS)
         g_hash_table_remove_all(table->names);
-    char *name = ql_logfile_name(path);
+    char *name = ql_known_logs_name(table->store->known_logs, path);
     g_hash_table_replace(table->names, g_strdup(path), name);
     return name;
 }

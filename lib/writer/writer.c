@@ -1,6 +1,8 @@
 /* A process's one writer for each state directory. */
 #include "writer/writer.h"
 
+#include "writer/adopt-thread.h"
+#include "writer/beat.h"
 #include "writer/group.h"
 #include "writer/recovery.h"
 #include "writer/sign-thread.h"
@@ -9,11 +11,13 @@
 static GMutex registry_mutex;
 static GList *registry;
 
-/* The sign thread goes last, since a log's final retry may seal more. */
+/* These two threads go last, since a log's final retry may seal more. */
 static void free_writer(QlWriter *writer)
 {
     if (writer->sign_thread)
         ql_sign_thread_stop(writer->store, writer->sign_thread);
+    if (writer->adopt_thread)
+        ql_adopt_thread_stop(writer->store, writer->adopt_thread);
     ql_write_thread_forget(writer->store);
     ql_table_free(writer->table);
     ql_store_free(writer->store);
@@ -34,6 +38,7 @@ static bool start_threads(QlWriter *writer, GError **error)
     QlStore *store = writer->store;
     return (!ql_ledger_is_public(store->ledger) ||
             (writer->sign_thread = ql_sign_thread_start(store, error))) &&
+           (writer->adopt_thread = ql_adopt_thread_start(store, error)) &&
            (writer->write_thread = ql_write_thread_start(store, error)) &&
            (writer->sync_thread = ql_sync_thread_start(store, writer->table, error));
 }
@@ -83,6 +88,11 @@ QlWriter *ql_writer_open(const char *state_dir, GError **error)
     return writer;
 }
 
+void ql_writer_set_daemon(QlWriter *writer)
+{
+    writer->store->is_daemon = true;
+}
+
 static void retry_last_time(QlLog *log)
 {
     QL_LOG_LOCKED(log);
@@ -128,10 +138,7 @@ static GError *finish(QlWriter *writer, GDestroyNotify release)
     ql_group_close(store, logs, always);
     for (guint i = 0; i < logs->len; i++)
         give_up(logs->pdata[i], release, &error);
-    /* The last beat takes back the promise of another. */
-    store->metronome = 0;
-    if (store->promised > 0)
-        ql_store_beat(store, NULL);
+    ql_beat_last(store);
     ql_group_sync(store, logs, error ? NULL : &error);
     for (gpointer ticket; (ticket = ql_writer_take_ticket(writer));)
         if (release)
@@ -155,7 +162,9 @@ gboolean ql_writer_close(QlWriter *writer, GDestroyNotify release, GError **erro
 
 static const char *if_moved(const QlLog *log)
 {
-    return ql_chain_has_moved(log->chain) ? "rotated" : NULL;
+    return !ql_adoption_is_pending(log->chain->adoption) && ql_chain_has_moved(log->chain)
+               ? "rotated"
+               : NULL;
 }
 
 void ql_writer_reopen(QlWriter *writer)

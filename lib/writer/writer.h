@@ -7,7 +7,7 @@ struct QlWriter {
     QlStore *store;
     QlTable *table;
     QlSyncThread *sync_thread;
-    GThread *write_thread;
+    GThread *write_thread, *adopt_thread;
     GThread *sign_thread; /* NULL unless the installation is public */
     guint references;     /* guarded by the registry's lock */
 

@@ -72,8 +72,10 @@ QlWriter *ql_writers_open(const char *state_dir, GError **error)
     if (!open_counts)
         set_up();
     QlWriter *writer = ql_writer_open(state_dir, error);
-    if (writer)
+    if (writer) {
+        ql_writer_set_daemon(writer);
         count_opens(writer, +1);
+    }
     return writer;
 }
 
