@@ -22,7 +22,7 @@ byte chains_in[FILES]; /* the set of chains that wrote to each file */
 /* The truth. The sets of lines are about entries from before the break-in. */
 byte sealed_early, in_window, pruned_lines, line_before[ENTRIES + 1];
 byte shown_lost, shown_text;
-byte crashed_chains;
+byte crashed_chains, torn_entry;
 bool has_unproven_text, has_deleted_early;
 bool is_forgotten; /* the ledger lost the log, by hand or when its own file was gone */
 
@@ -93,7 +93,8 @@ inline host_starts()
 
 inline host_seals()
 {
-    when(file[OWN] > 0, line_before[entries + 1] = line(file[OWN], own_length - 1));
+    k = (file[OWN] > 0 -> line(file[OWN], own_length - 1) : 0);
+    line_before[entries + 1] = (k == TORN && torn_entry -> torn_entry : k);
     seal();
     sealed_early = sealed_early | BIT(entries);
     in_window = in_window | BIT(entries)
@@ -107,7 +108,7 @@ inline host_crashes(torn_line)
     live.end = own_length;
     close_chain();
     crashed_chains = crashed_chains | BIT(chains - 1);
-    has_unproven_text = has_unproven_text || torn_line
+    when(torn_line, has_unproven_text = true; torn_entry = entries)
 }
 
 inline host_rotates()
@@ -126,9 +127,10 @@ inline host_rotates()
 #define is_live_fresh (is_open && chains > expired)
 #define may_delete(n) (file[n] > 0 && chains_in[n] < BIT(expired) && (n != OWN || !is_open))
 #define has_text_on_disk(c) HAS(chains_in[0] | chains_in[1] | chains_in[2], c)
+#define is_last_listed(c) ((chain[1].is_listed << 1 | chain[2].is_listed << 2) < BIT(c + 1))
 #define may_prune(c) \
     (c < expired && chain[c].is_listed && !(has_text_on_disk(c) && ON(PRUNE_KEEPS_TEXT)) && \
-     !(c == chains - 1 && (is_open || (file[OWN] > 0 && ON(PRUNE_KEEPS_LAST_CLOSE)))))
+     !(is_last_listed(c) && (is_open || (file[OWN] > 0 && ON(PRUNE_KEEPS_LAST_CLOSE)))))
 
 inline host_step()
 {
@@ -163,6 +165,9 @@ inline edit_file()
     if
     :: file[a] = with_line(file[a], b, FORGED)
     :: shown_text -> file[a] = with_line(file[a], b, TORN)
+    :: entries > 0 -> file[a] = with_line(file[a], b, 1)
+    :: entries > 1 -> file[a] = with_line(file[a], b, 2)
+    :: entries > 2 -> file[a] = with_line(file[a], b, 3)
     :: b < length(file[a]) -> file[a] = head_of(file[a], b)
     :: b + 1 < length(file[a]) -> file[a] = head_of(file[a], b) | tail_of(file[a], b + 1) << 3 * b
     :: b + 1 < length(file[a]) ->
@@ -195,7 +200,8 @@ hidden byte known_text, found, this, last, has_other_text, is_own_file_behind;
 hidden byte own_file_is_current;
 
 /* Each line that the auditor was not shown is an entry. Entries stand in the order of sealing, and
- * one from before the break-in follows the line that it followed then. */
+ * one from before the break-in follows the line that it followed then. A limit of the rules: if
+ * that line's chain is pruned, an earlier run of the same size can take its place. */
 inline check_file(n)
 {
     last = 0;
@@ -280,7 +286,7 @@ inline choose_moment()
 inline forget_host()
 {
     steps = 0; crashed_chains = 0; has_unproven_text = false; has_deleted_early = false;
-    chains_in[0] = 0; chains_in[1] = 0; chains_in[2] = 0
+    chains_in[0] = 0; chains_in[1] = 0; chains_in[2] = 0; torn_entry = 0
 }
 
 init
