@@ -25,9 +25,9 @@ dist_man_MANS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE autogen.sh pyproject.toml .clang-format .clang-tidy .dockerignore \
-	conf-examples debian docker docs features scripts tests/fixtures tests/install tests/model \
-	tests/mutation tests/reference
+EXTRA_DIST = CHANGELOG.md LICENSE autogen.sh pyproject.toml .clang-format .clang-tidy \
+	.dockerignore conf-examples debian docker docs features scripts tests/fixtures tests/install \
+	tests/model tests/mutation tests/reference
 
 include include/Makefile.inc
 include lib/crypto/Makefile.inc
@@ -51,6 +51,11 @@ includes-are-allowed:
 TESTS += tests/check-includes.sh
 EXTRA_DIST += tests/check-includes.sh
 
+# For scripts/test --quick.
+slow_tests = %/test-damage %/test-parallel %/test-sprint %/test-threads
+check-quick:
+	$(MAKE) check TESTS='$(filter-out $(slow_tests),$(TESTS))'
+
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
 
@@ -61,4 +66,4 @@ print-lint-flags:
 print-rsyslog-lint-flags:
 	@echo $(subst -I/,-isystem /,$(DEFS) $(rsyslog_cppflags)) $(AM_CFLAGS)
 
-.PHONY: includes-are-allowed print-lint-flags print-rsyslog-lint-flags
+.PHONY: check-quick includes-are-allowed print-lint-flags print-rsyslog-lint-flags
