@@ -22,8 +22,9 @@ def seal_and_rotate(context, times, count):
 @then("the host and its export are both {verdict:w}, with {count:d} entries")
 def both_audits_are(context, verdict, count, paths=()):
     host = context.host
+    live = host.verify(*paths)
     context.export = host.export(*paths)
-    context.audits = [host.verify(*paths), host.verify(evidence=context.export)]
+    context.audits = [live, host.verify(evidence=context.export)]
     for result in context.audits:
         result.assert_verdict(verdict)
         assert result.json["entries"] == count, result

@@ -137,11 +137,13 @@ int ql_listed_open(const QlListed *file, struct stat *status)
     const char *base = ql_name_base(file->path);
     for (guint i = 0; names && i < names->len && fd < 0; i++) {
         const char *name = names->pdata[i];
-        /* A new archive can take over the inode number of a file that was just removed. */
+        /* A new archive can take over the inode number of a file that was just removed. It is
+         * smaller, or has another ending. */
         if (name[0] != base[0] || ql_name_compression(name) != ql_name_compression(base))
             continue;
         g_autofree char *path = g_build_filename(dir, name, NULL);
-        if (stat(path, status) == 0 && status->st_ino == file->inode)
+        if (stat(path, status) == 0 && status->st_ino == file->inode &&
+            (guint64)status->st_size >= file->size)
             fd = open_if_same(file, path, status);
     }
     if (fd < 0)

@@ -111,9 +111,9 @@ static bool is_same_listing(const GPtrArray *before, const GPtrArray *after)
     for (guint i = 0; i < before->len && before->len == after->len; i++) {
         const QlListed *old = before->pdata[i];
         const QlListed *now = after->pdata[i];
-        bool is_log = old->log && g_str_equal(old->log, old->path);
+        bool may_grow = old->is_sibling || (old->log && g_str_equal(old->log, old->path));
         if (!g_str_equal(old->path, now->path) || !ql_listed_equal(old, now) ||
-            (is_log ? now->size < old->size : now->size != old->size))
+            (may_grow ? now->size < old->size : now->size != old->size))
             return false;
     }
     return before->len == after->len;
