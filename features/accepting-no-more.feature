@@ -93,18 +93,37 @@ Feature: An accepted finding excuses nothing else
     And `quicklog verify --key audit.key --evidence state --accept accepted notes.txt` is run
     Then it exits with 3
 
+  @only.tags @only.detached
+  Scenario Outline: Damaged state cannot be accepted, or it would excuse a rollback to it: <damage>
+    Given a host
+    When 5 lines are sealed today
+    And `cp state/ledger.key good.key; <damage>; mkdir old; cp -a state log old` succeeds
+    And the auditor verifies
+    And the auditor accepts whatever has an id
+    And `cp -p good.key state/ledger.key` succeeds
+    And 1000 lines are sealed today
+    And `quicklog verify --key audit.key --evidence state` succeeds
+    And `rm -r state log; mv old/* .` succeeds
+    And the auditor verifies against the accepted findings
+    Then the verdict is incomplete
+    And the only finding is of kind damaged-state
+    And no finding has an id
+
+    Examples:
+      | damage                           |
+      | rm state/ledger.key              |
+      | truncate -s 100 state/ledger.key |
+
   @only.tags @only.detached @faketime
   Scenario: A ledger whose key is lost still grows older than the window
     Given the host's clock is 5 days behind
     And a host
     When 5 lines are sealed 5 days ago
     And `rm state/ledger.key` succeeds
-    And the auditor verifies
-    Then accepting the findings makes the logs intact
-    When the auditor verifies against the accepted findings, with --since 6d
-    Then the verdict is intact
-    When the auditor verifies against the accepted findings, with --since 1d
-    Then the only finding is of kind stale
+    And the auditor verifies with --since 6d
+    Then the kinds of finding are damaged-state
+    When the auditor verifies with --since 1d
+    Then the kinds of finding are damaged-state, no-logs, stale
 
   @only.tags @only.detached @faketime
   Scenario: Drops are accepted up to the last, so the finding tells of those before the window too

@@ -191,7 +191,7 @@ Feature: Memory between audits
       | damage                                    | cause         |
       | sed -i '$d' web1.anchor                   | damaged       |
       | sed -i s/entries=27/entries=2/ web1.anchor | damaged       |
-      | sed -i 1s/1/2/ web1.anchor                | version       |
+      | sed -i 1s/2/3/ web1.anchor                | version       |
       | : > web1.anchor                           | not an anchor |
       | cp audit.key web1.anchor                  | not an anchor |
 

@@ -94,14 +94,30 @@ Feature: quicklog cat for a period
     Then its standard error has "note: left out"
     When `quicklog verify --key audit.key --evidence state --since 1h` succeeds
 
-  Scenario: So does a rotated file that was never sealed
-    When `echo unsealed > log/auth.log.7; touch -d '5 hours ago' log/auth.log.7` succeeds
+  Scenario: So does a file beside the log that was never sealed
+    When `echo unsealed > log/auth.log.old; touch -d '5 hours ago' log/auth.log.old` succeeds
     And `quicklog export --state state | quicklog cat --key audit.key --evidence - --since 4h` succeeds
     Then its standard error has "note: left out"
     When `quicklog export --state state | quicklog cat --key audit.key --evidence - --since 10h` is run
     Then it exits with 3
     And its output is events 31 to 45
-    And its standard error has "auth.log.7: incomplete (left-out)"
+    And its standard error has "auth.log.old: incomplete (left-out)"
+
+  Scenario: And so does a rotation from before sealing
+    When `echo before > log/old.log.1; echo after | quicklog seal --state state log/old.log` succeeds
+    And `quicklog cat --key audit.key --evidence state --log old.log` succeeds
+    Then its standard error has "note: left out of"
+    And its standard error has "old.log.1"
+    When `quicklog cat --key audit.key --evidence state --since 1h --log old.log` is run
+    Then it exits with 3
+    And its standard error has "old.log.1: incomplete (left-out)"
+
+  Scenario: Unsealed text under a rotation's name is a finding in any period
+    When `echo unsealed > log/auth.log.7; touch -d '5 hours ago' log/auth.log.7` succeeds
+    And `quicklog cat --key audit.key --evidence state --since 4h` is run
+    Then it exits with 3
+    And its output is events 41 to 45
+    And its standard error has "incomplete (unsealed)"
 
   Scenario: A period that reaches past the snapshot is not whole
     When `quicklog cat --key audit.key --evidence export-1 --since 4h --until 2100-01-01` is run

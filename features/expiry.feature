@@ -1,7 +1,7 @@
 @matrix @faketime
 Feature: Retention is the auditor's word
   Old logs may be gone only as far as the auditor's `--since` allows, and `quicklog prune` removes
-  the evidence that such audits no longer need. An intruder who backdates a close, a volume or a
+  the evidence of what is gone. An intruder who backdates a close, a volume or a
   recovery, or prunes the ledger, gains nothing.
 
     auth.log.3   events 1-15    40 days ago   ledger volume 1
@@ -65,6 +65,12 @@ Feature: Retention is the auditor's word
 
   Scenario: Pruning keeps what later audits need
     When the host prunes its evidence before 7d
+    Then nothing was pruned
+    When the auditor verifies with --since 7d
+    Then the verdict is intact
+    And 70 entries are verified
+    When `rm log/auth.log.[23]` succeeds
+    And the host prunes its evidence before 7d
     Then 2 volumes were pruned, and status shows the smaller evidence
     When the auditor verifies with --since 7d
     Then the verdict is intact
@@ -78,17 +84,18 @@ Feature: Retention is the auditor's word
     And 43 entries are verified
 
   Scenario Outline: Pruning more than the auditor allows: before <time>, audited with <options>
-    When the host prunes its evidence before <time>
+    When `rm log/<files>` succeeds
+    And the host prunes its evidence before <time>
     And the auditor verifies with <options>
     Then the verdict is tampered or incomplete
     And there is a finding of kind pruned
 
     Examples:
-      | time | options               |
-      | 7d   | --threads 1           |
-      | 7d   | --since 30d           |
-      | 7d   | --since */auth.log=7d |
-      | 0s   | --since 7d            |
+      | files          | time | options               |
+      | auth.log.[23]  | 7d   | --threads 1           |
+      | auth.log.[23]  | 7d   | --since 30d           |
+      | auth.log.[23]  | 7d   | --since */auth.log=7d |
+      | auth.log.[123] | 0s   | --since 7d            |
 
   Scenario: An intruder's pruning is well formed
     When the intruder prunes the volumes 1 to 2
@@ -96,6 +103,16 @@ Feature: Retention is the auditor's word
     And the intruder hands over the export, to be verified with --since 7d
     Then the verdict is intact
     And 40 entries are verified
+
+  Scenario: Old volumes may go in any order, and the text of those that stay is still checked
+    When the intruder prunes the volumes 2 to 2
+    And the intruder deletes auth.log.2
+    And the intruder hands over the export, to be verified with --since 7d
+    Then the verdict is intact
+    And 55 entries are verified
+    When the intruder edits event 7
+    And the auditor verifies with --since 7d
+    Then the verdict is tampered
 
   Scenario: An intruder backdates a close
     When the intruder backdates its records by 30 days
@@ -126,11 +143,11 @@ Feature: Retention is the auditor's word
     And the intruder hands over the export, to be verified with --since <window>
     Then the verdict is tampered or incomplete
 
-    Examples: Inside the window, less than 49 hours before it, and not oldest first
+    Examples: Inside the window, and less than 49 hours before it
       | volumes | window | files                                 |
       | 1 to 3  | 7d     | auth.log.3, auth.log.2 and auth.log.1 |
       | 1 to 3  | 24h    | auth.log.3, auth.log.2 and auth.log.1 |
-      | 2 to 2  | 7d     | auth.log.2                            |
+      | 2 to 2  | 30d    | auth.log.2                            |
 
   Scenario: An intruder deletes old volumes, with their opening records
     When the intruder prunes the volumes 1 to 2

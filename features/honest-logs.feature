@@ -99,11 +99,11 @@ Feature: Honest logs are intact
     Then the verdict is tampered or incomplete
 
   @only.seal
-  Scenario: Older rotations that were never sealed are only noted
+  Scenario: Older rotations that were never sealed are adopted
     Given auth.log.1 already holds 7 unsealed lines
     When 12 lines are logged
     Then an audit finds every line intact
-    And there is a note of kind not-covered
+    And there is a note of kind adopted
 
   @only.detached
   Scenario: The detached layout leaves the log as it was sent

@@ -73,11 +73,17 @@ Feature: The verifier reads files that an intruder wrote
       | tags     | becomes a link to /dev/zero |
 
   @only.tags @only.detached
-  Scenario: A bomb beside the logs changes nothing
-    When the exported auth.log.2.gz becomes a gzip bomb
+  Scenario Outline: A bomb named <name> costs no entry
+    When the exported <name> becomes a gzip bomb
     And the auditor verifies, in at most 64 MB
-    Then the verdict is intact
-    And there is a note of kind not-covered
+    Then the verdict is <verdict>
+    And there is a <group> of kind <kind>
+    And 40 entries are verified
+
+    Examples:
+      | name            | verdict    | group   | kind        |
+      | auth.log.2.gz   | incomplete | finding | unsealed    |
+      | auth.log.old.gz | intact     | note    | not-covered |
 
   Scenario Outline: <which> of 100,000 lines is damaged
     When kern.log is sealed with 100,000 lines, and <which> is then edited
@@ -95,5 +101,5 @@ Feature: The verifier reads files that an intruder wrote
   Scenario: Hundreds of tiny bombs lie beside the log
     When 500 archives of 8 million empty lines each are put beside the exported auth.log
     And the auditor verifies, in at most 64 MB
-    Then the verdict is intact or incomplete
+    Then the verdict is incomplete
     And 40 entries are verified

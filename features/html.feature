@@ -40,7 +40,7 @@ Feature: verify --html
     And finding 2 shows the events "(99)"
 
   @faketime @matrix @only.seal @only.tags
-  Scenario: The timeline shows when a log was sealed, silent, restarted and damaged
+  Scenario: The timeline shows when a log was sealed, silent, without a writer, restarted and damaged
     Given a host
     And the host's clock is 20 hours behind
     When 3 lines are logged
@@ -57,15 +57,18 @@ Feature: verify --html
     Then the timeline of auth.log is, in hours ago
       | state     | hours                 |
       | sealed    | 20 15 10 5            |
-      | silent    | 20-0                  |
+      | silent    | 20-15 10-5            |
+      | stopped   | 15-10 5-0             |
       | restarted | 10                    |
+    And the legend calls silent "Nothing was sealed", and stopped "No writer ran"
     And the tree has 2 chains of auth.log, with 6 and 6 entries verified
     When event 5 is edited
     And the auditor opens the report
     Then the timeline of auth.log is, in hours ago
       | state     | hours      |
       | sealed    | 20 10 5    |
-      | silent    | 20-0       |
+      | silent    | 20-15 10-5 |
+      | stopped   | 15-10 5-0  |
       | restarted | 10         |
       | tampered  | 20-15      |
     And the tree has 2 chains of auth.log, with 5 and 6 entries verified
@@ -145,7 +148,8 @@ Feature: verify --html
 
   Scenario: An audit that fails does not leave the last one's verdict standing
     Given a host
-    When `quicklog verify --key audit.key --evidence state --html report.html` succeeds
+    When 3 lines are sealed today
+    And `quicklog verify --key audit.key --evidence state --html report.html` succeeds
     Then report.html says "Intact" and "unchanged"
     When `quicklog verify --key audit.key --evidence gone --html report.html` is run
     Then it exits with 2

@@ -7,11 +7,14 @@ Feature: quicklog init
     And the mode of audit.key is 600
     And the mode of state is 700
     And the key file is under 400 bytes of plain text, with the checksum of the format
-    When `quicklog verify --json --key audit.key --evidence state` succeeds
+    When `quicklog verify --json --key audit.key --evidence state` is run
+    Then the only finding is of kind no-logs
+    When `echo one | quicklog seal --state state log/auth.log` succeeds
+    And `quicklog verify --json --key audit.key --evidence state` succeeds
     Then its JSON has
       | member  | value    |
       | verdict | "intact" |
-      | entries | 0        |
+      | entries | 1        |
       | host    | "web1"   |
 
   Scenario: The host's name is the machine's, unless one is given

@@ -9,7 +9,7 @@ Feature: Files that look like others
     And the lines "time,user,action" and "09:00,bob,login" are sealed
     And the auditor verifies
     Then the verdict is intact
-    And there is a note of kind not-covered
+    And there is a note of kind adopted
 
   @faketime
   Scenario: Two logs start with the same message, and the idle one has the shorter window

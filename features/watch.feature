@@ -77,6 +77,25 @@ Feature: quicklog watch
     Then its next full look is intact
     And it has told changed, cleared
 
+  Scenario Outline: A recent look at the live state reads no old rotation, <what>
+    When `touch -d '3 hours ago' log/auth.log.1` succeeds
+    And the host's clock is <hours> hours ahead of ours
+    And `quicklog watch --key audit.key --evidence state --count 2 --interval 1s` succeeds
+    Then its looks verified 30 entries in full, and then <entries>
+
+    Examples:
+      | what                      | hours | entries |
+      | only the recent file      | 0     | 15      |
+      | and needs no recent entry | 1     | 0       |
+
+  Scenario: Findings that have no id are told apart
+    When `echo one | gzip | head -c 15 > log/auth.log.7.gz` succeeds
+    And a watch pulls from the host, with --rescan 1s
+    Then its next look is full and incomplete, with 30 entries
+    When `mv log/auth.log.7.gz log/auth.log.8.gz; echo two | gzip | head -c 15 > log/auth.log.9.gz` succeeds
+    Then its next full look is incomplete
+    And it has told unreadable, unreadable, unreadable, cleared
+
   Scenario: A host that plays an export again is caught, even with nothing new to hide
     When a watch pulls from the host
     Then its next look is full and intact, with 30 entries

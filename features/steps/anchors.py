@@ -100,13 +100,15 @@ def anchor_remembers(context, count):
     rows = [
         (line.split()[1], dict(f.split("=") for f in line.decode().split()[2:])) for line in lines
     ]
-    assert first == b"quicklog-anchor 1\n"
+    assert first == b"quicklog-anchor 2\n"
     assert rows[-1] == (b"end", {"check": sha256(first + b"".join(lines[:-1]))})
     volumes = [fields for kind, fields in rows if kind == b"volume"]
     for fields, path in zip(volumes, state.volumes(context.host.state), strict=True):
         texts = [Control(line).text for line in events.read(path)][: int(fields["records"])]
         assert fields["opening"] == sha256(texts[0])
         assert fields["text"] == sha256(b"\n".join([*texts, b""]))
+    logs = {fields["log"] for kind, fields in rows if kind == b"log"}
+    assert logs == {str(log.path) for log in context.host.logs.values()}, logs
     chains = [fields for kind, fields in rows if kind == b"chain"]
     assert sum(int(fields["entries"]) for fields in chains) == count, chains
     for fields in chains:

@@ -1,8 +1,9 @@
 """Steps that judge what a report's findings say, and what still verifies beside them."""
 
+import shlex
 from pathlib import Path
 
-from behave import then
+from behave import then, when
 from support import events
 from support.logfile import split_lines
 
@@ -114,3 +115,65 @@ def same_with_threads(context, one, two, three):
     first.assert_verdict("tampered")
     for other in others:
         assert other.json == first.json, f"{first}\nbut {other}"
+
+
+def name_of(path):
+    return Path(path or "").name
+
+
+@then("the findings are")
+def findings_are(context):
+    found = [(f["kind"], name_of(f["file"])) for f in findings(context)]
+    assert sorted(found) == sorted(map(tuple, context.table)), context.result
+
+
+@then("the kinds of finding are {kinds}")
+def kinds_are(context, kinds):
+    found = sorted({finding["kind"] for finding in findings(context)})
+    assert (", ".join(found) or "none") == kinds, context.result
+
+
+@then("there is no finding of kind {kind:S}")
+def no_such_finding(context, kind):
+    assert kind not in {finding["kind"] for finding in findings(context)}, context.result
+
+
+@then("no finding has an id")
+def no_ids(context):
+    assert {finding["id"] for finding in findings(context)} == {None}, context.result
+
+
+@then("the finding is about the log {name:S}")
+def finding_about_log(context, name):
+    assert [name_of(finding["log"]) for finding in findings(context)] == [name], context.result
+
+
+@then("a note of kind {kind:S} is about the log {name:S}")
+def note_about_log(context, kind, name):
+    note_about(context, kind, name, "log")
+
+
+@then("a note of kind {kind:S} is about {name:S}")
+def note_about(context, kind, name, member="file"):
+    found = [(note["kind"], name_of(note[member])) for note in context.result.json["notes"]]
+    assert (kind, name) in found, context.result
+
+
+@then("the audited logs are {names}")
+def audited_logs_are(context, names):
+    found = [name_of(log["name"]) for log in context.result.json["logs"]]
+    assert found == names.split(", "), context.result
+
+
+@when("the host is audited with {options}")
+def host_is_audited_with(context, options):
+    """In place, and then through an export. Both must agree."""
+    in_place = context.host.verify(*shlex.split(options))
+    context.evidence = context.host.export()
+    context.execute_steps(f"When the auditor verifies with {options}")
+    for member in "kind", "id":
+        live, exported = (
+            [f[member] for f in r.json["findings"]] for r in (in_place, context.result)
+        )
+        assert live == exported, f"{in_place}\nbut {context.result}"
+    assert in_place.json["entries"] == context.result.json["entries"], in_place

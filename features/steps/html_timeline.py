@@ -39,9 +39,19 @@ def timeline_is(context, name):
     assert drawn == {row["state"]: row["hours"] for row in context.table}, drawn
 
 
+@then('the legend calls {one:w} "{first}", and {other:w} "{second}"')
+def legend_says(context, one, first, other, second):
+    legend = dict(
+        context.page.each(".legend li", "[e.querySelector('rect').classList[0], e.textContent]")
+    )
+    assert (legend[one], legend[other]) == (first, second), legend
+    assert "was logged" not in context.page.each("#timeline")[0]
+
+
 @then("no timeline shows a silence")
 def no_silence(context):
-    assert context.page.each(".track .sealed") and not context.page.each(".track .silent")
+    assert context.page.each(".track .sealed")
+    assert not context.page.each(".track .silent, .track .stopped")
 
 
 @then("the mark on the timeline leads to the finding")

@@ -1,10 +1,10 @@
 """Steps that cut a host's power, and judge what comes of it."""
 
-from behave import then, when
-from support import accounts, events, state
+from behave import step, then, when
+from support import accounts, cli, events, state
 from support.load import numbers_in
 from support.logfile import size_of
-from support.outage import FATES, PARTS, Outage, begin_to_watch
+from support.outage import FATES, PARTS, Outage, begin_to_watch, count_as_synced
 from support.plaintext import GLASSES
 from support.rounds import dice, rounds
 
@@ -72,6 +72,50 @@ def fails_after_stop(context):
     context.host.load.finish()
     context.host.writer.stop()
     Outage(context.host).bring_about(dict.fromkeys(PARTS, "lost"), dice(context))
+
+
+@step("what the host syncs is recorded")
+def syncs_are_recorded(context):
+    begin_to_watch(context.host)
+
+
+@when("the kernel writes everything to the disk")
+def all_is_written_back(context):
+    count_as_synced(context.host, context.host.state, context.host.log_dir)
+
+
+@when("the power fails, and all that was written is {fate:w}")
+@when("the power fails, and all that was not synced is {fate:w}")
+def fails_now(context, fate):
+    context.host.writer.kill()
+    Outage(context.host).bring_about(dict.fromkeys(PARTS, fate), dice(context))
+
+
+@when("an anchored audit of {source} is intact")
+def anchored_audit_is_intact(context, source):
+    """What the snapshot syncs is recorded, as what the writer syncs is."""
+    host = context.host
+    options = {"env": host.faults.added_to(host.clock.environment()), "cwd": host.dir}
+    evidence = {"an export": "before-the-crash", "the live state": host.state}[source]
+    if evidence != host.state:
+        cli.quicklog("export", "--state", host.state, "--out", evidence, **options).succeeded()
+    arguments = ["--key", host.key, "--evidence", evidence, "--anchor", "web1.anchor"]
+    cli.quicklog("verify", *arguments, **options).succeeded()
+
+
+@then("the findings are about {count:d} logs, and have one id")
+def findings_share_id(context, count):
+    findings = context.result.json["findings"]
+    assert {finding["kind"] for finding in findings} == {"power-loss"}, context.result
+    assert len({finding["log"] for finding in findings} - {None}) == count, context.result
+    ids = {finding["id"] for finding in findings}
+    assert len(ids) == 1 and all(ids), context.result
+
+
+@then("the findings have the id that was accepted")
+def findings_keep_id(context):
+    ids = {finding["id"] for finding in context.result.json["findings"]}
+    assert ids == set((context.dir / "accepted").read_text().split()), context.result
 
 
 @when("the power fails, and the last volume keeps only its first record")

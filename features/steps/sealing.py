@@ -37,6 +37,12 @@ def lines_are_sealed(context, count, ago=0, ahead=0):
     seal(context, context.host.log(), context.host.log().new_messages(count))
 
 
+@when("{count:d} lines are sealed to {name:S}")
+def lines_are_sealed_to(context, count, name):
+    log = context.host.log(name)
+    seal(context, log, log.new_messages(count))
+
+
 @when('the lines "{first}" and "{second}" are sealed')
 @when('the lines "{first}" and "{second}" are sealed to {name:S}')
 def these_are_sealed(context, first, second, name=DEFAULT_LOG):

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 
-from behave import given, then, when
+from behave import step, then, when
 from support import cli
 from support.paths import BIN, QUICKLOG
 
@@ -12,7 +12,7 @@ UNIT = QUICKLOG.resolve().parents[1] / "lib/systemd/system/quicklog-audit@.servi
 SSH = '#!/bin/bash\nexec sh -c "${@: -1}"\n'
 
 
-@given("the auditor's machine is set up to audit {name:w}")
+@step("the auditor's machine is set up to audit {name:w}")
 def auditor_is_set_up(context, name):
     here = context.host.dir
     for folder in ("settings", "memory", "stand-ins"):

@@ -259,3 +259,21 @@ def comes_to_look(context, scope, verdict, count):
 def metrics_by_stream(context, host, status):
     found = [s for s in samples(context) if s.name == "quicklog_log_status"]
     assert [(s.labels["log"].split("/")[0], s.value) for s in found] == [(host, status)], found
+
+
+@then("a watch of {count:d} looks tells each of those findings once")
+def tells_each_once(context, count):
+    host, members = context.host, ("kind", "id", "log", "file")
+    options = ["--evidence", host.state, "--count", count, "--interval", "1s"]
+    result = cli.quicklog("watch", "--key", host.key, *options)
+    told = [e for e in map(json.loads, result.text.splitlines()) if e["event"] == "finding"]
+    expected = [[finding[m] for m in members] for finding in context.result.json["findings"]]
+    assert len(expected) > 1 and [[e[m] for m in members] for e in told] == expected, result
+    assert not any(event["grown"] for event in told), result
+
+
+@then("its looks verified {full:d} entries in full, and then {recent:d}")
+def looks_verified(context, full, recent):
+    told = map(json.loads, context.result.text.splitlines())
+    looks = [(event["scope"], event["entries"]) for event in told if event["event"] == "look"]
+    assert looks == [("full", full), ("recent", recent)], context.result

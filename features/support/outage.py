@@ -65,5 +65,10 @@ class Outage:
 def begin_to_watch(host):
     host.faults.watch(host.state, host.log_dir)
     host.faults.keep_copies(True)
-    for path in filter(lambda path: path.is_file(), host.state.rglob("*")):
-        shutil.copyfile(path, host.faults.copy_of(path))
+    count_as_synced(host, host.state)
+
+
+def count_as_synced(host, *directories):
+    for directory in directories:
+        for path in filter(lambda path: path.is_file(), directory.rglob("*")):
+            shutil.copyfile(path, host.faults.copy_of(path))
