@@ -52,7 +52,7 @@ TESTS += tests/check-includes.sh
 EXTRA_DIST += tests/check-includes.sh
 
 # For scripts/test --quick.
-slow_tests = %/test-damage %/test-parallel %/test-sprint %/test-threads
+slow_tests = %/test-damage %/test-parallel %/test-threads
 check-quick:
 	$(MAKE) check TESTS='$(filter-out $(slow_tests),$(TESTS))'
 
