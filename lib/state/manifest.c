@@ -63,7 +63,7 @@ static void add_files_of_run(Selection *selection, const QlHostRun *run)
 /* For logs that have expired chains. */
 static void add_narrowed(Selection *selection, const QlEvidence *evidence, const GPtrArray *logs)
 {
-    g_autoptr(GPtrArray) runs = ql_runs_new(evidence, logs);
+    g_autoptr(GPtrArray) runs = ql_host_runs_new(evidence, logs);
     g_autoptr(GHashTable) unknown = ql_runs_find_files(runs);
     for (guint i = 0; i < logs->len; i++)
         add_own_and_unknown(selection, logs->pdata[i], unknown);

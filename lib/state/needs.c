@@ -64,7 +64,7 @@ static GPtrArray *logs_with_old_chains(const QlLedgerIndex *index, guint64 first
 
 static void need_text_on_disk(QlNeeds *needs, const QlEvidence *snapshot, const GPtrArray *logs)
 {
-    g_autoptr(GPtrArray) runs = ql_runs_new(snapshot, logs);
+    g_autoptr(GPtrArray) runs = ql_host_runs_new(snapshot, logs);
     g_hash_table_unref(ql_runs_find_files(runs));
     for (guint i = 0; i < runs->len; i++) {
         const QlHostRun *run = runs->pdata[i];

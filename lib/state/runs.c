@@ -106,7 +106,7 @@ static void add_chain(Grouping *grouping, QlIndexedChain *chain)
             true;
 }
 
-GPtrArray *ql_runs_new(const QlEvidence *snapshot, const GPtrArray *logs)
+GPtrArray *ql_host_runs_new(const QlEvidence *snapshot, const GPtrArray *logs)
 {
     GPtrArray *runs = g_ptr_array_new_with_free_func(free_run);
     for (guint i = 0; i < logs->len; i++) {

@@ -34,7 +34,7 @@ static inline guint64 ql_run_key_of_chain(const QlId *chain)
 /* runs.c */
 
 /* The runs of these QlIndexedLog, log by log, with no files yet. */
-GPtrArray *ql_runs_new(const QlEvidence *snapshot, const GPtrArray *logs);
+GPtrArray *ql_host_runs_new(const QlEvidence *snapshot, const GPtrArray *logs);
 
 /* run-files.c */
 
