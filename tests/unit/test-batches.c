@@ -16,6 +16,8 @@
 
 static _Atomic guint looks, writes, stalled_syncs;
 static atomic_bool syncs_stall;
+/* A snapshot syncs too, and is not what these tests hold up. */
+static _Thread_local bool is_auditing;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 __typeof__(statx) __real_statx, __wrap_statx;
@@ -37,7 +39,7 @@ ssize_t __wrap_write(int fd, const void *data, size_t count)
 int __wrap_fdatasync(int fd)
 {
     stalled_syncs += syncs_stall;
-    AWAIT(!syncs_stall);
+    AWAIT(!syncs_stall || is_auditing);
     return __real_fdatasync(fd);
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
@@ -136,7 +138,9 @@ static void test_new_chain_waits_in_its_slot(void)
     AWAIT(stalled_syncs > 0);
     send_batches(&running, running.host->log, 1);
     g_assert_cmpint(lines_in(running.host->log), ==, 0);
+    is_auditing = true;
     host_assert_intact(running.host, "x\nx\nx\n");
+    is_auditing = false;
     syncs_stall = false;
     AWAIT(lines_in(running.host->log) == 3);
 }
