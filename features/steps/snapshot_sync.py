@@ -30,7 +30,7 @@ def anchor_is_made(context, command):
     verify(host, evidence, "--anchor", host.dir / "web1.anchor").assert_verdict("intact")
 
 
-@when("the power fails, and all that was not synced is lost")
+@when("the power is cut, and only what was synced is kept")
 def power_fails(context):
     context.host.writer.kill()
     Outage(context.host).bring_about(dict.fromkeys(PARTS, "lost"), dice(context))
