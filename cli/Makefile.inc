@@ -50,6 +50,8 @@ cli_quicklog_SOURCES = \
 	cli/terminal.h \
 	cli/streams.c \
 	cli/streams.h \
+	cli/time-options.c \
+	cli/time-options.h \
 	cli/tree.c \
 	cli/verify.c \
 	cli/watch-events.c \
@@ -58,9 +60,7 @@ cli_quicklog_SOURCES = \
 	cli/watch-loop.c \
 	cli/watch-metrics.c \
 	cli/watch.c \
-	cli/watch.h \
-	cli/when.c \
-	cli/when.h
+	cli/watch.h
 cli_quicklog_LDADD = lib/libquicklog.la $(GLIB_LIBS) $(JSONC_LIBS)
 
 dist_pkgdata_DATA = docs/reference/report.schema.json

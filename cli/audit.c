@@ -5,7 +5,7 @@
 #include "evidence.h"
 #include "fail.h"
 #include "terminal.h"
-#include "when.h"
+#include "time-options.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -45,7 +45,7 @@ static bool add_window(QlAudit *audit, const char *text, gint64 earliest, GError
 {
     g_autofree char *glob = NULL;
     gint64 time;
-    if (!when_window(text, &glob, &time, error))
+    if (!option_window(text, &glob, &time, error))
         return false;
     ql_audit_add_since(audit, glob, MAX(time, earliest));
     return true;
@@ -55,8 +55,8 @@ static bool set_freshness(QlAudit *audit, const Args *args, GError **error)
 {
     gint64 max_age = 0;
     gint64 max_silence = 0;
-    if (!when_duration(args, "max-age", &max_age, error) ||
-        !when_duration(args, "max-silence", &max_silence, error))
+    if (!option_duration(args, "max-age", &max_age, error) ||
+        !option_duration(args, "max-silence", &max_silence, error))
         return false;
     ql_audit_set_anchor(audit, args_value(args, "anchor", NULL));
     ql_audit_set_challenge(audit, args_value(args, "challenge", NULL));
@@ -147,7 +147,7 @@ QlKey *audit_key(const Args *args, GError **error)
 static bool set_period(QlAudit *audit, const Args *args, GError **error)
 {
     gint64 until = QL_NO_TIME;
-    if (!when_until(args, &until, error))
+    if (!option_until(args, &until, error))
         return false;
     ql_audit_set_entry_period(audit, until);
     return true;

@@ -2,7 +2,7 @@
 #include "fail.h"
 #include "print-json.h"
 #include "print.h"
-#include "when.h"
+#include "time-options.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -38,7 +38,7 @@ static bool configure(QlExport *request, const Args *args, GError **error)
     for (const char *const *since = args_values(args, "since"); *since; since++) {
         g_autofree char *glob = NULL;
         gint64 time;
-        if (!when_window(*since, &glob, &time, error))
+        if (!option_window(*since, &glob, &time, error))
             return false;
         ql_export_add_since(request, glob, time);
     }

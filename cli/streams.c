@@ -3,7 +3,7 @@
 #include "audit.h"
 #include "fail.h"
 #include "terminal.h"
-#include "when.h"
+#include "time-options.h"
 
 #include <string.h>
 
@@ -49,7 +49,7 @@ bool streams_configure(QlAudit *audit, const Args *args, GError **error)
                fail(error, QL_ERROR_USAGE, "--%s is for a collector's files; give --stream too",
                     args_has(args, "until") ? "until" : "expect-hosts");
     gint64 until = QL_NO_TIME;
-    if (!when_until(args, &until, error))
+    if (!option_until(args, &until, error))
         return false;
     ql_audit_set_stream(audit, until);
     ql_audit_set_evidence(audit, args_value(args, "evidence", NULL));

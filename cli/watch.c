@@ -7,7 +7,7 @@
 #include "fail.h"
 #include "print.h"
 #include "streams.h"
-#include "when.h"
+#include "time-options.h"
 
 #include <signal.h>
 
@@ -33,9 +33,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Watch, watch_clear)
 static bool read_schedule(Watch *watch, gint64 *count, GError **error)
 {
     const Args *args = watch->args;
-    if (!when_duration(args, "interval", &watch->interval, error) ||
-        !when_duration(args, "rescan", &watch->rescan, error) ||
-        !when_duration(args, "timeout", &watch->timeout, error) ||
+    if (!option_duration(args, "interval", &watch->interval, error) ||
+        !option_duration(args, "rescan", &watch->rescan, error) ||
+        !option_duration(args, "timeout", &watch->timeout, error) ||
         !args_number(args, "count", count, error))
         return false;
     watch->interval = MIN(watch->interval, G_MAXINT);

@@ -1,4 +1,4 @@
-#include "when.h"
+#include "time-options.h"
 
 #include "fail.h"
 
@@ -10,13 +10,13 @@ static bool blame(const char *name, GError **error)
     return false;
 }
 
-bool when_time(const Args *args, const char *name, gint64 *time, GError **error)
+bool option_time(const Args *args, const char *name, gint64 *time, GError **error)
 {
     const char *text = args_value(args, name, NULL);
     return !text || ql_time_parse(text, time, error) || blame(name, error);
 }
 
-bool when_duration(const Args *args, const char *name, gint64 *seconds, GError **error)
+bool option_duration(const Args *args, const char *name, gint64 *seconds, GError **error)
 {
     const char *text = args_value(args, name, NULL);
     if (text && !ql_duration_parse(text, seconds, error))
@@ -25,7 +25,7 @@ bool when_duration(const Args *args, const char *name, gint64 *seconds, GError *
 }
 
 /* A time holds no '=', but a glob may. */
-bool when_window(const char *text, char **glob, gint64 *time, GError **error)
+bool option_window(const char *text, char **glob, gint64 *time, GError **error)
 {
     const char *equals = strrchr(text, '=');
     if (equals == text)
@@ -37,14 +37,14 @@ bool when_window(const char *text, char **glob, gint64 *time, GError **error)
     return true;
 }
 
-bool when_until(const Args *args, gint64 *until, GError **error)
+bool option_until(const Args *args, gint64 *until, GError **error)
 {
-    if (!when_time(args, "until", until, error))
+    if (!option_time(args, "until", until, error))
         return false;
     for (const char *const *text = args_values(args, "since"); *text; text++) {
         g_autofree char *glob = NULL;
         gint64 since;
-        if (!when_window(*text, &glob, &since, error))
+        if (!option_window(*text, &glob, &since, error))
             return false;
         if (args_has(args, "until") && !glob && since > *until)
             return fail(error, QL_ERROR_USAGE, "--until is before --since; swap them");
