@@ -20,6 +20,7 @@ check_LTLIBRARIES =
 bin_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 noinst_HEADERS =
 dist_man_MANS =
 TESTS =
@@ -37,6 +38,7 @@ include man/Makefile.inc
 include modules/quicklog/Makefile.inc
 include rsyslog-plugin/Makefile.inc
 include tests/crypto/Makefile.inc
+include tests/fail-closed/Makefile.inc
 include tests/fuzz/Makefile.inc
 include tests/unit/Makefile.inc
 include bench/Makefile.inc

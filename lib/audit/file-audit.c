@@ -100,9 +100,11 @@ static bool check_evidence(QlAttempt *attempt, QlVerdict *proven, GError **error
     for_selected(attempt, locate_damaged);
     ql_check_runs(attempt);
     for_selected(attempt, account_for_rest);
-    for (guint i = 0; i < attempt->choice->strays->len; i++)
-        ql_explain_stray_file(attempt->totals, attempt->choice->strays->pdata[i],
-                              attempt->findings);
+    for (guint i = 0; i < attempt->files->all->len; i++) {
+        const QlLogFile *file = attempt->files->all->pdata[i];
+        if (!file->owner && ql_totals_standing(attempt->totals, file) == QL_FILE_UNPROVEN)
+            ql_explain_stray_file(attempt->totals, file, attempt->findings);
+    }
     *proven = ql_totals_close(attempt->totals);
     return true;
 }

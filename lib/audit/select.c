@@ -167,10 +167,8 @@ static bool take_file(Choosing *choosing, const char *path, bool exists, GError 
             path);
     if (!listed && !g_str_equal(ql_name_base(name), ql_name_base(log->name)))
         choosing->choice->absent_path = path;
-    if (listed && log)
+    if (listed)
         g_array_append_val(choosing->selection->given, ((QlGiven){listed, log}));
-    else if (listed)
-        g_ptr_array_add(choosing->choice->strays, listed);
     return true;
 }
 
@@ -214,8 +212,7 @@ QlChoice *ql_choice_new(const QlAudit *options, const QlCheckedLedger *ledger, Q
         {g_hash_table_new(NULL, NULL), evidence->heads ? NULL : ql_file_canonical(evidence->path),
          g_hash_table_new_full(NULL, NULL, NULL, g_free), g_ptr_array_new_with_free_func(g_free),
          g_array_new(FALSE, FALSE, sizeof(QlGiven))},
-        g_ptr_array_new_with_free_func((GDestroyNotify)ql_listed_free),
-        g_ptr_array_new()};
+        g_ptr_array_new_with_free_func((GDestroyNotify)ql_listed_free)};
     Choosing choosing = {options, ledger, locator, choice, &choice->selection};
     if (options->paths->len == 0 || options->globs->len > 0)
         take_dir(&choosing, NULL);
@@ -234,6 +231,5 @@ void ql_choice_free(QlChoice *choice)
     g_ptr_array_unref(choice->selection.search);
     g_array_unref(choice->selection.given);
     g_ptr_array_unref(choice->files);
-    g_ptr_array_unref(choice->strays);
     g_free(choice);
 }

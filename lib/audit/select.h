@@ -9,7 +9,6 @@
 typedef struct {
     QlSelection selection;
     GPtrArray *files;        /* of QlListed: the PATHs that are files */
-    GPtrArray *strays;       /* those of them that fit no log */
     const char *absent_path; /* a PATH that fits a log but does not exist */
     const char *unmatched_glob;
 } QlChoice;

@@ -1,4 +1,4 @@
-lib_libcore_la_SOURCES += \
+lib_libbase_la_SOURCES += \
 	lib/collector/check.c \
 	lib/collector/collector.c \
 	lib/collector/collector.h \

@@ -156,6 +156,9 @@ static char *describe_host(const QlFlaw *flaw, const QlFlawContext *context)
                                ql_counted_duration((gint64)flaw->count).text,
                                ql_counted_duration(flaw->limit).text);
     case QL_FLAW_NO_LOGS:
+        if (flaw->count == 0 && flaw->limit > 0)
+            return g_strdup(
+                "none of the host's logs was asked for, so nothing is proven about them");
         return g_strdup(flaw->count > 0
                             ? "no log has anything in the window, so nothing is proven about it"
                             : "no log is sealed on this host");

@@ -97,14 +97,13 @@ void ql_explain_other_files(const QlOtherFiles *others, const QlListedLog *log,
         report_unsealed(others, &g_array_index(unproven, Unproven, i), lacks_file);
 }
 
-void ql_explain_stray_file(QlTotals *totals, const QlListed *listed, QlFindings *findings)
+void ql_explain_stray_file(QlTotals *totals, const QlLogFile *file, QlFindings *findings)
 {
-    QlLogFile file = {listed};
-    QlUnsealed unsealed = ql_totals_claim_unsealed(totals, ql_candidate_of(&file, NULL).source);
-    if (report_unread(findings, &file, &unsealed))
+    QlUnsealed unsealed = ql_totals_claim_unsealed(totals, ql_candidate_of(file, NULL).source);
+    if (report_unread(findings, file, &unsealed))
         ql_findings_add(
             findings,
-            &(QlDraftFinding){QL_KIND_UNSEALED, .file = listed->path, .loss = unsealed.loss},
+            &(QlDraftFinding){QL_KIND_UNSEALED, .file = file->listed->path, .loss = unsealed.loss},
             "the ledger lists no log that this file belongs to");
 }
 

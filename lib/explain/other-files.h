@@ -23,7 +23,7 @@ static inline bool ql_carried_file_goes_on(const QlLogFile *file)
 }
 
 /* For a PATH that fits no log. */
-void ql_explain_stray_file(QlTotals *totals, const QlListed *listed, QlFindings *findings);
+void ql_explain_stray_file(QlTotals *totals, const QlLogFile *file, QlFindings *findings);
 /* Puts the obstacle to reading a run's file in place of the tampering that it seems to show. */
 void ql_explain_unreadable(const QlRun *run, const char *obstacle, bool is_tampered,
                            QlFindings *findings);

@@ -1,4 +1,4 @@
-lib_libcore_la_SOURCES += \
+lib_libbase_la_SOURCES += \
 	lib/format/anchor.c \
 	lib/format/anchor.h \
 	lib/format/bounds.h \

@@ -1,4 +1,4 @@
-lib_libcore_la_SOURCES += \
+lib_libbase_la_SOURCES += \
 	lib/io/anchorfile.c \
 	lib/io/anchorfile.h \
 	lib/io/carried-export.c \

@@ -1,4 +1,4 @@
-lib_libcore_la_SOURCES += \
+lib_libbase_la_SOURCES += \
 	lib/prove/anchor-check.c \
 	lib/prove/anchor-check.h \
 	lib/prove/chain-keys.c \

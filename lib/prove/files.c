@@ -221,6 +221,10 @@ static bool list_further(Listing *listing, GError **error)
 
 static void add_given(Listing *listing, const QlGiven *given)
 {
+    if (!given->log) {
+        new_file(listing, given->listed, true);
+        return;
+    }
     QlLogFile *file = g_hash_table_lookup(files_of(listing, given->log)->by_inode, given->listed);
     if (!file) {
         file = new_file(listing, given->listed, true);

@@ -7,7 +7,7 @@
 
 typedef struct {
     const QlListed *listed;
-    const QlListedLog *log;
+    const QlListedLog *log; /* NULL if it fits none, and its file then has no owner */
 } QlGiven;
 
 /* Which logs the auditor asks about, and where their files are. */

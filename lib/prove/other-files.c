@@ -136,7 +136,7 @@ QlUnsealed ql_totals_claim_unsealed(QlTotals *totals, QlSource source)
     unsealed.obstacle = ql_source_obstacle(reader, cause);
     const QlListedLog *log = source.file->owner;
     if (chunk.length > 0 || unsealed.obstacle ||
-        (log && !settle(totals, source.file, true, (QlFileTotal){QL_FILE_UNSEALED})))
+        !settle(totals, source.file, true, (QlFileTotal){QL_FILE_UNSEALED}))
         return unsealed;
     g_autofree char *identity = g_strdup_printf(
         "%" G_GUINT64_FORMAT " %s%s%s", ql_reader_offset(reader), ql_id_text(&checksum).text,

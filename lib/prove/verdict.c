@@ -144,7 +144,8 @@ static bool close_host(QlTotals *totals)
     if (!demands->is_named)
         ql_flaws_add(&ledger->flaws, (QlFlaw){QL_FLAW_UNNAMED});
     if (!has_log && ledger->is_whole)
-        ql_flaws_add(&ledger->flaws, (QlFlaw){QL_FLAW_NO_LOGS, .count = selected});
+        ql_flaws_add(&ledger->flaws,
+                     (QlFlaw){QL_FLAW_NO_LOGS, .count = selected, .limit = ledger->logs->len});
     if (totals->anchor)
         ql_anchor_check_volumes(totals->anchor, ledger);
     return ql_flaws_are_accepted(&ledger->flaws, demands->accepted) && ledger->is_whole &&
@@ -170,7 +171,11 @@ QlVerdict ql_totals_close(QlTotals *totals)
         *is_intact = is_selected(totals, log) && close_log(totals, log) && is_host_proven;
         count += *is_intact || !is_selected(totals, log);
     }
-    return is_host_proven && count == ledger->logs->len ? QL_INTACT : QL_INCOMPLETE;
+    const GPtrArray *all = totals->files->all;
+    return is_host_proven && count == ledger->logs->len &&
+                   count_files(totals, NULL, all) == all->len
+               ? QL_INTACT
+               : QL_INCOMPLETE;
 }
 
 QlVerdict ql_totals_verdict_of(const QlTotals *totals, const QlListedLog *log)

@@ -1,4 +1,4 @@
-lib_libcore_la_SOURCES += \
+lib_libbase_la_SOURCES += \
 	lib/state/adoption-plan.c \
 	lib/state/adoption-plan.h \
 	lib/state/dir.c \

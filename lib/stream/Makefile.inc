@@ -1,4 +1,4 @@
-lib_libcore_la_SOURCES += \
+lib_libbase_la_SOURCES += \
 	lib/stream/chains.c \
 	lib/stream/cursor.c \
 	lib/stream/cursor.h \

@@ -1,4 +1,4 @@
-lib_libcore_la_SOURCES += \
+lib_libbase_la_SOURCES += \
 	lib/wire/control.c \
 	lib/wire/control.h \
 	lib/wire/escape.c \

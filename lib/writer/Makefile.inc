@@ -1,4 +1,4 @@
-lib_libcore_la_SOURCES += \
+lib_libbase_la_SOURCES += \
 	lib/writer/adopt-thread.c \
 	lib/writer/adopt-thread.h \
 	lib/writer/adoption.c \

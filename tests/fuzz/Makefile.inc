@@ -38,7 +38,7 @@ tests_fuzz_test_corpus_SOURCES = $(fuzz_sources) tests/fuzz/test-corpus.c
 tests_fuzz_test_corpus_LDADD = lib/libcore.la $(GLIB_LIBS)
 
 # Needs clang, so only scripts/fuzz asks for it.
-EXTRA_PROGRAMS = tests/fuzz/fuzzer
+EXTRA_PROGRAMS += tests/fuzz/fuzzer
 tests_fuzz_fuzzer_SOURCES = $(fuzz_sources) tests/fuzz/libfuzzer.c
 tests_fuzz_fuzzer_LDADD = lib/libcore.la $(GLIB_LIBS)
 tests_fuzz_fuzzer_LDFLAGS = $(AM_LDFLAGS) -fsanitize=fuzzer

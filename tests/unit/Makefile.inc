@@ -7,7 +7,11 @@ unit_tests = \
 	tests/unit/test-lines \
 	tests/unit/test-names \
 	tests/unit/test-old-ledger \
+	tests/unit/test-prove-files \
+	tests/unit/test-prove-ledger \
+	tests/unit/test-prove-pass \
 	tests/unit/test-prove-streams \
+	tests/unit/test-prove-text \
 	tests/unit/test-sender \
 	tests/unit/test-parallel \
 	tests/unit/test-streams \
@@ -19,10 +23,13 @@ unit_tests = \
 check_PROGRAMS += $(unit_tests)
 TESTS += $(unit_tests)
 
-check_LTLIBRARIES += tests/unit/libhost.la
-tests_unit_libhost_la_SOURCES = tests/unit/fleet.c tests/unit/fleet.h tests/unit/host.c tests/unit/host.h \
+check_LTLIBRARIES += tests/unit/libsealed.la tests/unit/libhost.la tests/unit/libprover.la
+tests_unit_libsealed_la_SOURCES = tests/unit/host.c tests/unit/host.h
+tests_unit_libprover_la_SOURCES = tests/unit/prover.c tests/unit/prover.h tests/unit/shifted-clock.c
+tests_unit_libprover_la_LIBADD = tests/unit/libsealed.la lib/libbase.la
+tests_unit_libhost_la_SOURCES = tests/unit/fleet.c tests/unit/fleet.h tests/unit/host-audit.c \
 	tests/unit/stepper.c tests/unit/stepper.h
-tests_unit_libhost_la_LIBADD = lib/libcore.la
+tests_unit_libhost_la_LIBADD = tests/unit/libsealed.la lib/libcore.la
 
 tests_unit_test_batches_LDADD = tests/unit/libhost.la
 tests_unit_test_labels_LDADD = lib/libcore.la
@@ -30,7 +37,11 @@ tests_unit_test_collector_LDADD = tests/unit/libhost.la
 tests_unit_test_lines_LDADD = lib/libcore.la
 tests_unit_test_names_LDADD = lib/libcore.la
 tests_unit_test_old_ledger_LDADD = tests/unit/libhost.la
-tests_unit_test_prove_streams_LDADD = lib/libcore.la $(ZLIB_LIBS)
+tests_unit_test_prove_streams_LDADD = lib/libbase.la $(ZLIB_LIBS)
+tests_unit_test_prove_files_LDADD = tests/unit/libprover.la
+tests_unit_test_prove_ledger_LDADD = tests/unit/libprover.la
+tests_unit_test_prove_pass_LDADD = tests/unit/libprover.la
+tests_unit_test_prove_text_LDADD = tests/unit/libprover.la
 tests_unit_test_sender_LDADD = tests/unit/libhost.la
 tests_unit_test_parallel_LDADD = tests/unit/libhost.la
 tests_unit_test_streams_LDADD = tests/unit/libhost.la
@@ -45,6 +56,10 @@ tests_unit_test_batches_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=statx,--wrap=write,--
 tests_unit_test_collector_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time,--wrap=g_get_monotonic_time
 tests_unit_test_old_ledger_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_streams_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
+tests_unit_test_prove_files_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
+tests_unit_test_prove_ledger_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
+tests_unit_test_prove_pass_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
+tests_unit_test_prove_text_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_sender_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time,--wrap=fdatasync,--wrap=ql_file_read_at
 
 tests_unit_test_prove_streams_SOURCES = tests/unit/test-prove-streams.c tests/unit/tagger.c tests/unit/tagger.h

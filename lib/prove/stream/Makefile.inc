@@ -1,4 +1,4 @@
-lib_libcore_la_SOURCES += \
+lib_libbase_la_SOURCES += \
 	lib/prove/stream/chain-gaps.c \
 	lib/prove/stream/chain-gaps.h \
 	lib/prove/stream/checks.h \
