@@ -2,7 +2,7 @@
 
 #include "wire/seal.h"
 
-#define ELEMENT QL_ELEMENT_PREFIX "32473"
+#define SPELL(text) (int)(text).length, (text).bytes
 
 gint64 tagger_now;
 
@@ -19,18 +19,20 @@ static QlText text_of(const char *text)
     return ql_text_of_span(ql_span_of(text));
 }
 
-static void put(const Tagger *tagger, const QlOutgoing *outgoing)
+static void put(const Tagger *tagger, const QlMessage *message, const char *data)
 {
-    GString *line = g_string_new(NULL);
-    ql_outgoing_format_line(outgoing, line);
-    g_ptr_array_add(tagger->lines, g_string_free(line, FALSE));
+    g_autofree char *time = ql_time_format(message->time / QL_MICROSECONDS);
+    g_ptr_array_add(tagger->lines,
+                    g_strdup_printf("<%u>1 %s %.*s %.*s - - %s %.*s\n", message->priority, time,
+                                    SPELL(message->host), SPELL(message->program), data,
+                                    SPELL(message->text)));
 }
 
 static void put_control(const Tagger *tagger, const GString *text)
 {
-    put(tagger, &(QlOutgoing){ql_control_message(ql_span(text->str, text->len), tagger->host,
-                                                 tagger_now, false),
-                              TRUE});
+    QlMessage message =
+        ql_control_message(ql_span(text->str, text->len), tagger->host, tagger_now, false);
+    put(tagger, &message, "-");
 }
 
 static GString *write_control(Tagger *tagger, QlControl *control)
@@ -118,8 +120,10 @@ static void seal_message(TaggedChain *chain, const QlMessage *message, const QlD
     memcpy(seal.tag, &tag, sizeof seal.tag);
     char text[QL_SEAL_SIZE];
     ql_seal_write(&seal, text);
-    put(chain->tagger, &(QlOutgoing){*message, .element = ELEMENT,
-                                     .seal_name = ql_seal_names[seals.count], .seal = text});
+    g_autofree char *sealed =
+        g_strdup_printf("%.*s %s=\"%s\"]", (int)message->data.length - 1, message->data.bytes,
+                        ql_seal_names[seals.count], text);
+    put(chain->tagger, message, sealed);
 }
 
 void chain_relay(TaggedChain *chain, const char *line)
@@ -139,10 +143,10 @@ void chain_send_as(TaggedChain *chain, const char *host)
                          text_of("sshd"),
                          text_of("-"),
                          text_of("-"),
-                         text_of(""),
+                         text_of("[" QL_ELEMENT_PREFIX "32473]"),
                          text_of(text)};
     QlData data;
-    g_assert_true(ql_data_parse_field(text_of("[" ELEMENT "]"), &data));
+    g_assert_true(ql_data_parse_field(message.data, &data));
     seal_message(chain, &message, &data);
 }
 

@@ -429,7 +429,7 @@ static void changed_copy(World *world)
 
 static void changed_fraction(World *world)
 {
-    edit(world, 2, ":00.000000Z", ":00.500000Z");
+    edit(world, 2, ":00Z", ":00.5Z");
     assert_damage(world, QL_SEEN_MESSAGE_CHANGED);
 }
 
