@@ -4,12 +4,12 @@
 #define SEPARATORS ".-_"
 #define DATE_DIGITS 4
 
-const char *const ql_compressed_endings[] = {".gz",   ".xz", ".zst", ".bz2", ".zstd", ".lz4",
+static const char *const endings[] = {".gz",   ".xz", ".zst", ".bz2", ".zstd", ".lz4",
                                              ".lzma", ".lz", ".Z",   ".lzo", ".br",   NULL};
 
 size_t ql_name_compression(const char *file)
 {
-    for (const char *const *ending = ql_compressed_endings; *ending; ending++)
+    for (const char *const *ending = endings; *ending; ending++)
         if (g_str_has_suffix(file, *ending))
             return strlen(*ending);
     return 0;
@@ -33,7 +33,7 @@ static bool starts_with_word(const char *text, const char *word)
 
 static bool starts_with_ending(const char *text)
 {
-    for (const char *const *ending = ql_compressed_endings; *ending; ending++)
+    for (const char *const *ending = endings; *ending; ending++)
         if (starts_with_word(text, *ending))
             return true;
     return false;

@@ -5,10 +5,8 @@
 
 #include "format/text.h"
 
-/* The endings of compressed files, with NULL after the last. Only content says whether a file is
- * compressed. */
-extern const char *const ql_compressed_endings[];
-/* The length of the name's compressed ending, or 0. */
+/* The length of the name's ending if that is a compressor's, or 0. Only its content says whether a
+ * file is compressed. */
 size_t ql_name_compression(const char *file);
 
 /* For the log app.log. A file of any kind but the first may hold its entries. */

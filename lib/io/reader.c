@@ -55,11 +55,6 @@ unsigned ql_reader_unpack(QlReader *reader, unsigned most_layers)
     return layers;
 }
 
-bool ql_reader_decompress(QlReader *reader)
-{
-    return ql_reader_unpack(reader, 1) > 0;
-}
-
 void ql_reader_set_limit(QlReader *reader, guint64 limit)
 {
     reader->limit = limit;
@@ -265,11 +260,6 @@ guint64 ql_reader_file_end(const QlReader *reader)
 int ql_reader_error(const QlReader *reader)
 {
     return reader->error;
-}
-
-bool ql_reader_is_broken(const QlReader *reader)
-{
-    return ql_reader_break(reader) != NULL;
 }
 
 const char *ql_reader_break(const QlReader *reader)

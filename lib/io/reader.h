@@ -28,7 +28,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlReader, ql_reader_free)
 /* Undoes up to `most_layers` of compression, known by content, and returns how many. After 0 the
  * reader is plain. Text that follows an archive is given as more text. */
 unsigned ql_reader_unpack(QlReader *reader, unsigned most_layers);
-bool ql_reader_decompress(QlReader *reader);
 /* The file ends here at the latest. */
 void ql_reader_set_limit(QlReader *reader, guint64 limit);
 /* `tail` belongs at `offset`. Where the file ends, what it lacks of the tail follows. With
@@ -59,6 +58,5 @@ guint64 ql_reader_file_end(const QlReader *reader);
 int ql_reader_error(const QlReader *reader);
 /* The cause of a break that it has met in an archive, or NULL. It lasts as long as the reader. */
 const char *ql_reader_break(const QlReader *reader);
-bool ql_reader_is_broken(const QlReader *reader);
 
 #endif

@@ -7,6 +7,7 @@
 /* logrotate adds four characters or more to the name with each layer. */
 #define MOST_LAYERS 64
 #define HEAD_SIZE 1024
+#define ALL_FILTERS G_MAXUINT
 #define CHUNK 65536
 #define LZ4_MAGIC_SIZE 4
 /* An inner archive can take any amount of input and give no text, so its size has a bound. */
@@ -128,35 +129,53 @@ static bool support_any_content(struct archive *archive)
            archive_read_support_format_empty(archive) == ARCHIVE_OK;
 }
 
-/* Anything but ARCHIVE_OK from a filter's support function would mean running an outside program,
- * and the function cannot be undone. */
+/* A set of indices in `filters`. Anything but ARCHIVE_OK from a support function would mean running
+ * an outside program, and that call cannot be undone. */
+static gpointer find_built_in(G_GNUC_UNUSED gpointer unused)
+{
+    unsigned set = 0;
+    struct archive *probe = archive_read_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(filters); i++)
+        set |= (unsigned)(filters[i].support(probe) == ARCHIVE_OK) << i;
+    archive_read_free(probe);
+    return GUINT_TO_POINTER(set);
+}
+
+static void support_filters(struct archive *archive, unsigned set)
+{
+    static GOnce built_in = G_ONCE_INIT;
+    set &= GPOINTER_TO_UINT(g_once(&built_in, find_built_in, NULL));
+    for (size_t i = 0; i < G_N_ELEMENTS(filters); i++)
+        if (set >> i & 1)
+            filters[i].support(archive);
+}
+
 void ql_unpack_support(struct archive *archive)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(filters); i++) {
-        struct archive *probe = archive_read_new();
-        if (filters[i].support(probe) == ARCHIVE_OK)
-            filters[i].support(archive);
-        archive_read_free(probe);
-    }
+    support_filters(archive, ALL_FILTERS);
 }
 
 /* A filter that takes the head may fail for want of the rest. */
-static bool recognises(const Filter *filter, const GByteArray *head)
+static bool any_recognises(unsigned set, const GByteArray *head)
 {
     struct archive *probe = archive_read_new();
-    bool is_taken = filter->support(probe) == ARCHIVE_OK && support_any_content(probe) &&
+    support_filters(probe, set);
+    bool is_taken = support_any_content(probe) &&
                     (archive_read_open_memory(probe, head->data, head->len) != ARCHIVE_OK ||
                      archive_filter_count(probe) > 1);
     archive_read_free(probe);
     return is_taken;
 }
 
+/* After a failure libarchive does not say which filter it chose, so each is then asked alone. */
 static const Filter *find_filter(QlUnpack *layer)
 {
     while (layer->input->len < HEAD_SIZE && !layer->is_input_over)
         take_input(layer, HEAD_SIZE - layer->input->len);
-    for (size_t i = 0; i < G_N_ELEMENTS(filters) && layer->input->len > 0; i++)
-        if (recognises(&filters[i], layer->input))
+    if (layer->input->len == 0 || !any_recognises(ALL_FILTERS, layer->input))
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(filters); i++)
+        if (any_recognises(1U << i, layer->input))
             return &filters[i];
     return NULL;
 }
