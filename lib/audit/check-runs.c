@@ -16,7 +16,7 @@ static void explain_file(QlAttempt *attempt, QlAuditedRun *audited, QlPass *pass
 {
     const QlRun *run = audited->run;
     const QlLogFile *file = ql_run_file(run);
-    if (ql_pass_obstacle(pass) && !ql_pass_is_closed(pass))
+    if (ql_pass_obstacle(pass))
         ql_explain_unreadable(run, ql_pass_obstacle(pass), walked.is_tampered, audited->findings);
     else if (walked.is_tampered)
         ql_explain_conversion(&attempt->work, run, ql_pass_at(pass)->entries, audited->findings);

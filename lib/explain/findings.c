@@ -93,9 +93,9 @@ static const struct {
                                  "find out who set it up, and add it to the list if it is yours"},
     [QL_KIND_IMPERSONATED] = {"impersonated", QL_INCOMPLETE,
                               "find out who sends messages under that name; " ACCEPT},
-    [QL_KIND_UNREADABLE_FILE] =
-        {"unreadable", QL_INCOMPLETE,
-         "mend the cause, or restore the file from a backup, and verify again"},
+    [QL_KIND_UNREADABLE_FILE] = {"unreadable", QL_INCOMPLETE,
+                                 "if it is being compressed, verify again; otherwise mend the "
+                                 "cause, or restore the file from a backup"},
     [QL_KIND_LOOKALIKE] = {"lookalike", QL_INCOMPLETE,
                            "find out who sealed a log under that name; " ACCEPT},
     [QL_KIND_ADOPTED_MISSING] = {"adopted-missing", QL_INCOMPLETE,

@@ -49,12 +49,10 @@ QlTail ql_pass_check_tail(QlPass *pass)
     return pass->tail;
 }
 
-/* Some compressors take text after an archive for a break. That text is under a loss by now. */
 static bool is_all_read(QlPass *pass)
 {
     return pass->at.skipped == 0 && ql_reader_peek(pass->reader, 1).length == 0 &&
-           pass->open_error == 0 && ql_reader_error(pass->reader) == 0 &&
-           (!ql_reader_break(pass->reader) || pass->chains_end < ql_reader_offset(pass->reader));
+           !ql_pass_obstacle(pass);
 }
 
 bool ql_pass_is_closed(QlPass *pass)

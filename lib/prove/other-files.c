@@ -1,4 +1,5 @@
 /* Accounts for the files that hold no chain. */
+#include "io/cut-gzip.h"
 #include "prove/totals-private.h"
 
 #define CHUNK ((size_t)256 << 10)
@@ -68,34 +69,43 @@ bool ql_totals_prove_adopted(QlTotals *totals, const QlListedLog *log, QlSource 
                   (QlFileTotal){QL_FILE_ADOPTED, source.layers, ql_reader_offset(reader)});
 }
 
-static bool is_start_of(QlReader *part, QlReader *whole, guint64 length)
+/* Only as much of it as has its standing. */
+static QlReader *open_original(const QlTotals *totals, const QlLogFile *original, bool unpacks)
 {
+    const QlFileTotal *known = total_of(totals, original);
+    QlReader *reader = ql_source_open((QlSource){original, unpacks ? known->layers : 0}, NULL);
+    if (unpacks || known->layers == 0)
+        ql_reader_set_limit(reader, known->length);
+    return reader;
+}
+
+static bool is_start_of(QlTotals *totals, QlSource source, const QlLogFile *original)
+{
+    int cause;
+    g_autoptr(QlReader) part = ql_source_open(source, &cause);
+    g_autoptr(QlReader) whole = open_original(totals, original, true);
     for (QlSpan chunk; (chunk = ql_reader_peek(part, CHUNK)).length > 0;) {
-        QlSpan other = ql_reader_peek(whole, MIN(chunk.length, length - ql_reader_offset(whole)));
-        if (other.length != chunk.length || memcmp(chunk.data, other.data, chunk.length) != 0)
+        QlSpan other = ql_reader_peek(whole, chunk.length);
+        if (other.length != chunk.length || memcmp(chunk.data, other.data, chunk.length) != 0) {
+            ql_credit_spend(&totals->work->credit, ql_reader_offset(part));
             return false;
+        }
         ql_reader_consume(part, chunk.length);
         ql_reader_consume(whole, chunk.length);
     }
-    return true;
+    return !ql_source_obstacle(part, cause);
 }
 
-/* An archive breaks off while it is being made. It then has its original's name, and an ending. */
 bool ql_totals_prove_copy(QlTotals *totals, QlSource source, const QlLogFile *original)
 {
-    const QlFileTotal *known = total_of(totals, original);
-    if (source.file->is_own ||
-        (known->standing != QL_FILE_PASSED && known->standing != QL_FILE_ADOPTED))
+    QlFileStanding standing = total_of(totals, original)->standing;
+    if (source.file->is_own || (standing != QL_FILE_PASSED && standing != QL_FILE_ADOPTED))
         return false;
-    int cause;
-    g_autoptr(QlReader) part = ql_source_open(source, &cause);
-    g_autoptr(QlReader) whole = ql_source_open((QlSource){original, known->layers}, NULL);
-    bool holds = is_start_of(part, whole, known->length) && cause == 0 &&
-                 ql_reader_error(part) == 0 &&
-                 (!ql_reader_break(part) ||
-                  g_str_has_prefix(source.file->listed->path, original->listed->path));
+    g_autoptr(QlReader) stored = open_original(totals, original, false);
+    bool holds = ql_cut_gzip_is_start_of(source.file->listed, stored) ||
+                 is_start_of(totals, source, original);
     if (!holds)
-        ql_credit_spend(&totals->work->credit, CHUNK + ql_reader_offset(part));
+        ql_credit_spend(&totals->work->credit, CHUNK + ql_reader_offset(stored));
     return settle(totals, source.file, holds, (QlFileTotal){QL_FILE_COPY});
 }
 
