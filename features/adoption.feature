@@ -90,9 +90,10 @@ Feature: Rotated files from before sealing began are adopted
 
   Scenario Outline: <what> is left out, and named
     When `<command> > log/auth.log.4.z` succeeds
-    And `echo one | quicklog seal --state state log/auth.log` succeeds
-    Then its standard error has "auth.log.4.z: <cause>"
-    And the ledger has 4 digests
+    And 1 lines are logged
+    Then the writer comes to say "auth.log.4.z: <cause>"
+    When the writer stops
+    Then the ledger has 4 digests
     When the auditor verifies
     Then the verdict is incomplete
     And 1 entries are verified

@@ -36,7 +36,7 @@ Feature: Pruning follows text and records wherever they lie
   Scenario: A file that starts with adopted text is recognised, also in an archive
     When `seq 500 > log/a; seq 5 | quicklog seal --state state log/a; gzip log/a` succeeds
     And the host's clock is 30 days behind
-    And `seq 6 | quicklog seal --state state log/a; rm log/a` succeeds
+    And `seq 3 6 | quicklog seal --state state log/a; rm log/a` succeeds
     And the host's clock is right
     And `seq 7 9 | quicklog seal --state state log/a` succeeds
     And the host prunes its evidence before 5d

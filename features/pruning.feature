@@ -72,7 +72,7 @@ Feature: Pruning keeps the evidence of text that is still on the disk
     When `mkdir -p old/2026; mv log/auth.log.3 old/2026; rm log/auth.log.?` succeeds
     And `quicklog prune --state state --before 5d <path>` succeeds
     Then the pruned volumes are <volumes>
-    When the auditor verifies with --since 5d old
+    When `quicklog verify --json --key audit.key --evidence state --since 5d old` is run
     Then the verdict is <verdict>
 
     Examples:
@@ -90,7 +90,7 @@ Feature: Pruning keeps the evidence of text that is still on the disk
     And the host prunes its evidence before 5d
     Then the pruned volumes are none
     When the auditor verifies with --since 5d
-    Then the verdict is tampered
+    Then a finding of kind unsealed is about auth.log.2
 
   Scenario: Such a file keeps nothing that is younger than itself
     When `rm log/auth.log.?; seq 9 > log/auth.log.9; touch -d @$(date -d -35days +%s) log/*.9` succeeds

@@ -8,7 +8,7 @@ Feature: A snapshot syncs what it shows
     And the host's syncs are watched
     When 20 lines are logged
     And the auditor's anchor is made by way of <command>
-    And the power is cut, and only what was synced is kept
+    And the power fails, and all that was not synced is lost
     And the anchored audit is run
     Then the only finding is of kind power-loss
     And every line that was logged is verified

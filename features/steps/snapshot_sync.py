@@ -4,8 +4,7 @@ import errno
 
 from behave import given, then, when
 from support import cli
-from support.outage import PARTS, Outage, begin_to_watch
-from support.rounds import dice
+from support.outage import begin_to_watch
 
 
 def watched(host, *arguments):
@@ -28,12 +27,6 @@ def anchor_is_made(context, command):
         evidence = host.dir / "export"
         watched(host, "export", "--state", host.state, "--out", evidence).succeeded()
     verify(host, evidence, "--anchor", host.dir / "web1.anchor").assert_verdict("intact")
-
-
-@when("the power is cut, and only what was synced is kept")
-def power_fails(context):
-    context.host.writer.kill()
-    Outage(context.host).bring_about(dict.fromkeys(PARTS, "lost"), dice(context))
 
 
 @when("the host's disk turns read-only, and its state is verified")

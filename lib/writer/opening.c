@@ -125,6 +125,17 @@ static bool store_open_entry(QlChain *chain, const GString *entry)
     return chain->tags_fd >= 0 && ql_file_write(chain->tags_fd, ql_span(entry->str, entry->len));
 }
 
+/* The plan follows the slot, through which a recovery finds it. */
+static bool store_opening(QlChain *chain, const GString *entry, const GPtrArray *rotations)
+{
+    if (!store_open_entry(chain, entry))
+        return false;
+    ql_slot_order();
+    chain->header->status = QL_SLOT_OPENING;
+    return !rotations || rotations->len == 0 ||
+           ql_plan_write(chain->store->dir, &chain->header->chain, rotations);
+}
+
 /* The slot is filled before the ledger lists the chain, so a listed chain always has its key. */
 static bool record_opening(QlChain *chain, QlRecord *record, const struct stat *status,
                            const GPtrArray *rotations, GError **error)
@@ -138,8 +149,7 @@ static bool record_opening(QlChain *chain, QlRecord *record, const struct stat *
     describe(chain, record, status);
     take_reading_key(chain, text);
     g_autoptr(GString) entry = seal_open_entry(chain, text);
-    if (!store_open_entry(chain, entry) ||
-        (record->adopts > 0 && !ql_plan_write(chain->store->dir, &record->chain, rotations))) {
+    if (!store_opening(chain, entry, rotations)) {
         ql_fail_errno(error, "cannot keep the state of %s in %s", chain->log,
                       chain->store->dir->path);
         ql_dir_remove(chain->store->dir, QL_DIR_CHAINS, ql_id_text(&record->chain).text);
@@ -147,8 +157,6 @@ static bool record_opening(QlChain *chain, QlRecord *record, const struct stat *
         ql_slot_close(chain->slot, false);
         return false;
     }
-    ql_slot_order();
-    chain->header->status = QL_SLOT_OPENING;
     if (!ql_ledger_commit(ledger, record, text, error)) {
         chain->inherited = true;
         chain->closing = "recovered";
