@@ -91,7 +91,7 @@ Feature: Rotated files from before sealing began are adopted
   Scenario Outline: <what> is left out, and named
     When `<command> > log/auth.log.4.z` succeeds
     And 1 lines are logged
-    Then the writer comes to say "auth.log.4.z: <cause>"
+    Then the writer comes to say auth.log.4.z: <cause>
     When the writer stops
     Then the ledger has 4 digests
     When the auditor verifies

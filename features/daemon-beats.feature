@@ -42,7 +42,7 @@ Feature: A daemon says in the ledger that it is one
     Given the host's clock is 20 days behind
     And a host
     When 1 lines are logged
-    And the host's clock is 19 days behind
+    And the host's clock is 479 hours behind
     And 1 lines are logged
     And the writer is killed
     And the host's clock is right
