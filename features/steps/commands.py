@@ -6,15 +6,11 @@ import re
 import stat
 
 from behave import step, then
-from support import cli
-from support.paths import BIN
 
 
 @step("`{command}` is run")
 def command_is_run(context, command):
-    environment = context.host.clock.environment()
-    environment["PATH"] = f"{BIN}{os.pathsep}{environment['PATH']}"
-    context.result = cli.run("bash", "-c", command, cwd=context.host.dir, env=environment)
+    context.result = context.host.shell(command)
 
 
 @step("`{command}` succeeds")

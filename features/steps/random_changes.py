@@ -39,5 +39,6 @@ def no_change_is_intact(context, count):
         result = host.cat(evidence=export)
         assert result.code in (1, 2, 3), f"{where}: {result}"
         assert set(split_lines(result.stdout)) <= sent, f"{where} forged a line: {result}"
-        assert verify(host.key, export).verdict != "intact", f"{where} fools the reference"
+        outcome = verify(["--key", host.key, "--evidence", export])
+        assert outcome.verdict != "intact", f"{where} fools the reference"
         path.write_bytes(original)

@@ -10,12 +10,31 @@ from reference.primitives import DATA, Ratchet, xmac
 from reference.streams import Streams
 from support import cli
 from support.paths import ROOT, VECTORS
+from support.second_opinion import held
 
 
 @when("the reference verifier is run")
 def reference_is_run(context):
-    command = [sys.executable, "-m", "reference", context.host.key, context.evidence]
+    command = [sys.executable, "-m", "reference", "--key", context.host.key]
+    command += ["--evidence", context.evidence]
     context.result = cli.run(*command, cwd=ROOT / "tests")
+
+
+@then("the reference verifier too said {verdict:w}")
+def reference_said(context, verdict):
+    assert context.result.code == cli.EXIT_CODES[verdict], context.result
+    assert context.result.reference.verdict == verdict, context.result.reference
+
+
+@then("the last report, given again, does not pass the reference")
+def stale_report_fails(context):
+    host = context.host
+    try:
+        held(lambda: context.result, ["--json", "--key", host.key, "--evidence", host.state], host)
+    except AssertionError as error:
+        assert str(error).startswith("the reference says"), error
+        return
+    raise AssertionError(f"the reference lets it pass: {context.result}")
 
 
 @then("the reference gives the XMAC tags and key updates of the test vectors")

@@ -4,6 +4,8 @@ import contextlib
 import os
 from pathlib import Path
 
+from . import cli
+
 LIBRARY = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
 HOUR = 3600
 DAY = 24 * HOUR
@@ -41,6 +43,9 @@ class Clock:
 
     def advance(self, seconds):
         self.shift(self._offset + seconds)
+
+    def now(self):
+        return int(cli.run("date", "+%s", env=self.environment()).text)
 
     def is_faked(self):
         return self._path.exists()

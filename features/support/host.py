@@ -2,17 +2,25 @@
 
 import itertools
 import math
+import os
+import re
+import shlex
+from functools import partial
 
 from . import cli
 from .clock import Clock
 from .faults import Faults
 from .load import PAUSE, Load
 from .logfile import Log, size_of
+from .paths import BIN
 from .plaintext import GLASSES
 from .schemes import SCHEMES
+from .second_opinion import held
 from .writers import WRITERS
 
 DEFAULT_LOG = "auth.log"
+# One that needs nothing of the shell but its quotes.
+LONE_VERIFY = re.compile(r"quicklog verify(?:[\w ./=:+@,-]|'[^']*')*")
 
 
 class Host:
@@ -51,7 +59,18 @@ class Host:
 
     def quicklog(self, *arguments, **options):
         """Runs the CLI under this host's clock."""
-        return cli.quicklog(*arguments, env=self.clock.environment(), cwd=self.dir, **options)
+        environment = self.clock.environment()
+        run = partial(cli.quicklog, *arguments, env=environment, cwd=self.dir, **options)
+        return held(run, arguments[1:], self, environment) if arguments[0] == "verify" else run()
+
+    def shell(self, command):
+        """Runs it under this host's clock, with the CLI on its PATH."""
+        environment = self.clock.environment()
+        environment["PATH"] = f"{BIN}{os.pathsep}{environment['PATH']}"
+        run = partial(cli.run, "bash", "-c", command, cwd=self.dir, env=environment)
+        if LONE_VERIFY.fullmatch(command):
+            return held(run, shlex.split(command)[2:], self, environment)
+        return run()
 
     def start_process(self, command, **options):
         environment = self.faults.added_to(self.clock.environment())
@@ -109,19 +128,19 @@ class Host:
 
     def verify(self, *arguments, evidence=None):
         """Audits `evidence`, or else the live state. The auditor's clock is the real one."""
-        return self._audit("verify", evidence, "--json", *arguments)
+        words = self._audit_words(evidence, "--json", *arguments)
+        return held(partial(cli.quicklog, "verify", *words), words, self)
 
     def cat(self, *arguments, evidence=None):
-        return self._audit("cat", evidence, *arguments)
+        return cli.quicklog("cat", *self._audit_words(evidence, *arguments))
 
     def close(self):
         """Comes after its processes have ended."""
         self.load.finish()
         self.writer.close()
 
-    def _audit(self, command, evidence, *arguments):
-        evidence = evidence or self.state
-        return cli.quicklog(command, "--key", self.key, "--evidence", evidence, *arguments)
+    def _audit_words(self, evidence, *arguments):
+        return ["--key", self.key, "--evidence", evidence or self.state, *arguments]
 
 
 def exported(export, path):

@@ -54,6 +54,9 @@ class Load:
         self._senders += [pool.submit(self._run, daemon, log, pause) for _ in range(CONNECTIONS)]
         pool.shutdown(wait=False)
 
+    def is_running(self):
+        return bool(self._senders)
+
     def finish(self):
         """Returns once the daemon, if it runs, has read all that was sent."""
         self._stopping.set()

@@ -45,6 +45,9 @@ class Processes:
         self._started.append(Process(command, transcript, cwd=directory, **options))
         return self._started[-1]
 
+    def any_running(self):
+        return any(process.poll() is None for process in self._started)
+
     def kill_all(self):
         for process in self._started:
             process.kill()

@@ -1,9 +1,8 @@
-"""The ways in which an export fails to be intact."""
+"""The ways in which the reading of an export, or of one log, ends early."""
 
 
 class NotIntactError(Exception):
     verdict = ""
-    final = True
 
 
 class TamperedError(NotIntactError):
@@ -11,16 +10,19 @@ class TamperedError(NotIntactError):
 
 
 class IncompleteError(NotIntactError):
-    """Ends the reading at a declared loss or an extension."""
+    """Something that cannot be accepted, such as an extension. Worse may lie beyond it."""
 
     verdict = "incomplete"
-    final = False
 
 
-class OnlyIncompleteError(IncompleteError):
-    """All was read, and nothing contradicts the evidence."""
+class UnalignedError(IncompleteError):
+    """A declared loss whose id depends on which lines verify after the damage."""
 
-    final = True
+
+class UndecidedError(NotIntactError):
+    """The input is outside what this verifier reads."""
+
+    verdict = "undecided"
 
 
 class UnusableError(NotIntactError):

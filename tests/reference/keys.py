@@ -3,10 +3,11 @@
 import re
 from typing import NamedTuple
 
-from .errors import UnusableError
+from .errors import UndecidedError, UnusableError
+from .options import typed_lines
 from .primitives import Ratchet, kdf, le64, sha256
 
-SIZES = {"audit": 32, "public": 64, "public-reader": 96}
+SIZES = {"audit": 32, "fleet": 32, "host": 32, "seed": 64, "public": 64, "public-reader": 96}
 
 
 class AuditKey(NamedTuple):
@@ -14,36 +15,49 @@ class AuditKey(NamedTuple):
     installation: bytes
     secret: bytes
     is_public: bool = False  # Then `secret` is none, but the keys of the first two volumes.
-    reading_seed: bytes = b""  # The host seed of the reading tree, in a public installation.
+    reading_seed: bytes = b""  # The host seed of the reading tree, if the file has it.
+    sealing_seed: bytes = b""  # That of the sealing tree, in place of `secret`.
+
+    @property
+    def names(self):
+        return self.host, self.installation.hex()
+
+    @property
+    def reads(self):
+        return bool(self.reading_seed or not (self.is_public or self.sealing_seed))
 
 
-def read_key(path):
+def read_key(path, host=None, installation=None):
+    """The auditor names the host and the installation if the file does not."""
+    fields = _fields(path)
     try:
-        fields = _fields(path.read_text(encoding="utf-8-sig"))
-        key = AuditKey(fields["host"], _unhex(fields["installation"]), _unhex(fields["key"]))
-        named = f"quicklog 1 key\0{fields['kind']}\0{key.host}\0".encode()
-        sound = sha256(named + key.installation + key.secret)[:4] == _unhex(fields["check"])
-        known = fields["quicklog-key"] == "1" and len(key.secret) == SIZES.get(fields["kind"])
-    except (OSError, KeyError, ValueError) as error:
-        raise UnusableError(f"{path} is not a key file") from error
-    if not (sound and known):
-        raise UnusableError(f"{path} is mistyped, or not an audit key")
-    if fields["kind"] == "audit":
-        return key
-    return key._replace(secret=key.secret[:64], is_public=True, reading_seed=key.secret[64:])
+        kind, secret = fields["kind"], _unhex(fields["key"])
+        named = f"quicklog 1 key\0{kind}\0{fields.get('host', '')}\0".encode()
+        own = _unhex(fields.get("installation", "00" * 16))
+        sound = sha256(named + own + secret)[:4] == _unhex(fields["check"])
+        host = fields.get("host") or host.lower()
+        key = AuditKey(host, _unhex(fields.get("installation") or installation), secret)
+    except (KeyError, ValueError, TypeError, AttributeError) as error:
+        raise UndecidedError(f"{path} is no plain key of a named installation") from error
+    if not (sound and fields.get("quicklog-key") == "1" and len(secret) == SIZES.get(kind)):
+        raise UndecidedError(f"{path} is mistyped, or not for a whole installation")
+    if kind in ("host", "seed"):
+        return key._replace(secret=b"", sealing_seed=secret[:32], reading_seed=secret[32:])
+    if kind in ("public", "public-reader"):
+        return key._replace(secret=secret[:64], is_public=True, reading_seed=secret[64:])
+    return key
 
 
 def read_fleet_key(path):
-    fields = _fields(path.read_text(encoding="utf-8-sig"))
+    fields = _fields(path)
     if fields.get("kind") != "fleet":
         raise UnusableError(f"{path} is not a fleet key")
     return _unhex(fields["key"])
 
 
-def _fields(text):
-    unfolded = re.sub(r"\n +(?=[0-9a-f]{8} )", " ", text.lower())
-    lines = (line.strip() for line in unfolded.splitlines())
-    return dict(line.split(None, 1) for line in lines if line and not line.startswith("#"))
+def _fields(path):
+    unfolded = re.sub(r"\n(?=[0-9a-f]{8} )", " ", "\n".join(typed_lines(path)).lower())
+    return dict([*line.split(None, 1), ""][:2] for line in unfolded.splitlines())
 
 
 def _unhex(text):
@@ -60,9 +74,8 @@ class Tree:
         return kdf(key.secret, f"{self.name} root", b"", 32)
 
     def host_seed(self, key):
-        if self.name == "reading" and key.reading_seed:
-            return key.reading_seed
-        return kdf(self.root(key), f"{self.name} host", key.host.encode(), 32)
+        seed = key.reading_seed if self.name == "reading" else key.sealing_seed
+        return seed or kdf(self.root(key), f"{self.name} host", key.host.encode(), 32)
 
     def first_outer(self, key):
         return kdf(self.host_seed(key), f"{self.name} ledger", key.installation, 32)

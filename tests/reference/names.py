@@ -1,63 +1,44 @@
-"""Rule 5 of "Verifying": which of an export's files are named as which log."""
+"""The page on names: how a file's name fits a log's. All names are without their directory."""
 
-import bz2
-import gzip
-import lzma
 import re
-import subprocess
-import zlib
-from pathlib import PurePosixPath
-from typing import NamedTuple
+
+OWN, ROTATION, SIBLING = "own", "rotation", "sibling"
+NUMBER = "(?:[._-][0-9]|(?<![0-9._-])[0-9]{4})"
+RARE_NUMBER = "(?:[._-][0-9]|[0-9]{2})[0-9._-]*"
+ENDING = r"\.(?:gz|xz|zst|zstd|bz2|lz4|lzma|lz|Z|lzo|br)"
+END = r"(?:[._-]|\Z)"
 
 
-def _unzstd(data):
-    done = subprocess.run(["zstd", "-dc"], input=data, capture_output=True, check=False)
-    if done.returncode:
-        raise ValueError(done.stderr)
-    return done.stdout
+def _has_inside(name, log, cut, inside, end=END):
+    return re.match(re.escape(log[:cut]) + inside + re.escape(log[cut:]) + end, name, re.DOTALL)
 
 
-DECOMPRESSORS = {
-    b"\x1f\x8b": gzip.decompress,
-    b"BZh": bz2.decompress,
-    b"\xfd7zXZ\0": lzma.decompress,
-    b"\x28\xb5\x2f\xfd": _unzstd,
-}
+def _common_fit(name, log):
+    extension = re.search(r"(?<=.)\.[^0-9._-][^.]*\Z", log)
+    if name == log:
+        return OWN
+    if _has_inside(name, log, len(log), f"(?:{NUMBER}|{ENDING}{END})", ""):
+        return ROTATION
+    if extension and _has_inside(name, log, extension.start(), f"{NUMBER}.*"):
+        return ROTATION
+    return SIBLING if _has_inside(name, log, len(log), "[._-]", "") else None
 
 
-class File(NamedTuple):
-    name: str
-    current: bool  # It has the log's exact name, in the log's directory.
-    data: bytes
+def _rare_fit(name, log):
+    words = re.finditer(r"(?<=.)(?=[._-][a-zA-Z])|(?<=\.)(?=[a-zA-Z])", log)
+    is_inside = any(_has_inside(name, log, word.start(), RARE_NUMBER) for word in words)
+    return SIBLING if is_inside or _has_inside(name, log, len(log), RARE_NUMBER, "") else None
 
 
-def fits(name, log_name):
-    log = PurePosixPath(log_name)
-    after = rf"{re.escape(log_name)}([._-].*)?"
-    within = rf"{re.escape(log.stem)}[._-][0-9].*{re.escape(log.suffix)}([._-].*)?"
-    return re.fullmatch(f"{after}|{within}" if log.suffix else after, name, re.DOTALL)
+def fit(name, log):
+    """OWN, ROTATION, SIBLING or None."""
+    return _common_fit(name, log) or _rare_fit(name, log)
 
 
-def files_of(log, all_logs, export):
-    neighbours = [other.name for other in all_logs if other.parent == log.parent]
-    home = export / "logs" / log.parent.relative_to("/")
-    paths = [*sorted(home.glob("*")), *sorted(export.glob("found/*/*"))]
-    return [
-        File(path.name, path == home / log.name, _plain(path.read_bytes()))
-        for path in paths
-        if path.is_file() and _owner(path.name, neighbours) == log.name
-    ]
+def owner(name, logs):
+    fitting = [log for log in logs if _common_fit(name, log)]
+    return max(sorted(fitting or (log for log in logs if fit(name, log))), key=len, default=None)
 
 
-def _owner(name, log_names):
-    return max((log for log in log_names if fits(name, log)), key=len, default=None)
-
-
-def _plain(data):
-    for magic, decompress in DECOMPRESSORS.items():
-        if data.startswith(magic):
-            try:
-                return decompress(data)
-            except (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error):
-                break  # A plain log may start with the same bytes.
-    return data
+def is_word(folder):
+    return not re.search(r"\A[0-9]*\Z|[0-9]{4}", folder)

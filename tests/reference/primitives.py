@@ -89,6 +89,20 @@ class Ratchet:
         self.state = f(self.state, NEXT)
         self.taken += 1
 
+    def at(self, position):
+        """A copy whose next free position is this one, with no aggregate."""
+        later = Ratchet(self.state, self.taken)
+        while later.position < position:
+            later.advance()
+        return later
+
+    def made(self, control):
+        """Whether a control entry is authentic here, whatever it commits to."""
+        key = self.key(HEAD if control.kind == "head" else CONTROL)
+        commitment = b"" if control.signed else bytes.fromhex(control.line[-101:-69].decode())
+        mac = control_mac(key, self.position, commitment, control.text)
+        return control.line.endswith(f" mac={mac.hex()}".encode())
+
     def tag(self, entry, suite="xmac"):
         """Takes the positions of a data entry, and returns its tag."""
         tag = ZERO

@@ -27,7 +27,6 @@ class SignedLedger:
 
     def take(self, record):
         """Raises unless it is authentic. No chain has a seed here but in the reading tree."""
-        require((record.kind == "volume") == (not self._records), "a misplaced volume record")
         self._admit(self._records or self._volumes, record)
         if record.kind == "volume":
             self._records = Series.opened_by(ED25519, record)
@@ -51,8 +50,7 @@ class SignedLedger:
 
 
 class SignedChain:
-    def __init__(self, opening, entry):
-        require(entry.line == opening.text, "a wrong open entry")
+    def __init__(self, opening):
         self._series = Series.opened_by(opening["proof"], opening)
         self._opening = opening
         self._since = 1
