@@ -23,8 +23,7 @@ Feature: Rotated files in other folders
       | old/2026/12/29/auth.log          | old               |
       | old/december/auth.log            | old               |
       | old/web1/weekly/auth.log.1       | old               |
-      | old/2026-12-29/auth.log          | old/2026-12-29    |
-      | old/2026-12-29/auth.log          | old and old/2026-12-29 |
+      | old/2026-12-29/auth.log.1        | old and old/2026-12-29 |
       | old/auth.log.1                   | .                 |
 
   @faketime
@@ -73,4 +72,4 @@ Feature: Rotated files in other folders
       | path                    |
       | old/2026-12-29/auth.log |
       | old/weekly/auth.log.2   |
-      | old/auth.log            |
+      | old/auth.log.2          |

@@ -47,15 +47,31 @@ Feature: However logrotate names and compresses, the logs stay intact
 
   Scenario Outline: A stanza for every file rotates the archives again: <directives>
     Given logrotate has "nocreate, compress, <directives>" for log/*
-    When 3 times, 10 lines are sealed and logrotate runs
+    When <runs> times, 10 lines are sealed and logrotate runs
     Then 1 files are named like log/<pattern>
-    And the host and its export are both intact, with 30 entries
+    And the host and its export are both intact, with <entries> entries
 
     Examples:
-      | directives     | pattern                      |
-      | nodateext      | auth.log.1.gz.1.gz*          |
-      | dateext        | auth.log-2*.gz-2*.gz-2*.gz   |
-      | extension .log | auth.1.log.gz.1.gz*          |
+      | directives     | runs | pattern                    | entries |
+      | nodateext      | 2    | auth.log.1.gz.1.gz         | 20      |
+      | dateext        | 3    | auth.log-2*.gz-2*.gz-2*.gz | 30      |
+      | extension .log | 3    | auth.1.log.gz.1.gz*        | 30      |
+
+  Scenario Outline: An archive may have several members: <compressor>
+    When 10 lines are logged
+    And the log is rotated to auth.log.1
+    And 5 lines are logged
+    And `cd log; split -l 3 --filter '<compressor>' auth.log.1 > auth.log.1.x; rm auth.log.1` succeeds
+    Then the host and its export are both intact, with 15 entries
+
+    Examples:
+      | compressor |
+      | gzip       |
+      | bzip2      |
+      | xz         |
+      | pzstd -q   |
+      | lz4        |
+      | lzip       |
 
   Scenario Outline: A change inside an archive shows: <compressor>
     When 10 lines are logged

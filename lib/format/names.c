@@ -5,7 +5,7 @@
 #define DATE_DIGITS 4
 
 static const char *const endings[] = {".gz",   ".xz", ".zst", ".bz2", ".zstd", ".lz4",
-                                             ".lzma", ".lz", ".Z",   ".lzo", ".br",   NULL};
+                                      ".lzma", ".lz", ".Z",   ".lzo", ".br",   NULL};
 
 size_t ql_name_compression(const char *file)
 {

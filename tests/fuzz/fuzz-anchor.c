@@ -3,9 +3,17 @@
 #include "targets.h"
 
 #include "format/anchor.h"
+#include "format/entry.h"
 #include "input.h"
 
 #define END "#ql1 end check="
+
+/* Version 1 is written back as version 2, which changes the first line and the check. */
+static QlSpan body_of(QlSpan text)
+{
+    QlSpan rest = ql_span_from(text, ql_first_line(text).length);
+    return ql_span(rest.data, rest.length - strlen(END) - 2 * sizeof(QlHash) - 1);
+}
 
 static bool parses(QlSpan text)
 {
@@ -15,7 +23,7 @@ static bool parses(QlSpan text)
     if (!anchor)
         return false;
     g_autoptr(GString) again = ql_anchor_write(anchor);
-    assert_same(span_of_string(again), text);
+    assert_same(body_of(span_of_string(again)), body_of(text));
     return true;
 }
 

@@ -8,6 +8,9 @@
 #include "reseal.h"
 #include "scratch.h"
 
+/* In seconds. The seeds are never made anew, and must not go stale. */
+#define SEEDS_LIFE ((gint64)1 << 34)
+
 /* What every seed has sealed, and so all that may ever be verified. */
 static const char sealed[] = "one\ntwo\r\n\n#ql1 three\nfour\nfive\nsix \xff\nseven\neight\nnine\n";
 
@@ -87,8 +90,10 @@ typedef enum { EVIDENCE = 1, PATHS = 2 } Given;
 static bool audit_with(const Export *export, Given given, GString *entries)
 {
     g_autoptr(QlAudit) audit = ql_audit_new(export->key);
-    if (given & EVIDENCE)
+    if (given & EVIDENCE) {
         ql_audit_set_evidence(audit, export->dir);
+        ql_audit_set_max_age(audit, SEEDS_LIFE);
+    }
     for (guint i = 0; (given & PATHS) && i < export->logs->len; i++)
         ql_audit_add_path(audit, export->logs->pdata[i]);
     if (export->since != QL_NO_TIME)
