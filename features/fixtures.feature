@@ -60,6 +60,44 @@ Feature: What an earlier release stored is verified, and resumed, for ever
     And its state has 13 entries, and each log is just what it was sent
     And without the accepted ids, the findings are dropped, power-loss, power-loss, power-loss
 
+  @faketime
+  Scenario Outline: Adopted files, a ledger pruned out of order and a narrowed export: <fixture>
+    Given the fixture <fixture>
+    Then `head -1 anchor | grep -x 'quicklog-anchor 2'` succeeds
+    And the pruned volumes are 2
+    And its export has 12 entries, and answers its challenge
+    And 9 files are noted as adopted
+    When its narrowed export is audited
+    Then the verdict is intact
+    And 11 entries are verified
+    Given the date is 2025-01-21T20:00:00Z, for the host and the auditor
+    Then its state has 12 entries, and each log is just what it was sent
+    And the reference verifier finds the same in a new export
+    When each log gets a line, is rotated, and gets another
+    Then its state has 18 entries, and each log is just what it was sent
+
+    Examples:
+      | fixture             |
+      | 1.1/keyed-extended  |
+      | 1.1/public-extended |
+
+  @faketime
+  Scenario Outline: The extensions keep their meaning: <what>, in <fixture>
+    Given the fixture <fixture>
+    And the date is <date>T20:00:00Z, for the host and the auditor
+    When `<command>` succeeds
+    And the fixture is audited with --anchor anchor
+    Then the only finding is of kind <kind>
+
+    Examples:
+      | fixture             | what                    | date       | command                     | kind            |
+      | 1.1/keyed-extended  | a silent daemon         | 2025-01-23 | true                        | stopped         |
+      | 1.1/public-extended | a silent daemon         | 2025-01-23 | true                        | stopped         |
+      | 1.1/keyed-extended  | an adopted file leaves  | 2025-01-21 | rm log/daemon.log.3.xz      | adopted-missing |
+      | 1.1/public-extended | an adopted file leaves  | 2025-01-21 | rm log/inline.log.1         | adopted-missing |
+      | 1.1/keyed-extended  | an adopted file changes | 2025-01-21 | echo > log/inline.log.4.zst | unsealed        |
+      | 1.1/public-extended | an idle log grows       | 2025-01-21 | echo more >> log/idle.log   | unsealed        |
+
   Scenario Outline: Each further kind of key does what it did: <key>
     Given the fixture <fixture>
     When `quicklog verify --json --key <key> --evidence state --log <log>` is run

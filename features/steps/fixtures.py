@@ -11,6 +11,9 @@ from support.matrix import AXES
 from support.schemes import SCHEMES
 from support.second_opinion import assert_reference_agrees
 
+CHALLENGE = "--challenge", "frozen?"
+COMPRESSORS = {".gz": "gzip", ".xz": "xz", ".zst": "zstd", ".bz2": "bzip2"}
+
 
 @given("the fixture {name:S}")
 def the_fixture(context, name):
@@ -53,9 +56,21 @@ def state_is_whole(context, count):
 
 @then("its export has {count:d} entries, and answers its challenge")
 def export_is_whole(context, count):
-    options = "--anchor", "anchor", "--challenge", "frozen?"
-    context.result = context.fixture.assert_whole(*options, evidence=context.contents["export"])
+    context.result = context.fixture.assert_whole(
+        "--anchor", "anchor", evidence=context.contents["export"], challenge=CHALLENGE
+    )
     assert context.result.json["entries"] == count, context.result
+
+
+@when("its narrowed export is audited")
+def narrowed_is_audited(context):
+    context.result = context.fixture.audit("verify", "--json", *CHALLENGE, evidence="narrowed")
+
+
+@then("{count:d} files are noted as adopted")
+def files_are_adopted(context, count):
+    notes = [note for note in context.result.json["notes"] if note["kind"] == "adopted"]
+    assert len(notes) == count, context.result
 
 
 @then("the reference verifier finds the same in a new export")
@@ -65,8 +80,9 @@ def reference_agrees(context):
 
 
 @when("the fixture is audited")
-def is_audited(context):
-    context.result = context.fixture.audit("verify", "--json")
+@when("the fixture is audited with {options}")
+def is_audited(context, options=""):
+    context.result = context.fixture.audit("verify", "--json", *options.split())
 
 
 @then("without the accepted ids, the findings are {kinds}")
@@ -78,13 +94,24 @@ def findings_are(context, kinds):
     assert found == kinds.split(", "), context.result
 
 
-def assert_change_is_seen(context, path, log):
-    sound = path.read_bytes()
-    middle = len(sound) // 2
-    path.write_bytes(sound[:middle] + bytes([sound[middle] ^ 1]) + sound[middle + 1 :])
+def audit_with_change(context, path, data, log):
+    sound, middle = path.read_bytes(), len(data) // 2
+    path.write_bytes(data[:middle] + bytes([data[middle] ^ 1]) + data[middle + 1 :])
     result = context.fixture.audit("verify", "--json", "--log", log)
-    assert result.code == cli.EXIT_CODES["tampered"], f"{path} was changed: {result}"
     path.write_bytes(sound)
+    return result
+
+
+def assert_change_is_seen(context, path, log):
+    """An archive's text is changed too, since a changed byte of its own may only break it."""
+    data = path.read_bytes()
+    if program := COMPRESSORS.get(path.suffix):
+        result = audit_with_change(context, path, data, log)
+        findings = {(finding["kind"], finding["id"]) for finding in result.json["findings"]}
+        assert result.json["verdict"] == "tampered" or ("unreadable", None) in findings, result
+        data = cli.run(program, "-d", stdin=data).succeeded().stdout
+    result = audit_with_change(context, path, data, log)
+    assert result.code == cli.EXIT_CODES["tampered"], f"{path} was changed: {result}"
 
 
 @then("a changed byte is tampered in each of its {count:d} logs' files, tag files and volumes")

@@ -5,6 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
+from . import cli
 from .clock import Clock
 from .paths import ROOT
 from .preloads import with_preload
@@ -79,15 +80,25 @@ class Fixture:
     def audit(self, command, *options, evidence="state"):
         return self.host.quicklog(command, *self.options, "--evidence", evidence, *options)
 
-    def assert_whole(self, *options, evidence="state"):
-        """Returns the report, once it and `cat` have given exactly what each log was sent."""
-        report = self.audit("verify", "--json", *options, evidence=evidence)
+    def assert_whole(self, *options, evidence="state", challenge=()):
+        """Returns the report, once it and `cat` have given exactly what each log was sent.
+
+        `cat` leaves out the lines that a log has as `expired`, and says so of adopted text that
+        may lie in its period.
+        """
+        report = self.audit("verify", "--json", *options, *challenge, evidence=evidence)
         report.assert_verdict("intact")
         counts = {log["name"]: log["entries"] for log in report.json["logs"]}
         sent = {str(LOG_DIR / name): log["sent"] for name, log in self.logs.items()}
         assert counts == {name: len(lines) for name, lines in sent.items()}, report
-        printed = self.audit("cat", evidence=evidence).succeeded()
-        text = b"".join(as_bytes(line) + b"\n" for name in counts for line in sent[name])
+        printed = self.audit("cat", *challenge, evidence=evidence)
+        logs = [self.logs[Path(name).name] for name in counts]
+        left_out = sum(log.get("adopted", 0) for log in logs)
+        assert printed.stderr.count("incomplete (") == left_out, printed
+        assert printed.stderr.count("incomplete (left-out)") == left_out, printed
+        assert printed.code == cli.EXIT_CODES["incomplete" if left_out else "intact"], printed
+        lines = [line for log in logs for line in log["sent"][log.get("expired", 0) :]]
+        text = b"".join(as_bytes(line) + b"\n" for line in lines)
         assert printed.stdout == text, printed
         return report
 
