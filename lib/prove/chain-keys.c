@@ -61,7 +61,7 @@ static void search_tag_file(QlChainKeys *keys)
 
 bool ql_chain_keys_authenticate(QlChainKeys *keys, const QlMark *mark)
 {
-    QlBlock state;
+    QlBlock state = {0};
     if (!keys->ring)
         return ql_keys_after(keys->secret, mark->pos - 1, &state) &&
                ql_mark_is_authentic(mark, &state);

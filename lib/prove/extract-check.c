@@ -180,7 +180,8 @@ static bool open_chain(Check *check)
     QlSignature signature = QL_SIGNATURE_NONE;
     QlScheme scheme = {0};
     check->is_inline = g_str_equal(words->layout, ql_layout_name(QL_LAYOUT_INLINE));
-    if (ql_signature_parse(words->proof, &signature) && signature != QL_SIGNATURE_NONE &&
+    ql_signature_parse(words->proof, &signature);
+    if (signature != QL_SIGNATURE_NONE &&
         (check->is_inline || g_str_equal(words->layout, ql_layout_name(QL_LAYOUT_DETACHED))) &&
         ql_scheme_parse_cipher(words->cipher, &scheme))
         check->chain = ql_ring_new(signature, &opening->opens);

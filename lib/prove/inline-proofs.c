@@ -26,7 +26,7 @@ void ql_inline_proofs_free(QlInlineProofs *proofs)
 /* Passes over the intervals that damage to the log has kept from being compared. */
 static void skip_to(QlInlineProofs *proofs, guint64 position)
 {
-    for (QlTagged tagged;
+    for (QlTagged tagged = {0};
          proofs->position < position && ql_tag_file_next(proofs->tag_file, &tagged);) {
         if (tagged.is_last || (tagged.has_mark && tagged.mark.pos > position)) {
             ql_tag_file_seek(proofs->tag_file, tagged.offset);
@@ -47,8 +47,9 @@ static GString *spell(const QlMark *mark)
 
 static bool is_repeated(QlTagFile *tag_file, const QlListedChain *chain, const QlMark *mark)
 {
-    QlTagged tagged;
-    if (!ql_tag_file_next(tag_file, &tagged) || !tagged.has_mark)
+    QlTagged tagged = {0};
+    ql_tag_file_next(tag_file, &tagged);
+    if (!tagged.has_mark)
         return false;
     g_autoptr(GString) original = spell(mark);
     g_autoptr(GString) copy = spell(&tagged.mark);

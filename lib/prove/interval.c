@@ -110,9 +110,11 @@ static bool tally_plain(Tally *tally, const QlSpan *lines, size_t count)
     const uint8_t *records = next_records(tally, count);
     tally->taken += positions_of(lines, count);
     if (ql_scheme_inverts(tally->scheme)) {
-        for (size_t i = 0; records && i < count; i++)
+        if (!records)
+            return false;
+        for (size_t i = 0; i < count; i++)
             memcpy(&tags[i], records + i * (1 + sizeof *tags) + 1, sizeof *tags);
-        return records && tag_entries(tally, lines, count, tags);
+        return tag_entries(tally, lines, count, tags);
     }
     tag_entries(tally, lines, count, tags);
     tally->are_tags_right &= !records || are_recorded(records, tags, count);

@@ -29,9 +29,9 @@ void ql_parallel_batch_cut(QlParallelBatch *batch, guint count)
 
 static bool plan_step(QlParallelBatch *batch, QlTagFile *tag_file)
 {
-    QlTagged tagged;
-    if (!ql_tag_file_next(tag_file, &tagged) || !tagged.has_mark || tagged.is_last ||
-        tagged.mark.length > QL_INTERVAL_MAX_BYTES)
+    QlTagged tagged = {0};
+    ql_tag_file_next(tag_file, &tagged);
+    if (!tagged.has_mark || tagged.is_last || tagged.mark.length > QL_INTERVAL_MAX_BYTES)
         return false;
     QlBatchStep step = {tagged.mark, batch->to, .tags_at = batch->tags->len,
                         .tags_length = tagged.tags.length,
@@ -108,10 +108,10 @@ void ql_parallel_batch_load_inline(QlParallelBatch *batch, const QlReader *reade
     uint8_t *bytes = batch->at_from - 1;
     QlSpan text =
         ql_span(bytes, ql_reader_copy(reader, start, bytes, 1 + QL_BATCH_BYTES + QL_MARK_MAX));
-    for (gssize at = 0; !batch->is_last && (at = ql_control_find(text, (size_t)at + 1)) > 0 &&
-                        (size_t)at <= QL_BATCH_BYTES;)
-        batch->is_last =
-            !add_checkpoint(batch, ql_span_from(text, (size_t)at), start + (size_t)at, chain);
+    /* The -1 for no control entry becomes the largest size. */
+    for (size_t at = 0;
+         !batch->is_last && (at = (size_t)ql_control_find(text, at + 1)) <= QL_BATCH_BYTES;)
+        batch->is_last = !add_checkpoint(batch, ql_span_from(text, at), start + at, chain);
     if (batch->steps->len > 0)
         load_margin(batch, reader);
     else

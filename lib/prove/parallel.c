@@ -45,7 +45,7 @@ static bool deal(Parallel *parallel, QlParallelBatch *batch, guint64 *number)
 {
     pthread_mutex_lock(&parallel->dealing);
     pthread_mutex_lock(&parallel->mutex);
-    while (!parallel->is_ending && parallel->dealt - parallel->taken == WINDOW)
+    while (parallel->dealt - parallel->taken == WINDOW)
         pthread_cond_wait(&parallel->taken_in, &parallel->mutex);
     bool is_dealt = !parallel->is_ending && !ql_work_has_failed(parallel->pass->work);
     *number = parallel->dealt;
@@ -69,8 +69,8 @@ static bool reach(Parallel *parallel, Known *own, const QlBatchStep *step)
             parallel->known[i].position <= step->mark.since)
             *own = parallel->known[i];
     pthread_mutex_unlock(&parallel->mutex);
-    if (step->mark.since < own->position || step->offset < own->offset ||
-        step->mark.since - own->position > step->offset - own->offset)
+    if (step->mark.since < own->position ||
+        own->offset + (step->mark.since - own->position) > step->offset)
         return false;
     ql_state_advance(&own->state, step->mark.since - own->position);
     own->position = step->mark.since;
