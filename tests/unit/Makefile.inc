@@ -12,6 +12,11 @@ unit_tests = \
 	tests/unit/test-prove-pass \
 	tests/unit/test-prove-streams \
 	tests/unit/test-prove-text \
+	tests/unit/test-prove-text-extract \
+	tests/unit/test-prove-text-intervals \
+	tests/unit/test-prove-text-keys \
+	tests/unit/test-prove-text-parallel \
+	tests/unit/test-prove-text-tags \
 	tests/unit/test-sender \
 	tests/unit/test-parallel \
 	tests/unit/test-streams \
@@ -27,6 +32,9 @@ check_LTLIBRARIES += tests/unit/libsealed.la tests/unit/libhost.la tests/unit/li
 tests_unit_libsealed_la_SOURCES = tests/unit/host.c tests/unit/host.h
 tests_unit_libprover_la_SOURCES = tests/unit/prover.c tests/unit/prover.h tests/unit/shifted-clock.c
 tests_unit_libprover_la_LIBADD = tests/unit/libsealed.la lib/libbase.la
+check_LTLIBRARIES += tests/unit/libmade.la
+tests_unit_libmade_la_SOURCES = tests/unit/made-chain.c tests/unit/made-chain.h
+tests_unit_libmade_la_LIBADD = lib/libbase.la
 tests_unit_libhost_la_SOURCES = tests/unit/fleet.c tests/unit/fleet.h tests/unit/host-audit.c \
 	tests/unit/stepper.c tests/unit/stepper.h
 tests_unit_libhost_la_LIBADD = tests/unit/libsealed.la lib/libcore.la
@@ -42,6 +50,11 @@ tests_unit_test_prove_files_LDADD = tests/unit/libprover.la
 tests_unit_test_prove_ledger_LDADD = tests/unit/libprover.la
 tests_unit_test_prove_pass_LDADD = tests/unit/libprover.la
 tests_unit_test_prove_text_LDADD = tests/unit/libprover.la
+tests_unit_test_prove_text_extract_LDADD = lib/libbase.la
+tests_unit_test_prove_text_intervals_LDADD = tests/unit/libmade.la
+tests_unit_test_prove_text_keys_LDADD = tests/unit/libmade.la
+tests_unit_test_prove_text_parallel_LDADD = tests/unit/libmade.la
+tests_unit_test_prove_text_tags_LDADD = tests/unit/libmade.la
 tests_unit_test_sender_LDADD = tests/unit/libhost.la
 tests_unit_test_parallel_LDADD = tests/unit/libhost.la
 tests_unit_test_streams_LDADD = tests/unit/libhost.la
@@ -60,6 +73,13 @@ tests_unit_test_prove_files_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_ledger_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_pass_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_text_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
+tests_unit_test_prove_text_extract_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=ql_intermac_has
+tests_unit_test_prove_text_intervals_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=ql_evidence_tags
+tests_unit_test_prove_text_keys_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=ql_evidence_tags
+tests_unit_test_prove_text_parallel_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=ql_evidence_tags \
+	-Wl,--wrap=ql_reader_copy,--wrap=ql_state_advance \
+	-Wl,--wrap=pthread_create,--wrap=pthread_join,--wrap=pthread_cond_wait
+tests_unit_test_prove_text_tags_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=ql_evidence_tags
 tests_unit_test_sender_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time,--wrap=fdatasync,--wrap=ql_file_read_at
 
 tests_unit_test_prove_streams_SOURCES = tests/unit/test-prove-streams.c tests/unit/tagger.c tests/unit/tagger.h
