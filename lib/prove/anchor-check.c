@@ -255,7 +255,7 @@ static QlAnchorLog next_log(const QlListedLog *log)
     QlAnchorLog next = {g_strdup(log->name), log->first_volume, log->anchored_end};
     for (guint i = 0; i < log->chains->len; i++) {
         const QlListedChain *chain = log->chains->pdata[i];
-        if (chain->has_end && chain->end.kind == QL_MARK_CLOSE)
+        if (chain->end.kind == QL_MARK_CLOSE)
             next.end = chain->end.end;
     }
     return next;

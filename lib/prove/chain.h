@@ -32,8 +32,8 @@ typedef struct {
     bool has_end;      /* `end` is its close or head, which is not yet authenticated */
     bool lost;         /* the ledger says that it has none */
     bool may_lack_end; /* the host declares a loss that would explain an end with no proof */
-    QlMark end;
-    QlCrash *crash; /* if its end declares a doubt */
+    QlMark end;        /* zero if it has none */
+    QlCrash *crash;    /* if its end declares a doubt */
     bool expired;
     bool held_by_clock; /* it would have expired but for a step that is not accepted */
 } QlListedChain;

@@ -90,11 +90,12 @@ static void add_record(Reading *reading, QlCheckedVolume *volume, const QlRecord
         before->crash = ql_records_crash(&reading->records);
 }
 
-/* An anchor remembers every record, and a signed one may announce the keys of the next. */
+/* An anchor remembers every record, and a signed one may announce the keys of the next. A false
+ * beat in the place of an adoption and of its chain's close would make room for another digest. */
 static bool may_skip_beats(const Reading *reading, const QlCheckedVolume *volume)
 {
     return reading->has_later_volume && !reading->anchor && !reading->rings.volumes &&
-           !volume->is_ended && !volume->first_damage &&
+           reading->records.adopting == 0 && !volume->is_ended && !volume->first_damage &&
            ql_volume_is_old(reading->records.ledger, reading->records.demands, volume,
                             QL_LANE_ACCEPTED);
 }
@@ -112,7 +113,7 @@ static void read_records(Reading *reading, QlCheckedVolume *volume, QlReader *re
             mark_damage(volume);
             reading->records.preceding.is_continuous = false;
         }
-        if (is_parsed && !is_good)
+        if (is_parsed)
             note_stranger(reading, &record);
         if (!is_good)
             continue;
@@ -134,6 +135,9 @@ static bool read_volume(Reading *reading, guint64 number, GError **error)
     reading->records.preceding.is_continuous = volume.records > 1;
     if (reading->has_later_volume && ql_volume_is_bare(&volume))
         reading->records.last_bare = number;
+    const QlCheckedVolume *before = last_volume(reading);
+    if (before && !ql_volume_is_whole(before) && volume.is_ended)
+        reading->records.last_cut = before->number;
     g_array_append_val(reading->volumes, volume);
     errno = ql_reader_error(reader);
     return errno == 0 || ql_fail_errno(error, "cannot read the ledger in %s", evidence->path);
@@ -163,7 +167,7 @@ static bool read_volumes(Reading *reading, GError **error)
 static bool is_claim_of_loss(const Reading *reading, const QlRecord *head)
 {
     const QlLedgerRings *rings = &reading->rings;
-    return head->doubt && rings->records && rings->volume == head->volume &&
+    return head->doubt && rings->volume == head->volume &&
            head->record > last_volume(reading)->last_record &&
            !ql_ring_knows(rings->records, ql_record_serial(head));
 }
@@ -171,7 +175,7 @@ static bool is_claim_of_loss(const Reading *reading, const QlRecord *head)
 /* Returns what is wrong with the ledger's head, or QL_FLAW_KINDS. */
 static QlFlawKind check_ledger_head(Reading *reading, QlSpan line, QlRecord *head)
 {
-    if (line.length == sizeof QL_DAMAGED_HEAD && ql_span_starts(line, QL_DAMAGED_HEAD "\n"))
+    if (ql_span_starts(line, QL_DAMAGED_HEAD "\n"))
         return QL_FLAW_DAMAGED_STATE;
     if (!ql_ends_line(line) || !ql_record_parse(line, head) || head->kind != QL_RECORD_HEAD)
         return QL_FLAW_NO_HEAD;
@@ -201,7 +205,7 @@ static QlSpan read_ledger_head(Reading *reading, QlSpan line)
     if (flaw != QL_FLAW_KINDS && flaw != QL_FLAW_UNPROVEN_RESTART)
         return ql_span_of(ledger->is_state_damaged ? QL_DAMAGED_HEAD : "");
     QlCheckedVolume *last = last_volume(reading);
-    if (flaw == QL_FLAW_UNPROVEN_RESTART || head.record > last->last_record + 1)
+    if (head.record > last->last_record + 1)
         mark_damage(last);
     ledger->has_restarted = head.doubt;
     last->crash = head.doubt ? ql_records_crash(&reading->records) : NULL;

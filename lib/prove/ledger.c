@@ -59,7 +59,7 @@ void ql_checked_ledger_add(QlCheckedLedger *ledger, QlListedLog *log, QlListedCh
 
 static bool is_closed(const QlListedChain *chain)
 {
-    return chain->has_end && chain->end.kind == QL_MARK_CLOSE;
+    return chain->end.kind == QL_MARK_CLOSE;
 }
 
 static void settle_end(const QlCheckedLedger *ledger, QlListedChain *chain, bool is_last)

@@ -94,10 +94,14 @@ static QlListedChain *add_chain(QlRecordReading *reading, const QlRecord *record
     ql_secret_wipe(&seed, sizeof seed);
     chain->opened_at = at;
     ql_checked_ledger_add(ledger, log, chain);
-    if (chain == log->adopter)
+    if (record->adopts == 0)
+        return chain;
+    if (chain == log->adopter) {
         log->announced = record->adopts;
-    else if (record->adopts > 0)
+        reading->adopting++;
+    } else {
         add_flaw(reading, QL_FLAW_FALSE_ADOPTION, record);
+    }
     return chain;
 }
 
@@ -112,18 +116,30 @@ static void keep_adoption(QlListedLog *log, const QlRecord *record)
         g_hash_table_add(log->adoptions, g_memdup2(&adoption, sizeof adoption));
 }
 
+static QlListedChain *unended(const QlRecordReading *reading, const QlId *id)
+{
+    QlListedChain *chain = g_hash_table_lookup(reading->ledger->chains_by_id, id);
+    return chain && !chain->has_end && !chain->lost ? chain : NULL;
+}
+
+static guint64 announced_by(const QlRecordReading *reading, const QlListedChain *chain)
+{
+    const QlListedLog *log = reading->ledger->logs->pdata[chain->log_index];
+    return chain == log->adopter ? log->announced : 0;
+}
+
 static void add_adoption(QlRecordReading *reading, const QlRecord *record)
 {
     const QlListedChain *chain = g_hash_table_lookup(reading->ledger->chains_by_id, &record->chain);
-    /* The chain's close, and the true digest, may have been in a volume that is pruned. */
-    if (!chain ? reading->last_bare > 0 : reading->last_bare > chain->volume)
+    /* The chain's close, and the true digest, may have been in a volume that is pruned or cut. */
+    if (chain ? MAX(reading->last_bare, reading->last_cut) >= chain->volume
+              : reading->last_bare > 0)
         return;
-    QlListedLog *log = chain ? reading->ledger->logs->pdata[chain->log_index] : NULL;
-    if (log && chain == log->adopter && !chain->has_end && !chain->lost && record->number >= 1 &&
-        record->number <= log->announced &&
+    if (unended(reading, &record->chain) && record->number >= 1 &&
+        record->number <= announced_by(reading, chain) &&
         g_hash_table_add(reading->taken,
                          g_strdup_printf("%u %" G_GUINT64_FORMAT, chain->index, record->number)))
-        keep_adoption(log, record);
+        keep_adoption(reading->ledger->logs->pdata[chain->log_index], record);
     else
         add_flaw(reading, QL_FLAW_FALSE_ADOPTION, record);
 }
@@ -133,12 +149,6 @@ QlCrash *ql_records_crash(QlRecordReading *reading)
     if (!reading->crash)
         g_ptr_array_add(reading->ledger->crashes, reading->crash = ql_crash_new());
     return reading->crash;
-}
-
-static QlListedChain *unended(const QlRecordReading *reading, const QlId *id)
-{
-    QlListedChain *chain = g_hash_table_lookup(reading->ledger->chains_by_id, id);
-    return chain && !chain->has_end && !chain->lost ? chain : NULL;
 }
 
 QlListedChain *ql_records_add_end(QlRecordReading *reading, const QlMark *end)
@@ -171,6 +181,7 @@ static void end_chain(QlRecordReading *reading, const QlRecord *record, QlStamp 
     if (chain) {
         chain->ended_at = at;
         chain->lost = !chain->has_end;
+        reading->adopting -= announced_by(reading, chain) > 0;
     }
 }
 
@@ -221,7 +232,6 @@ void ql_records_add_head(QlRecordReading *reading, const QlRecord *head)
         ql_flaws_add(&ledger->flaws, (QlFlaw){QL_FLAW_LATER_SNAPSHOT});
     check_silence(reading, head);
     tell(reading, head, &reading->preceding, NULL);
-    ledger->has_restarted = head->doubt;
     ledger->time = head->time;
     ledger->challenge = head->challenge[0] ? g_strdup(head->challenge) : NULL;
 }

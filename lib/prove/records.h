@@ -10,6 +10,8 @@ typedef struct {
     QlPreceding preceding;
     guint64 count;     /* of the records so far that are neither `volume` nor `end` */
     guint64 last_bare; /* the last volume so far that has nothing but its first record */
+    guint64 last_cut;  /* the last that is not whole, of those whose recovery is over */
+    guint adopting;    /* how many chains have announced adoptions, and not ended */
     GHashTable *taken; /* the adoptions so far, by chain and number */
     QlCrash *crash;    /* since the last `open` record, or NULL */
 } QlRecordReading;

@@ -85,9 +85,11 @@ guint64 ql_skip_old_beats(QlRecordReading *reading, QlCheckedVolume *volume, QlR
         QlSpan lines[BATCH];
         size_t count = ql_lines_split(ql_reader_peek(reader, CHUNK), lines, most);
         guint64 last = volume->last_record;
-        if (count > 1)
-            ql_reader_consume(reader, skip_lines(reading, volume, start, lines, count));
-        if (count <= 1 || volume->last_record - last < count - 1)
-            return volume->last_record - before;
+        if (count <= 1)
+            break;
+        ql_reader_consume(reader, skip_lines(reading, volume, start, lines, count));
+        if (volume->last_record - last < count - 1)
+            break;
     }
+    return volume->last_record - before;
 }

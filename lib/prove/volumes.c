@@ -36,17 +36,26 @@ static bool add_damage(QlCheckedLedger *ledger, const QlDemands *demands,
     return true;
 }
 
+/* The id covers which volumes are pruned, or else it would stand for those that are kept too. */
+static char *identify_pruned(const QlGaps *pruned)
+{
+    if (ql_is_zero(&pruned->checksum, sizeof pruned->checksum))
+        return g_strdup_printf("%" G_GUINT64_FORMAT, pruned->reached);
+    return g_strdup_printf("%" G_GUINT64_FORMAT " %s", pruned->reached,
+                           ql_id_text(&pruned->checksum).text);
+}
+
 /* Ledger time never falls, so the last volume that is pruned stands for them all. Returns whether
  * they may be, or are under a loss. */
 static bool check_pruned(QlCheckedLedger *ledger, const QlDemands *demands,
-                         const QlCheckedVolume *last)
+                         const QlCheckedVolume *last, const QlGaps *pruned)
 {
     ledger->pruned = last->number;
     if (ql_volume_is_old(ledger, demands, last, QL_LANE_ACCEPTED))
         return true;
     QlFlaw flaw = {QL_FLAW_PRUNED_EARLY, .volume = last->number, .before = last[1].opened};
     if (ql_demands_earliest(demands) == QL_NO_TIME) {
-        g_autofree char *identity = g_strdup_printf("%" G_GUINT64_FORMAT, last->number);
+        g_autofree char *identity = identify_pruned(pruned);
         flaw.kind = QL_FLAW_PRUNED;
         ql_flaws_add_loss(&ledger->flaws, flaw, QL_LOSS_PRUNED, identity);
         return true;
@@ -74,6 +83,7 @@ guint64 ql_volumes_count(QlCheckedLedger *ledger, const QlDemands *demands, cons
 {
     guint64 count = 0;
     guint64 pruned = 0;
+    QlGaps numbers = {0}; /* of the pruned volumes */
     const QlCheckedVolume *last_pruned = NULL;
     for (guint i = 0; i < volumes->len; i++) {
         const QlCheckedVolume *volume = &g_array_index(volumes, QlCheckedVolume, i);
@@ -82,6 +92,7 @@ guint64 ql_volumes_count(QlCheckedLedger *ledger, const QlDemands *demands, cons
         if (next && ql_volume_is_bare(volume) &&
             (!volume->crash || ql_volume_is_old(ledger, demands, volume, QL_LANE_ALL))) {
             pruned++;
+            ql_gaps_prove(&numbers, volume->number, volume->number);
             last_pruned = volume;
         } else if (volume->records > 0 && !volume->first_damage && (volume->is_ended || !next)) {
             count++;
@@ -89,5 +100,6 @@ guint64 ql_volumes_count(QlCheckedLedger *ledger, const QlDemands *demands, cons
             count += add_damage(ledger, demands, volume, next);
         }
     }
-    return last_pruned && check_pruned(ledger, demands, last_pruned) ? count + pruned : count;
+    return last_pruned && check_pruned(ledger, demands, last_pruned, &numbers) ? count + pruned
+                                                                               : count;
 }

@@ -10,7 +10,7 @@ typedef struct {
     guint64 records, last_record; /* the authentic ones, and the position of the last */
     guint64 first_damage;         /* the position at which damage begins, or 0 */
     QlGaps gaps;
-    bool is_ended, recovery;
+    bool is_ended;
     gint64 opened, last_time;
     QlStamp opened_at;
     QlCrash *crash; /* that the host declares after it, or NULL */
@@ -19,6 +19,11 @@ typedef struct {
 static inline bool ql_volume_is_bare(const QlCheckedVolume *volume)
 {
     return volume->records == 1 && !volume->first_damage;
+}
+
+static inline bool ql_volume_is_whole(const QlCheckedVolume *volume)
+{
+    return volume->is_ended && !volume->first_damage;
 }
 
 /* Whether the volume is so old that the audit would pass without its body. */
