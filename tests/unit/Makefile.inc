@@ -9,6 +9,10 @@ unit_tests = \
 	tests/unit/test-old-ledger \
 	tests/unit/test-prove-files \
 	tests/unit/test-prove-ledger \
+	tests/unit/test-prove-ledger-anchor \
+	tests/unit/test-prove-ledger-old \
+	tests/unit/test-prove-ledger-records \
+	tests/unit/test-prove-ledger-time \
 	tests/unit/test-prove-pass \
 	tests/unit/test-prove-streams \
 	tests/unit/test-prove-text \
@@ -47,7 +51,6 @@ tests_unit_test_names_LDADD = lib/libcore.la
 tests_unit_test_old_ledger_LDADD = tests/unit/libhost.la
 tests_unit_test_prove_streams_LDADD = lib/libbase.la $(ZLIB_LIBS)
 tests_unit_test_prove_files_LDADD = tests/unit/libprover.la
-tests_unit_test_prove_ledger_LDADD = tests/unit/libprover.la
 tests_unit_test_prove_pass_LDADD = tests/unit/libprover.la
 tests_unit_test_prove_text_LDADD = tests/unit/libprover.la
 tests_unit_test_prove_text_extract_LDADD = lib/libbase.la
@@ -70,7 +73,6 @@ tests_unit_test_collector_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time,--wrap=g_get_m
 tests_unit_test_old_ledger_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_streams_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_files_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
-tests_unit_test_prove_ledger_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_pass_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_text_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_text_extract_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=ql_intermac_has
@@ -88,3 +90,18 @@ tests_unit_test_threads_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=g_mutex_lock,--wrap=g
 	-Wl,--wrap=g_atomic_rc_box_release,--wrap=g_atomic_rc_box_release_full \
 	-Wl,--wrap=g_async_queue_push,--wrap=g_async_queue_pop,--wrap=g_async_queue_try_pop \
 	-Wl,--wrap=g_async_queue_timeout_pop,--wrap=g_mutex_trylock
+
+check_LTLIBRARIES += tests/unit/libforger.la
+tests_unit_libforger_la_SOURCES = tests/unit/forger.c tests/unit/forger.h
+tests_unit_libforger_la_LIBADD = tests/unit/libprover.la
+tests_unit_test_prove_ledger_LDADD = tests/unit/libforger.la
+tests_unit_test_prove_ledger_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time,--wrap=ql_reader_error \
+	-Wl,--wrap=ql_evidence_volumes,--wrap=ql_evidence_volume,--wrap=ql_evidence_heads
+tests_unit_test_prove_ledger_anchor_LDADD = tests/unit/libforger.la
+tests_unit_test_prove_ledger_anchor_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
+tests_unit_test_prove_ledger_old_LDADD = tests/unit/libforger.la
+tests_unit_test_prove_ledger_old_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
+tests_unit_test_prove_ledger_records_LDADD = tests/unit/libforger.la
+tests_unit_test_prove_ledger_records_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
+tests_unit_test_prove_ledger_time_LDADD = tests/unit/libforger.la
+tests_unit_test_prove_ledger_time_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
