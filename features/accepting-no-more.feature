@@ -86,11 +86,11 @@ Feature: An accepted finding excuses nothing else
     Given a host
     When 5 lines are sealed today
     And `echo one > notes.txt` succeeds
-    And `quicklog verify --json --key audit.key --evidence state notes.txt` is run
+    And `quicklog verify --json --key audit.key --evidence state log/auth.log notes.txt` is run
     And the auditor accepts the findings
-    And `quicklog verify --key audit.key --evidence state --accept accepted notes.txt` succeeds
+    And `quicklog verify --key audit.key --evidence state --accept accepted log/auth.log notes.txt` succeeds
     And `echo two > notes.txt` succeeds
-    And `quicklog verify --key audit.key --evidence state --accept accepted notes.txt` is run
+    And `quicklog verify --key audit.key --evidence state --accept accepted log/auth.log notes.txt` is run
     Then it exits with 3
 
   @only.tags @only.detached
@@ -115,7 +115,7 @@ Feature: An accepted finding excuses nothing else
       | truncate -s 100 state/ledger.key |
 
   @only.tags @only.detached @faketime
-  Scenario: A ledger whose key is lost still grows older than the window
+  Scenario: A ledger whose key is lost is a finding in any window
     Given the host's clock is 5 days behind
     And a host
     When 5 lines are sealed 5 days ago
@@ -123,7 +123,8 @@ Feature: An accepted finding excuses nothing else
     And the auditor verifies with --since 6d
     Then the kinds of finding are damaged-state
     When the auditor verifies with --since 1d
-    Then the kinds of finding are damaged-state, no-logs, stale
+    Then there is a finding of kind damaged-state
+    And no finding has an id
 
   @only.tags @only.detached @faketime
   Scenario: Drops are accepted up to the last, so the finding tells of those before the window too
@@ -135,6 +136,8 @@ Feature: An accepted finding excuses nothing else
     And the intruder declares dropped messages
     And the intruder backdates its records by 0 days
     And the intruder declares dropped messages
+    And the intruder closes the chain
+    And the intruder opens the next chain in the same file
     And the intruder hands over the export, to be verified with --since 1d
     Then the only finding is of kind dropped
     And its message mentions 3 more before the window

@@ -165,9 +165,9 @@ Feature: Memory between audits
   @faketime
   Scenario: Expiry and pruning are no rollback, but what was pruned cannot come back
     When the host's clock is 9 days ahead of ours
-    And `mv log/auth.log log/auth.log.1; for l in auth kern; do echo x | quicklog seal --state state log/$l.log; done` succeeds
+    And `for l in auth kern; do mv log/$l.log log/$l.log.1; echo x | quicklog seal --state state log/$l.log; done` succeeds
     And the anchored audit is run
-    And `cp state/ledger/00000001 volume; rm log/auth.log.1; quicklog prune --state state --before 3d` succeeds
+    And `cp state/ledger/00000001 volume; rm log/*.1; quicklog prune --state state --before 3d` succeeds
     And `quicklog verify --json --key audit.key --evidence state --anchor web1.anchor --since 3d` is run
     Then the verdict is intact
     And the anchor remembers 2 entries, as the format says

@@ -95,7 +95,7 @@ Feature: Retention is the auditor's word
       | auth.log.[23]  | 7d   | --threads 1           |
       | auth.log.[23]  | 7d   | --since 30d           |
       | auth.log.[23]  | 7d   | --since */auth.log=7d |
-      | auth.log.[123] | 0s   | --since 7d            |
+      | *              | 0s   | --since 7d            |
 
   Scenario: An intruder's pruning is well formed
     When the intruder prunes the volumes 1 to 2

@@ -79,7 +79,7 @@ Feature: A narrowed export
     Then web1.tar has the logs' files auth.log auth.log.1.gz auth.log.2 auth.log.3.gz
     When `quicklog verify --json --key audit.key --evidence web1.tar --since 1d --log auth.log` is run
     Then the verdict is tampered
-    And 24 entries are verified
+    And 69 entries are verified
 
   Scenario: Files in a further directory are narrowed too
     When `mkdir old; mv log/auth.log.* old; quicklog export --state state --since 7d old > web1.tar` succeeds

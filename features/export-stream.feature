@@ -147,8 +147,10 @@ Feature: An export as a tar stream
     And 3 lines are logged
     And `quicklog export --state state > web1.tar` succeeds
     Then web1.tar holds no key and no bare aggregate
-    When `quicklog verify --key audit.key --evidence web1.tar` succeeds
-    Then its output has "auth.log.21: note (not-covered)"
+    When `quicklog verify --json --key audit.key --evidence web1.tar` is run
+    Then the kinds of finding are unsealed
+    And a finding of kind unsealed is about auth.log.21
+    And 55 entries are verified
 
   @root
   Scenario: A link is followed only if it is root's, or its file's owner made it
@@ -156,5 +158,7 @@ Feature: An export as a tar stream
     And `echo classified > far/private; ln -s ../far/private log/auth.log.2; chown -h 65534 log/auth.log.2` succeeds
     And `quicklog export --state state > web1.tar; ! grep -a classified web1.tar` succeeds
     And `quicklog verify --json --key audit.key --evidence web1.tar` is run
-    Then the verdict is intact
+    Then the findings are
+      | kind     | file       |
+      | unsealed | auth.log.2 |
     And 52 entries are verified

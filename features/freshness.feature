@@ -1,6 +1,6 @@
 Feature: An old export played again, and a host that fell silent
-  An export verifies for ever. `--challenge` and `--max-age` make sure that it is new, and
-  `--max-silence` that a writer ran all the time.
+  An export passes for a day, as defaults.feature shows. `--challenge` and `--max-age` make sure that
+  it is new, and `--max-silence` that a writer ran all the time.
 
   Scenario Outline: An export with <given> is <verdict> under --challenge new
     Given a host
@@ -37,12 +37,12 @@ Feature: An old export played again, and a host that fell silent
     And the auditor accepts whatever has an id
     And the auditor verifies against the accepted findings, with <option>
     Then the verdict is incomplete
-    And the only finding is of kind <kind>
+    And the kinds of finding are <kinds>
 
     Examples:
-      | option          | kind      |
-      | --challenge new | challenge |
-      | --max-age 1h    | stale     |
+      | option          | kinds                    |
+      | --challenge new | challenge, damaged-state |
+      | --max-age 1h    | damaged-state, stale     |
 
   Scenario: A live snapshot answers the challenge
     Given a host
@@ -99,6 +99,8 @@ Feature: An old export played again, and a host that fell silent
     And the intruder <move>
     And the intruder <then>
     And the intruder <last>
+    And `rm forged/logs$PWD/log/auth.log` succeeds
+    And the intruder opens a chain in a new file
     And the intruder hands over the export, to be verified with --since 3d
     Then the verdict is intact
     When the auditor verifies with --since 3d --max-silence 1d

@@ -22,7 +22,7 @@ Feature: Files that look like others
     And the writer stops
     And the auditor verifies with --since 27d --since b.log=6d
     Then the verdict is intact
-    And 2 entries are verified
+    And 4 entries are verified
 
   @faketime
   Scenario: A doctored log starts like an expired file
