@@ -6,17 +6,17 @@
 #include <string.h>
 #include <time.h>
 
-static void free_standing(gpointer data)
+static void free_open_finding(gpointer data)
 {
-    Standing *standing = data;
-    g_free(standing->kind);
-    g_free(standing->log);
-    g_free(standing);
+    OpenFinding *known = data;
+    g_free(known->kind);
+    g_free(known->log);
+    g_free(known);
 }
 
-GHashTable *watch_standing_new(void)
+GHashTable *watch_open_findings_new(void)
 {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_standing);
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_open_finding);
 }
 
 json_object *watch_event_new(const Watch *watch, const char *event)
@@ -76,31 +76,31 @@ static void tell_finding(Watch *watch, const QlFinding *finding, bool has_grown)
  * of one name add up. */
 static void take_finding(Watch *watch, const char *name, const QlFinding *finding, bool is_full)
 {
-    Standing *standing = g_hash_table_lookup(watch->standing, name);
-    bool is_new = !standing;
+    OpenFinding *known = g_hash_table_lookup(watch->open_findings, name);
+    bool is_new = !known;
     if (is_new) {
-        standing = g_new(Standing, 1);
-        *standing = (Standing){finding->verdict, g_strdup(finding->kind), g_strdup(finding->log)};
-        g_hash_table_insert(watch->standing, g_strdup(name), standing);
+        known = g_new(OpenFinding, 1);
+        *known = (OpenFinding){finding->verdict, g_strdup(finding->kind), g_strdup(finding->log)};
+        g_hash_table_insert(watch->open_findings, g_strdup(name), known);
     }
-    *(is_full ? &standing->in_full : &standing->in_recent) = true;
-    standing->extent += extent_of(finding);
-    if (is_new || (is_full && standing->extent > standing->told)) {
+    *(is_full ? &known->in_full : &known->in_recent) = true;
+    known->extent += extent_of(finding);
+    if (is_new || (is_full && known->extent > known->told)) {
         tell_finding(watch, finding, !is_new);
-        standing->told = standing->extent;
+        known->told = known->extent;
     }
-    if (standing->extent >= 2 * standing->noticed)
-        standing->noticed = standing->extent;
+    if (known->extent >= 2 * known->noticed)
+        known->noticed = known->extent;
 }
 
 static gboolean tell_if_cleared(G_GNUC_UNUSED gpointer name, gpointer value, gpointer watch)
 {
-    const Standing *standing = value;
-    if (standing->in_full || standing->in_recent)
+    const OpenFinding *known = value;
+    if (known->in_full || known->in_recent)
         return FALSE;
     json_object *event = watch_event_new(watch, "cleared");
-    put_text(event, "kind", standing->kind);
-    put_text(event, "log", standing->log);
+    put_text(event, "kind", known->kind);
+    put_text(event, "log", known->log);
     print_json(stdout, event);
     return TRUE;
 }
@@ -109,12 +109,12 @@ static gboolean tell_if_cleared(G_GNUC_UNUSED gpointer name, gpointer value, gpo
 static void forget_scope(const Watch *watch, const QlReport *report, bool is_full)
 {
     GHashTableIter each;
-    g_hash_table_iter_init(&each, watch->standing);
+    g_hash_table_iter_init(&each, watch->open_findings);
     for (gpointer value; g_hash_table_iter_next(&each, NULL, &value);) {
-        Standing *standing = value;
-        standing->extent = 0;
-        standing->in_full &= !is_full;
-        standing->in_recent &= is_full && report->verdict != QL_INTACT;
+        OpenFinding *known = value;
+        known->extent = 0;
+        known->in_full &= !is_full;
+        known->in_recent &= is_full && report->verdict != QL_INTACT;
     }
 }
 
@@ -130,12 +130,12 @@ static void take_logs(const Watch *watch, const QlReport *report, bool is_full)
     }
 }
 
-bool watch_has_news(const Watch *watch, const QlReport *report)
+bool watch_has_new_finding(const Watch *watch, const QlReport *report)
 {
     g_autoptr(GPtrArray) names = names_of(report->findings);
     for (guint i = 0; i < names->len; i++) {
-        const Standing *standing = g_hash_table_lookup(watch->standing, names->pdata[i]);
-        if (!standing || extent_of(report->findings->pdata[i]) >= 2 * standing->noticed)
+        const OpenFinding *known = g_hash_table_lookup(watch->open_findings, names->pdata[i]);
+        if (!known || extent_of(report->findings->pdata[i]) >= 2 * known->noticed)
             return true;
     }
     return false;
@@ -149,7 +149,7 @@ void watch_take_report(Watch *watch, const QlReport *report, bool is_full)
     g_autoptr(GPtrArray) names = names_of(report->findings);
     for (guint i = 0; i < names->len; i++)
         take_finding(watch, names->pdata[i], report->findings->pdata[i], is_full);
-    g_hash_table_foreach_remove(watch->standing, tell_if_cleared, watch);
+    g_hash_table_foreach_remove(watch->open_findings, tell_if_cleared, watch);
 }
 
 /* A host that cannot be audited is a cause for alarm, but once for each outage. */
@@ -169,24 +169,23 @@ void watch_take_failure(Watch *watch, GError *failure)
 }
 
 /* A finding about a whole host holds for each of its streams, which are named HOST/STREAM. */
-static bool is_about(const Standing *standing, const char *log)
+static bool is_about(const OpenFinding *known, const char *log)
 {
-    if (!standing->log || g_str_equal(log, standing->log))
+    if (!known->log || g_str_equal(log, known->log))
         return true;
-    return log[0] != '/' && g_str_has_prefix(log, standing->log) &&
-           log[strlen(standing->log)] == '/';
+    return log[0] != '/' && g_str_has_prefix(log, known->log) && log[strlen(known->log)] == '/';
 }
 
 int watch_status(const Watch *watch, const char *log)
 {
     int status = watch->failure || watch->succeeded == 0 ? EXIT_ERROR : QL_INTACT;
     GHashTableIter each;
-    g_hash_table_iter_init(&each, watch->standing);
+    g_hash_table_iter_init(&each, watch->open_findings);
     for (gpointer value; g_hash_table_iter_next(&each, NULL, &value);) {
-        const Standing *standing = value;
-        bool applies = !log || is_about(standing, log);
-        if (applies && (status == QL_INTACT || standing->verdict == QL_TAMPERED))
-            status = (int)standing->verdict;
+        const OpenFinding *known = value;
+        bool applies = !log || is_about(known, log);
+        if (applies && (status == QL_INTACT || known->verdict == QL_TAMPERED))
+            status = (int)known->verdict;
     }
     return status;
 }

@@ -18,7 +18,7 @@ static void tell_look(const Watch *watch, const QlReport *report, gint64 since)
     json_object *event = watch_event_new(watch, "look");
     put_text(event, "scope", since == QL_NO_TIME ? "full" : "recent");
     put_text(event, "verdict", watch_status_name(watch_status(watch, NULL)));
-    put_count(event, "findings", g_hash_table_size(watch->standing));
+    put_count(event, "findings", g_hash_table_size(watch->open_findings));
     put_count(event, "entries", report->entries);
     put_time(event, "since", since);
     put_time(event, "snapshot", report->time);
@@ -30,13 +30,13 @@ static void tell_look(const Watch *watch, const QlReport *report, gint64 since)
 static void take_report(Watch *watch, Schedule *schedule, const QlReport *report)
 {
     bool is_full = schedule->since == QL_NO_TIME;
-    bool has_news = watch_has_news(watch, report);
+    bool has_new_finding = watch_has_new_finding(watch, report);
     watch_take_report(watch, report, is_full);
     watch->succeeded = watch->looked;
     watch->rescanned = is_full ? watch->looked : watch->rescanned;
     watch->snapshot = report->time == QL_NO_TIME ? watch->snapshot : report->time;
     tell_look(watch, report, schedule->since);
-    schedule->since = report->time == QL_NO_TIME || (has_news && !is_full)
+    schedule->since = report->time == QL_NO_TIME || (has_new_finding && !is_full)
                           ? QL_NO_TIME
                           : MIN(report->time, watch->looked) - OVERLAP_SECONDS;
 }
@@ -47,7 +47,7 @@ static bool is_too_narrow(const Watch *watch, const QlReport *report, gint64 sin
 {
     if (since == QL_NO_TIME)
         return false;
-    if (args_has(watch->args, "stream") && (!report || watch_has_news(watch, report)))
+    if (args_has(watch->args, "stream") && (!report || watch_has_new_finding(watch, report)))
         return true;
     return report && report->time != QL_NO_TIME && report->time < since;
 }

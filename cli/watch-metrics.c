@@ -42,7 +42,7 @@ static void add_totals(Page *page, const Watch *watch)
         double value;
     } rows[] = {
         {"status", "0 intact, 1 tampered, 2 error, 3 incomplete.", watch_status(watch, NULL)},
-        {"findings", "Findings that stand.", g_hash_table_size(watch->standing)},
+        {"findings", "Findings that stand.", g_hash_table_size(watch->open_findings)},
         {"alerts_waiting", "Alerts that --exec has not taken.", watch->alerts.length},
         {"looks_total", "Looks since the watch started.", (double)watch->looks},
         {"errors_total", "Looks that ended in an error.", (double)watch->failures},

@@ -23,7 +23,7 @@ static void watch_clear(Watch *watch)
     g_free(watch->anchor);
     g_strfreev(watch->pull);
     g_strfreev(watch->exec);
-    g_hash_table_unref(watch->standing);
+    g_hash_table_unref(watch->open_findings);
     g_hash_table_unref(watch->logs);
     g_queue_clear_full(&watch->alerts, free_alert);
     g_clear_error(&watch->failure);
@@ -117,7 +117,7 @@ static int run(const Args *args, GError **error)
                            .interval = 60,
                            .rescan = 3600,
                            .timeout = 600,
-                           .standing = watch_standing_new(),
+                           .open_findings = watch_open_findings_new(),
                            .logs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     gint64 count = 0;
     if (!read_schedule(&watch, &count, error) || !prepare(&watch, error) ||

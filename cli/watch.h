@@ -6,14 +6,14 @@
 #include "print-json.h"
 #include "scratch.h"
 
-/* A finding that stands. */
+/* A finding that has been told, and has not cleared. */
 typedef struct {
     QlVerdict verdict;
     char *kind, *log;
     bool in_full, in_recent; /* the last look of that scope had it */
     guint64 extent;          /* in the look that is being taken */
-    guint64 told, noticed;   /* its extent when it was last told, and last made news */
-} Standing;
+    guint64 told, noticed;   /* its extent when it was last told, and last counted as new */
+} OpenFinding;
 
 typedef struct {
     const Args *args;
@@ -23,10 +23,10 @@ typedef struct {
     GStrv pull, exec; /* NULL if not given */
     gint64 interval, rescan, timeout;
 
-    GHashTable *standing; /* of Standing */
-    GHashTable *logs;     /* each name to its entries at the last full look, as guint64 */
-    GQueue alerts;        /* of json_object: events that --exec has not taken yet */
-    GError *failure;      /* of the last look */
+    GHashTable *open_findings; /* of OpenFinding */
+    GHashTable *logs;          /* each name to its entries at the last full look, as guint64 */
+    GQueue alerts;             /* of json_object: events that --exec has not taken yet */
+    GError *failure;           /* of the last look */
 
     guint64 looks, failures;
     gint64 looked, succeeded, rescanned, snapshot; /* times; 0 for never */
@@ -45,10 +45,10 @@ QlReport *watch_look(const Watch *watch, gint64 since, GError **error);
 
 /* watch-events.c */
 
-GHashTable *watch_standing_new(void);
+GHashTable *watch_open_findings_new(void);
 json_object *watch_event_new(const Watch *watch, const char *event);
 /* Whether it has a finding that does not stand yet, or that has doubled. */
-bool watch_has_news(const Watch *watch, const QlReport *report);
+bool watch_has_new_finding(const Watch *watch, const QlReport *report);
 /* Prints what has changed. */
 void watch_take_report(Watch *watch, const QlReport *report, bool is_full);
 /* Takes the error. */

@@ -84,7 +84,9 @@ Feature: Retention is the auditor's word
     And 43 entries are verified
 
   Scenario Outline: Pruning more than the auditor allows: before <time>, audited with <options>
-    When `rm log/<files>` succeeds
+    When 3 lines are logged
+    And the writer stops
+    And `rm log/<files>` succeeds
     And the host prunes its evidence before <time>
     And the auditor verifies with <options>
     Then the verdict is tampered or incomplete

@@ -196,7 +196,8 @@ Feature: An intruder who holds the live state cannot change the past
   Scenario: It adds unsealed text after the head
     When the intruder adds an unsealed line
     And the intruder hands over the export
-    Then the verdict is tampered or incomplete
+    Then the verdict is incomplete
+    And the only finding is of kind unsealed
 
   Scenario Outline: It cuts the ledger's volume short, and <cover>
     The open chain of auth.log goes, with its record and its lines.
@@ -278,7 +279,8 @@ Feature: An intruder who holds the live state cannot change the past
     When the intruder keeps a copy of auth.log.1 as auth.log.1.bak
     And the intruder edits event 7
     And the intruder hands over the export
-    Then the verdict is tampered or incomplete
+    Then the verdict is incomplete
+    And a finding of kind unsealed is about auth.log.1
 
   Scenario: It plants a file that the auditor asks about
     When the intruder plants unsealed text as auth.log.2
@@ -299,7 +301,8 @@ Feature: An intruder who holds the live state cannot change the past
     And the intruder hands over the export
     Then the verdict is tampered
     When the auditor verifies only kern.log
-    Then the verdict is tampered
+    Then the verdict is incomplete
+    And a finding of kind unsealed is about kern.log.1
 
   Scenario Outline: It signs an absurd <field>
     When the intruder claims that <field> is <value>

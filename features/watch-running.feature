@@ -50,8 +50,8 @@ Feature: Watching running daemons
     And `echo test >> log/auth.log; quicklog verify --key audit.key --evidence state | grep 'id for' > accepted` succeeds
     And a watch pulls from the host, with --accept accepted
     Then its next look is full and intact, with 3 entries
-    And its next look is recent and intact, with 0 entries
+    And its next look is recent and intact, with 3 entries
     When `echo more >> log/auth.log` succeeds
-    Then its next look is recent and incomplete, with 0 entries
+    Then its next look is recent and incomplete, with 3 entries
     And its next look is full and incomplete, with 3 entries
     And it has told unsealed

@@ -78,7 +78,7 @@ Feature: quicklog watch
     And it has told changed, cleared
 
   Scenario Outline: A recent look at the live state reads no old rotation, <what>
-    When `touch -d '3 hours ago' log/auth.log.1` succeeds
+    When `touch -d '3 days ago' log/auth.log.1` succeeds
     And the host's clock is <hours> hours ahead of ours
     And `quicklog watch --key audit.key --evidence state --count 2 --interval 1s` succeeds
     Then its looks verified 30 entries in full, and then <entries>
@@ -89,10 +89,10 @@ Feature: quicklog watch
       | and needs no recent entry | 1     | 0       |
 
   Scenario: Findings that have no id are told apart
-    When `echo one | gzip | head -c 15 > log/auth.log.7.gz` succeeds
+    When `seq 999 | xz | head -c 99 > log/auth.log.7.xz` succeeds
     And a watch pulls from the host, with --rescan 1s
     Then its next look is full and incomplete, with 30 entries
-    When `mv log/auth.log.7.gz log/auth.log.8.gz; echo two | gzip | head -c 15 > log/auth.log.9.gz` succeeds
+    When `mv log/auth.log.7.xz log/auth.log.8.xz; cp log/auth.log.8.xz log/auth.log.9.xz` succeeds
     Then its next full look is incomplete
     And it has told unreadable, unreadable, unreadable, cleared
 
@@ -100,7 +100,7 @@ Feature: quicklog watch
     When a watch pulls from the host
     Then its next look is full and intact, with 30 entries
     When the host answers with its last export
-    Then its next look is recent and incomplete, with 15 entries
+    Then its next look is recent and incomplete, with 30 entries
     And it has told challenge
 
   Scenario: A rollback between two looks is caught with no --anchor

@@ -30,6 +30,7 @@ def a_host_with_history(context):
     else:
         context.execute_steps(story)
         context.histories.save(story, context.host)
+        context.evidence = None  # As in the scenarios that restore this history.
 
 
 @given("the setting {name} is {value}")

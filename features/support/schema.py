@@ -17,7 +17,7 @@ def published():
 
 @functools.cache
 def validator():
-    """Stricter than the schema, which leaves room for later releases: it must name each member."""
+    """The schema leaves room for later releases. Here it must name each member and each kind."""
     import jsonschema  # Takes longer than many a feature.
 
     schema = published()
@@ -25,6 +25,8 @@ def validator():
     for definition in schema["$defs"].values():
         if "properties" in definition:
             definition["additionalProperties"] = False
+    kind = schema["$defs"]["finding"]["properties"]["kind"]
+    kind["enum"] = kind["examples"]
     return jsonschema.Draft202012Validator(schema)
 
 
