@@ -97,7 +97,8 @@ Feature: quicklog verify and quicklog cat
     And `zstd -q --rm log/full.log -o log/full.log.1.zst` succeeds
     And `quicklog verify --key audit.key --evidence state` succeeds
     And `echo forged line >>log/full.log.1.zst; quicklog verify --json --key audit.key --evidence state` is run
-    Then the only finding is of kind unsealed
+    Then the verdict is incomplete
+    And a finding of kind unreadable is about full.log.1.zst
 
   @matrix @only.seal
   Scenario: With the key alone, a file is at best incomplete
