@@ -26,7 +26,8 @@ class Anchor:
             require(number <= len(ledger.volumes), f"volume {number} is rolled back")
             texts = [record.text for record in ledger.volumes[number - 1].records]
             require(sha256(texts[0]).hex() == known["opening"], f"volume {number} is forked")
-            require(number > self.pruned or len(texts) == 1, f"pruned volume {number} is back")
+            was_pruned = number <= self.pruned and known["records"] == "1"
+            require(not was_pruned or len(texts) == 1, f"pruned volume {number} is back")
             text = b"".join(text + b"\n" for text in texts)
             agrees = _agrees(text, known.number("length"), known["text"])
             require(number in pruned or agrees, f"volume {number} is rolled back or forked")

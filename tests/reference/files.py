@@ -23,15 +23,16 @@ class File:
     path: Path
     fit: str
     data: bytes
-    salvaged: bytes | None = None  # Of a broken archive: the text before the break.
+    is_broken: bool = False
+    salvaged: bytes | None = None  # Of a gzip file that is cut short: the text so far.
     runs: list = field(default_factory=list)  # Those that it holds, in its order.
     is_adopted: bool = False
 
     def is_copy_of(self, other):
         """Of all of it, or of its start."""
-        if self.salvaged is None:
-            return self.fit != OWN and other.data.startswith(self.data)
-        return str(self.path).startswith(str(other.path)) and other.data.startswith(self.salvaged)
+        if self.salvaged is not None:
+            return other.path.read_bytes().startswith(self.salvaged)
+        return self.fit != OWN and not self.is_broken and other.data.startswith(self.data)
 
 
 def _read(path, how):
@@ -42,7 +43,9 @@ def _read(path, how):
         if len(done.stdout) == MOST_UNPACKED or done.returncode == 127:
             raise UndecidedError(f"{path} is too large, or {program} is not installed")
         if done.returncode:
-            file.salvaged = done.stdout  # A plain log may start with the same bytes.
+            file.is_broken = True  # Unless it is a plain log that starts with the same bytes.
+            is_cut = program == "gzip" and b"unexpected end of file" in done.stderr
+            file.salvaged = done.stdout if is_cut and file.data == path.read_bytes() else None
             break
         file.data = done.stdout
     return file

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from urllib.parse import unquote_to_bytes
@@ -107,6 +108,8 @@ class Ledger:
         self._proofs = SignedLedger(key) if key.is_public else KeyedLedger(key)
         if read_evidence(export / "snapshot").startswith(b"#ql1 damaged\n"):
             raise IncompleteError("the host could not make the ledger's head")
+        if re.match(rb"#ql(?:[2-9]|[1-9][0-9]+) ", read_evidence(export / "snapshot")):
+            raise IncompleteError("the snapshot is of a later format")
         heads = read_controls(export / "snapshot")
         require(heads and heads[0].kind == "head", "the ledger has no head")
         self.head = heads[0]
@@ -180,7 +183,8 @@ class Ledger:
 
     def _adopt(self, record):
         chain = self.chains.get(record["chain"])
-        if not self._has_pruned_after(chain.opening.number("volume") if chain else 0):
+        between = self.volumes[chain.opening.number("volume") - 1 :] if chain else []
+        if all(volume.is_ended for volume in between) and (chain or not self._has_pruned()):
             require(chain, "an adoption belongs to no chain")
             number, most = record.number("number"), int(chain.opening.fields.get("adopts", 0))
             require(1 <= number <= most, "an adoption was not announced")
@@ -197,14 +201,14 @@ class Ledger:
         self._note_doubt(chain, ending)
 
     def _note_doubt(self, chain, ending):
-        counts = chain.ending is ending if chain else self._has_pruned_after(0)
+        counts = chain.ending is ending if chain else self._has_pruned()
         if counts and ending.fields.get("doubt", "-") != "-":
             self.crashes[-1].endings.append(ending)
             if chain:
                 chain.crash = self.crashes[-1]
 
-    def _has_pruned_after(self, number):
-        return any(volume.is_bare for volume in self.volumes[number:])
+    def _has_pruned(self):
+        return any(volume.is_bare for volume in self.volumes)
 
     def _attach_heads(self, heads, digest):
         last_chains = {chains[-1] for chains in self.logs.values()}

@@ -113,7 +113,7 @@ class Log:
     def _judge_other_files(self):
         for file in self._strays():
             self.audit.may_be_worse |= bool(self._lacking()) or file.fit == OWN
-            if file.fit != SIBLING and file.salvaged is None:
+            if file.fit != SIBLING and not file.is_broken:
                 self.audit.findings.add("unsealed", describe(file.data), self.path)
             elif file.fit != SIBLING:
                 self.audit.may_be_worse = True

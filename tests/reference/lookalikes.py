@@ -1,5 +1,7 @@
 """Logs that would take the rotated files of an older log out of its audit."""
 
+import itertools
+
 from .names import ROTATION, fit
 
 
@@ -14,8 +16,11 @@ def judge_lookalikes(audit, selected, listing):
     for log in ages:
         if log in selected and log not in audit.ledger.logs and not listing.own_path(log).exists():
             continue
-        names = [log.name, *(path.name for path in listing.beside(log) if log in selected)]
-        for older in (each for each in ages if each.parent == log.parent and each != log):
-            is_taking = any(fit(name, older.name) == ROTATION for name in names)
-            if is_taking and ages[older] <= ages[log] and (log in selected or older in selected):
+        olders = [each for each in ages if each.parent == log.parent and ages[each] <= ages[log]]
+        olders.sort(key=lambda each: -len(each.name))
+        names = [log.name, *(path.name for path in listing.beside(log))]
+        for name, older in itertools.product(names, olders):
+            is_audited = log in selected or older in selected
+            if older != log and is_audited and fit(name, older.name) == ROTATION:
                 audit.findings.add("lookalike", str(older), log)
+                break

@@ -1,5 +1,7 @@
 """Whether each ledger volume is whole, cut by a declared crash, or old enough to be pruned."""
 
+import itertools
+
 from .control import is_control
 from .errors import UnalignedError, UndecidedError, require
 from .ids import fold_gap
@@ -25,16 +27,19 @@ def judge_volumes(audit, ledger):
     if last.rest or ledger.head.number("record") != len(last.records) + 1:
         _judge_cut(audit, last, audit.has_restarted)
     if pruned and not audit.time.is_old(pruned[-1], audit.windows):
-        _judge_pruned_early(audit, pruned[-1])
+        _judge_pruned_early(audit, pruned)
     return {volume.number for volume in pruned}
 
 
-def _judge_pruned_early(audit, volume):
+def _judge_pruned_early(audit, pruned):
+    volume, gaps = pruned[-1], ZERO
+    for before, after in itertools.pairwise([0, *(each.number for each in pruned)]):
+        gaps = fold_gap(gaps, before, after) if after > before + 1 else gaps
     if audit.unstepped_time.is_old(volume, audit.windows):
         audit.findings.add("clock-step", audit.unaccepted_step)
     else:
         require(audit.windows.general == NO_WINDOW, f"volume {volume.number} is pruned too early")
-        audit.findings.add("pruned", str(volume.number))
+        audit.findings.add("pruned", str(volume.number) + f" {gaps.hex()}" * (gaps != ZERO))
 
 
 def _judge_cut(audit, volume, is_declared):
