@@ -59,4 +59,4 @@ def _is_first_use(ledger, record):
     """Nothing runs between `init` and the first writer, which may need a new volume."""
     first = ledger.volumes[0].records
     is_unused = len(first) == 2 and first[1].kind == "end"
-    return any(record is each for each in ledger.records[1 : 2 + is_unused])
+    return record in (ledger.records[1:3] if is_unused else first[1:2])

@@ -1,6 +1,7 @@
 """Rules 1 and 2 of "Verifying": the ledger, and how each chain ends."""
 
 import io
+import itertools
 import os
 import re
 from dataclasses import dataclass, field
@@ -183,8 +184,7 @@ class Ledger:
 
     def _adopt(self, record):
         chain = self.chains.get(record["chain"])
-        between = self.volumes[chain.opening.number("volume") - 1 :] if chain else []
-        if all(volume.is_ended for volume in between) and (chain or not self._has_pruned()):
+        if not (self._has_gap_since(chain) if chain else self._has_pruned()):
             require(chain, "an adoption belongs to no chain")
             number, most = record.number("number"), int(chain.opening.fields.get("adopts", 0))
             require(1 <= number <= most, "an adoption was not announced")
@@ -206,6 +206,13 @@ class Ledger:
             self.crashes[-1].endings.append(ending)
             if chain:
                 chain.crash = self.crashes[-1]
+
+    def _has_gap_since(self, chain):
+        """Its close may have been there. A recovery finishes an adoption in the next volume."""
+        volumes = self.volumes[chain.opening.number("volume") - 1 :]
+        pairs = itertools.pairwise(volumes)
+        is_cut = any(not volume.is_ended and later.is_ended for volume, later in pairs)
+        return is_cut or any(volume.is_bare for volume in volumes)
 
     def _has_pruned(self):
         return any(volume.is_bare for volume in self.volumes)
