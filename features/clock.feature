@@ -1,6 +1,7 @@
 @matrix @daemon @faketime
 Feature: A clock that is stepped by years
-  The logs stay intact, and the report has a note of the step.
+  The logs stay intact, and the report has a note of the step. While the clock is behind, it takes
+  a challenge to show that an export is not an old one.
 
   Scenario Outline: <years> years <direction>, and right again
     Given the host's clock is right

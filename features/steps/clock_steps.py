@@ -24,5 +24,7 @@ def clock_is_stepped_often(context, count, years):
 
 @then("the host's export is intact")
 def export_is_intact(context):
-    context.result = context.host.verify(evidence=context.host.export())
+    """Only a challenge shows that an export from a clock that is years behind is fresh."""
+    challenge = "--challenge", "now"
+    context.result = context.host.verify(*challenge, evidence=context.host.export(*challenge))
     context.result.assert_verdict("intact")

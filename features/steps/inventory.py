@@ -14,7 +14,8 @@ def evidence_size(host):
 
 @then("the evidence has the size that status shows")
 def status_shows_size(context):
-    assert status(context.host)["evidence_bytes"] == evidence_size(context.host)
+    shown, size = status(context.host)["evidence_bytes"], evidence_size(context.host)
+    assert shown == size, f"status shows {shown} bytes, and the files have {size}"
 
 
 @when("the host prunes its evidence before {time:S}")
