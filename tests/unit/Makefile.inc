@@ -7,7 +7,10 @@ unit_tests = \
 	tests/unit/test-lines \
 	tests/unit/test-names \
 	tests/unit/test-old-ledger \
+	tests/unit/test-prove-declared \
 	tests/unit/test-prove-files \
+	tests/unit/test-prove-listing \
+	tests/unit/test-prove-totals \
 	tests/unit/test-prove-ledger \
 	tests/unit/test-prove-ledger-anchor \
 	tests/unit/test-prove-ledger-old \
@@ -34,7 +37,8 @@ TESTS += $(unit_tests)
 
 check_LTLIBRARIES += tests/unit/libsealed.la tests/unit/libhost.la tests/unit/libprover.la
 tests_unit_libsealed_la_SOURCES = tests/unit/host.c tests/unit/host.h
-tests_unit_libprover_la_SOURCES = tests/unit/prover.c tests/unit/prover.h tests/unit/shifted-clock.c
+tests_unit_libprover_la_SOURCES = tests/unit/prover.c tests/unit/prover.h tests/unit/shifted-clock.c \
+	tests/unit/mishaps.c tests/unit/mishaps.h tests/unit/steering.c tests/unit/steering.h
 tests_unit_libprover_la_LIBADD = tests/unit/libsealed.la lib/libbase.la
 check_LTLIBRARIES += tests/unit/libmade.la
 tests_unit_libmade_la_SOURCES = tests/unit/made-chain.c tests/unit/made-chain.h
@@ -50,6 +54,9 @@ tests_unit_test_lines_LDADD = lib/libcore.la
 tests_unit_test_names_LDADD = lib/libcore.la
 tests_unit_test_old_ledger_LDADD = tests/unit/libhost.la
 tests_unit_test_prove_streams_LDADD = lib/libbase.la $(ZLIB_LIBS)
+tests_unit_test_prove_declared_LDADD = tests/unit/libprover.la
+tests_unit_test_prove_listing_LDADD = tests/unit/libprover.la
+tests_unit_test_prove_totals_LDADD = tests/unit/libprover.la
 tests_unit_test_prove_files_LDADD = tests/unit/libprover.la
 tests_unit_test_prove_pass_LDADD = tests/unit/libprover.la
 tests_unit_test_prove_text_LDADD = tests/unit/libprover.la
@@ -72,6 +79,9 @@ tests_unit_test_batches_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=statx,--wrap=write,--
 tests_unit_test_collector_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time,--wrap=g_get_monotonic_time
 tests_unit_test_old_ledger_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_streams_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
+tests_unit_test_prove_declared_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
+tests_unit_test_prove_listing_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
+tests_unit_test_prove_totals_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_files_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_pass_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_text_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time

@@ -83,7 +83,7 @@ bool prover_read_ledger(Prover *prover, GError **error)
     prover->evidence =
         prover->export
             ? ql_evidence_open(prover->export, NULL)
-            : ql_snapshot_take(prover->host->state, prover->demands.challenge, NULL, &time, NULL);
+            : ql_snapshot_take(prover->host->state, prover->demands.challenge, (const char *[]){prover->search, NULL}, &time, NULL);
     g_assert_nonnull(prover->evidence);
     prover->work =
         (QlWork){prover->evidence, key->installation_text.text, .credit = QL_CREDIT_START};

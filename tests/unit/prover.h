@@ -15,6 +15,7 @@ typedef struct {
     /* A test may set these before prover_start(). */
     const char *export; /* NULL for the live state */
     const char *only;   /* the one log that is selected, or NULL for all */
+    const char *search; /* a further directory for a snapshot to list, or NULL */
     QlDemands demands;
     GArray *windows;
     bool keeps_anchor;

@@ -1,20 +1,309 @@
-/* What the kernel demands of the files under a log's names. */
-#include "prover.h"
+/* What the kernel demands of the files that hold no chain. */
+#include "mishaps.h"
 
-static void test_unsealed_rotation(void)
+#define FIRST "one\ntwo\n"
+
+/* app.log.1 has the first chain, and app.log the second. */
+static Host *rotated_host(void)
 {
-    g_autoptr(Host) host = host_new(0);
-    host_seal(host, "one\n");
-    host_put(host, "app.log.1", "forged\n");
+    Host *host = host_new(0);
+    host_seal(host, FIRST);
+    host_move(host, "app.log", "app.log.1");
+    host_seal(host, "three\n");
+    return host;
+}
+
+static QlFileStanding standing_of(const Prover *prover, const char *file)
+{
+    return ql_totals_standing(prover->totals, prover_file(prover, file));
+}
+
+static void assert_standing(const Host *host, const char *file, QlFileStanding standing)
+{
+    g_autoptr(Prover) prover = prover_new(host);
+    g_assert_cmpint(prover_run(prover), ==, standing == QL_FILE_UNPROVEN ? QL_INCOMPLETE : QL_INTACT);
+    g_assert_cmpint(standing_of(prover, file), ==, standing);
+    host_remove(host, file);
+}
+
+static void test_plain_files(void)
+{
+    static const struct {
+        const char *text;
+        QlFileStanding standing;
+    } rows[] = {{"", QL_FILE_EMPTY}, {FIRST, QL_FILE_COPY}, {"one\nt", QL_FILE_COPY}, {"three\n", QL_FILE_COPY},
+                {"one\ntwp\n", QL_FILE_UNPROVEN}, {FIRST "\n", QL_FILE_UNPROVEN}, {"two\n", QL_FILE_UNPROVEN}};
+    g_autoptr(Host) host = rotated_host();
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        host_put(host, "app.log.2", rows[i].text);
+        g_autoptr(Prover) prover = prover_new(host);
+        prover_start(prover);
+        g_assert_true(prover_follow(prover, prover_claim(prover, "app.log", 0, 1, "app.log.1")));
+        g_assert_true(prover_follow(prover, prover_claim(prover, "app.log", 1, 1, "app.log")));
+        QlSource source = {prover_file(prover, "app.log.2")};
+        bool is_settled = standing_of(prover, "app.log.2") == QL_FILE_EMPTY || ql_totals_prove_empty(prover->totals, source) ||
+            ql_totals_prove_copy(prover->totals, source, prover_file(prover, "app.log.1")) ||
+            ql_totals_prove_copy(prover->totals, source, prover_file(prover, "app.log"));
+        g_assert_cmpint(is_settled, ==, rows[i].standing != QL_FILE_UNPROVEN);
+        g_assert_cmpint(standing_of(prover, "app.log.2"), ==, rows[i].standing);
+        g_assert_cmpint(prover_close(prover), ==, is_settled ? QL_INTACT : QL_INCOMPLETE);
+    }
+}
+
+static void test_archives(void)
+{
+    static const struct {
+        const char *text;
+        size_t lacking;
+        QlFileStanding standing;
+    } rows[] = {{"", 0, QL_FILE_EMPTY}, {"one\n", 0, QL_FILE_COPY}, {FIRST, 6, QL_FILE_COPY},
+                {"one\nforged\n", 0, QL_FILE_UNPROVEN}, {"one\nforged\n", 6, QL_FILE_UNPROVEN},
+                {"one\ntwp\n", 6, QL_FILE_UNPROVEN}, {FIRST "more\n", 6, QL_FILE_UNPROVEN}};
+    g_autoptr(Host) host = rotated_host();
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        host_put_gzip(host, "app.log.1.gz", rows[i].text, rows[i].lacking);
+        assert_standing(host, "app.log.1.gz", rows[i].standing);
+    }
+}
+
+static void test_copy_of_archive(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    host_remove(host, "app.log.1");
+    host_put_gzip(host, "app.log.1.gz", FIRST, 0);
+    host_put(host, "app.log.2", "one\n");
+    assert_standing(host, "app.log.2", QL_FILE_COPY);
+    host_put_gzip(host, "app.log.2.gz", "one\nforged\n", 6);
+    assert_standing(host, "app.log.2.gz", QL_FILE_UNPROVEN);
+}
+
+static void test_copy_needs_original(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    host_put(host, "app.log.2", "forged\n");
+    host_put(host, "app.log.3", "forged\n");
+    assert_standing(host, "app.log.3", QL_FILE_UNPROVEN);
+}
+
+static void test_own_file_is_no_copy(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    host_move(host, "app.log", "app.log.0");
+    host_put(host, "app.log", "one\n");
+    assert_standing(host, "app.log", QL_FILE_UNPROVEN);
+}
+
+static void test_own_file_is_not_unpacked(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    host_put_gzip(host, "app.log", "three\n", 0);
+    g_autoptr(Prover) prover = prover_new(host);
+    prover_start(prover);
+    QlClaim claim = prover_claim(prover, "app.log", 1, 1, "app.log");
+    claim.source.layers = 1;
+    g_assert_false(prover_follow(prover, claim));
+}
+
+static void test_sibling(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    host_put(host, "app.log.notes", "anything\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
+    g_assert_cmpint(standing_of(prover, "app.log.notes"), ==, QL_FILE_UNPROVEN);
+}
+
+static QlUnsealed claim_unsealed(Prover *prover, const char *file)
+{
+    prover_start(prover);
+    prover_try_all(prover);
+    return ql_totals_claim_unsealed(prover->totals, (QlSource){prover_file(prover, file), g_str_has_suffix(file, ".gz")});
+}
+
+static void test_unsealed(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    host_put(host, "app.log.2", "a\nb");
+    g_autoptr(Prover) prover = prover_new(host);
+    QlUnsealed unsealed = claim_unsealed(prover, "app.log.2");
+    g_assert_cmpuint(unsealed.lines, ==, 2);
+    QlId checksum = {0};
+    ql_checksum_add(&checksum, ql_span_of("a\nb"));
+    g_autofree char *identity = g_strconcat("3 ", ql_id_text(&checksum).text, NULL);
+    QlIdText id = ql_id_of(prover->work.scope, "unsealed", identity, host->log);
+    g_assert_cmpstr(unsealed.loss->id.text, ==, id.text);
+    g_assert_cmpint(prover_close(prover), ==, QL_INCOMPLETE);
+    prover_accept(prover, unsealed.loss);
+    claim_unsealed(prover, "app.log.2");
+    g_assert_cmpint(prover_close(prover), ==, QL_INTACT);
+
+    host_put(host, "app.log.2", "a\nc\n");
+    g_assert_cmpuint(claim_unsealed(prover, "app.log.2").lines, ==, 2);
+    g_assert_cmpint(prover_close(prover), ==, QL_INCOMPLETE);
+    g_assert_null(claim_unsealed(prover, "app.log.1").loss);
+}
+
+static void test_unsealed_must_be_read(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    host_put_gzip(host, "app.log.2.gz", "forged\n", 6);
+    host_put(host, "app.log.3", "forged\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    QlUnsealed unsealed = claim_unsealed(prover, "app.log.2.gz");
+    g_assert_null(unsealed.loss);
+    g_assert_nonnull(unsealed.obstacle);
+    prover->work.credit = 0;
+    unsealed = ql_totals_claim_unsealed(prover->totals, (QlSource){prover_file(prover, "app.log.3")});
+    g_assert_null(unsealed.loss);
+    g_assert_null(unsealed.obstacle);
+}
+
+static void test_furthest(void)
+{
+    QlListed listed = {.size = 10};
+    QlLogFile file = {&listed};
+    g_assert_cmpuint(ql_source_furthest((QlSource){&file, 0}), ==, QL_UNLIMITED);
+    g_assert_cmpuint(ql_source_furthest((QlSource){&file, 1}), ==, QL_ARCHIVE_ALLOWANCE + 11000);
+}
+
+/* A file that has gone is empty. One that cannot be opened is not. */
+static void test_file_cannot_be_opened(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    host_put(host, "app.log.2", "forged\n");
+    g_autofree char *export = host_export(host);
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->export = export;
+    prover_start(prover);
+    QlSource source = {prover_file(prover, "app.log.2")};
+    const char *path = source.file->listed->path;
+    g_assert_no_errno(unlink(path));
+    g_assert_no_errno(symlink(path, path));
+    g_assert_false(ql_totals_prove_empty(prover->totals, source));
+    g_assert_cmpstr(ql_totals_claim_unsealed(prover->totals, source).obstacle, ==, g_strerror(ELOOP));
+    g_assert_no_errno(unlink(path));
+    g_assert_true(ql_totals_prove_empty(prover->totals, source));
+}
+
+/* app.log.3 is the oldest. */
+static Host *adopting_host(void)
+{
+    Host *host = host_new(0);
+    host_put(host, "app.log.3", "oldest\n");
+    host_put_gzip(host, "app.log.2.gz", "the middle one\n", 0);
+    host_put(host, "app.log.1", "newest\n");
+    host_seal(host, FIRST);
+    return host;
+}
+
+static void test_adopted(void)
+{
+    g_autoptr(Host) host = adopting_host();
+    host_put(host, "app.log.4", "old");
+    assert_standing(host, "app.log.4", QL_FILE_COPY);
+    host_put(host, "app.log.4", "the middle one\nand more\n");
+    assert_standing(host, "app.log.4", QL_FILE_UNPROVEN);
+    host_put(host, "app.log.4", "oldesx\n");
+    assert_standing(host, "app.log.4", QL_FILE_UNPROVEN);
+    assert_standing(host, "app.log.3", QL_FILE_ADOPTED);
+    assert_standing(host, "app.log.2.gz", QL_FILE_ADOPTED);
+    host_move(host, "app.log", "app.log.0");
+    host_move(host, "app.log.1", "app.log");
+    assert_standing(host, "app.log", QL_FILE_UNPROVEN);
+}
+
+/* As when the anchor knows the log from before. */
+static void test_no_adopter(void)
+{
+    g_autoptr(Host) host = adopting_host();
+    g_autoptr(Prover) prover = prover_new(host);
+    prover_start(prover);
+    ((QlListedLog *)prover_log(prover, "app.log"))->adopter = NULL;
+    g_assert_false(ql_totals_prove_adopted(prover->totals, prover_log(prover, "app.log"), (QlSource){prover_file(prover, "app.log.1")}));
+}
+
+static void test_adopted_missing(void)
+{
+    clock_behind = 10 * QL_DAY_SECONDS;
+    g_autoptr(Host) host = adopting_host();
+    clock_behind = 0;
+    host_seal(host, "later\n");
+    host_remove(host, "app.log.2.gz");
     g_autoptr(Prover) prover = prover_new(host);
     g_assert_cmpint(prover_run(prover), ==, QL_INCOMPLETE);
-    host_move(host, "app.log.1", "app.log.notes");
+    g_assert_cmpuint(prover->flaws->len, ==, 1);
+    g_assert_cmpint(g_array_index(prover->flaws, QlFlaw, 0).kind, ==, QL_FLAW_ADOPTED_MISSING);
+    g_assert_cmpuint(g_array_index(prover->flaws, QlFlaw, 0).count, ==, strlen("the middle one\n"));
+    prover->demands.is_recent = true;
     g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
+    prover->demands.is_recent = false;
+    ql_windows_add(prover->windows, NULL, time(NULL) - QL_DAY_SECONDS);
+    g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
+}
+
+static bool is_carried(Prover *prover, bool follows)
+{
+    prover_start(prover);
+    if (follows)
+        prover_follow(prover, prover_claim(prover, "app.log", 0, 1, "app.log.1"));
+    return ql_totals_prove_carried(prover->totals, prover_log(prover, "app.log"));
+}
+
+/* The log is emptied with a line pending, which a restart will write at its start. */
+static void test_carried(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    host_kill_writer(host, FIRST, "three\n");
+    host_put(host, "app.log.1", FIRST);
+    host_put(host, "app.log", "");
+    g_autofree char *export = host_export(host);
+    g_autofree char *own = g_build_filename("export/logs", host->log, NULL);
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->export = export;
+    host_put(host, own, "thr");
+    g_assert_false(is_carried(prover, false));
+    g_assert_true(is_carried(prover, true));
+    g_assert_cmpint(prover_close(prover), ==, QL_INTACT);
+    host_put(host, own, "thx");
+    g_assert_false(is_carried(prover, true));
+    host_put(host, own, "three\nx");
+    g_assert_false(is_carried(prover, true));
+    host_remove(host, own);
+    g_assert_false(is_carried(prover, true));
+}
+
+static void test_not_carried(void)
+{
+    for (int restarts = 0; restarts <= 1; restarts++) {
+        g_autoptr(Host) host = host_new(0);
+        host_kill_writer(host, FIRST, "");
+        if (restarts)
+            host_seal_to(host, "other.log", "x\n");
+        host_move(host, "app.log", "app.log.1");
+        host_put(host, "app.log", "");
+        g_autoptr(Prover) prover = prover_new(host);
+        g_assert_false(is_carried(prover, true));
+    }
 }
 
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/prove/files/unsealed-rotation", test_unsealed_rotation);
+    g_test_add_func("/prove/files/plain-files", test_plain_files);
+    g_test_add_func("/prove/files/archives", test_archives);
+    g_test_add_func("/prove/files/copy-of-archive", test_copy_of_archive);
+    g_test_add_func("/prove/files/copy-needs-original", test_copy_needs_original);
+    g_test_add_func("/prove/files/own-file-is-no-copy", test_own_file_is_no_copy);
+    g_test_add_func("/prove/files/own-file-is-not-unpacked", test_own_file_is_not_unpacked);
+    g_test_add_func("/prove/files/sibling", test_sibling);
+    g_test_add_func("/prove/files/unsealed", test_unsealed);
+    g_test_add_func("/prove/files/unsealed-must-be-read", test_unsealed_must_be_read);
+    g_test_add_func("/prove/files/furthest", test_furthest);
+    g_test_add_func("/prove/files/file-cannot-be-opened", test_file_cannot_be_opened);
+    g_test_add_func("/prove/files/adopted", test_adopted);
+    g_test_add_func("/prove/files/no-adopter", test_no_adopter);
+    g_test_add_func("/prove/files/adopted-missing", test_adopted_missing);
+    g_test_add_func("/prove/files/carried", test_carried);
+    g_test_add_func("/prove/files/not-carried", test_not_carried);
     return g_test_run();
 }

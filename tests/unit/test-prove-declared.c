@@ -1,0 +1,466 @@
+/* A loss that the host declares covers what the declaration allows, and its id covers all of it. */
+#include "prove/crash.h"
+#include "steering.h"
+
+#define DETACHED 0
+
+/* The first interval is synced. */
+static Host *crashed_host(const char *pending)
+{
+    Host *host = steered_host_new(DETACHED, false);
+    host_kill_writer(host, SEVEN, pending);
+    host_restart_machine(host, 4);
+    return host;
+}
+
+/* Gives up all that the pass cannot follow in each chain, and returns the first loss. */
+static const QlLoss *give_up_rest(QlPass *pass, GPtrArray *losses)
+{
+    for (const QlPassAt *at = ql_pass_at(pass); at->chain;) {
+        bool has_ended = ql_pass_follow(pass);
+        guint64 end = at->chain->has_end ? at->chain->end.end : G_MAXUINT16;
+        ql_pass_skip(pass, end - MIN(end, ql_reader_offset(ql_pass_reader(pass))));
+        if (!has_ended || at->skipped > 0)
+            g_ptr_array_add(losses, (gpointer)ql_pass_claim_power_loss(pass, (QlDamaged){at->spot.position, QL_CHAIN_MAX_POSITIONS}));
+        g_ptr_array_add(losses, (gpointer)ql_pass_leave_chain(pass));
+    }
+    g_ptr_array_add(losses, (gpointer)ql_pass_check_tail(pass).loss);
+    while (g_ptr_array_remove(losses, NULL))
+        continue;
+    return losses->len > 0 ? losses->pdata[0] : NULL;
+}
+
+typedef struct {
+    QlVerdict verdict;
+    guint losses;
+    QlIdText id;
+} Outcome;
+
+/* Accepts the losses for the next audit. */
+static Outcome audit(Prover *prover)
+{
+    g_autoptr(GPtrArray) losses = g_ptr_array_new();
+    QlPass *pass = steered_pass_new(prover, "app.log");
+    const QlLoss *first = give_up_rest(pass, losses);
+    Outcome outcome = {steered_close(prover, pass), losses->len};
+    for (guint i = 0; i < losses->len; i++)
+        prover_accept(prover, losses->pdata[i]);
+    outcome.id = first ? first->id : outcome.id;
+    return outcome;
+}
+
+static void assert_needs_accepting(Prover *prover, guint losses)
+{
+    Outcome outcome = audit(prover);
+    g_assert_cmpint(outcome.verdict, ==, QL_INCOMPLETE);
+    g_assert_cmpuint(outcome.losses, ==, losses);
+    g_assert_cmpint(audit(prover).verdict, ==, QL_INTACT);
+}
+
+static void test_doubt_alone(void)
+{
+    g_autoptr(Host) host = crashed_host("");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_assert_cmpint(prover_run(prover), ==, QL_INCOMPLETE);
+    assert_needs_accepting(prover, 1);
+    const QlListedChain *chain = prover_log(prover, "app.log")->chains->pdata[0];
+    g_autofree char *identity = g_strdup_printf("%s 12 0 0 %032d", ql_id_text(&chain->id).text, 0);
+    QlIdText expected = ql_id_of(prover->work.scope, "power-loss", identity, host->log);
+    Outcome outcome = audit(prover);
+    g_assert_cmpstr(outcome.id.text, ==, expected.text);
+}
+
+static void test_id_covers_loss(void)
+{
+    g_autoptr(Host) host = crashed_host("");
+    g_autoptr(Prover) prover = prover_new(host);
+    assert_needs_accepting(prover, 1);
+    host_replace(host, "app.log", "line g", "line x");
+    assert_needs_accepting(prover, 1);
+    host_replace(host, "app.log", "line x", "line y");
+    assert_needs_accepting(prover, 1);
+    host_cut_at(host, "app.log", "line e");
+    assert_needs_accepting(prover, 1);
+    host_cut_at(host, "app.log", "line c");
+    assert_needs_accepting(prover, 1);
+}
+
+/* The caller may claim what it likes, but the next proven position must be in doubt. */
+static void test_synced_part_is_not_lost(void)
+{
+    static const char *const edits[][2] = {{"line a\nline b\n", ""}, {"line a", "line x"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(edits); i++)
+        for (int claims = 0; claims <= 1; claims++) {
+            g_autoptr(Host) host = crashed_host("");
+            host_replace(host, "app.log", edits[i][0], edits[i][1]);
+            g_autoptr(Prover) prover = prover_new(host);
+            for (int round = 0; round < 2; round++) {
+                g_autoptr(GPtrArray) losses = g_ptr_array_new();
+                QlPass *pass = steered_pass_new(prover, "app.log");
+                steered_skip_lines(pass, 2 * (guint)i);
+                g_assert_null(ql_pass_claim_power_loss(pass, (QlDamaged){1, 4}));
+                if (claims)
+                    g_ptr_array_add(losses, (gpointer)ql_pass_claim_power_loss(pass, (QlDamaged){1, 9}));
+                g_assert_true(steered_jump(prover, pass, 1));
+                prover_accept(prover, give_up_rest(pass, losses));
+                g_assert_cmpint(steered_close(prover, pass), ==, QL_INCOMPLETE);
+            }
+        }
+}
+
+/* No position is skipped here, but the text lies among those that were synced. */
+static void test_text_in_synced_part(void)
+{
+    g_autoptr(Host) host = crashed_host("");
+    host_replace(host, "app.log", "line a", "added\nline a");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(GPtrArray) losses = g_ptr_array_new();
+    QlPass *pass = steered_pass_new(prover, "app.log");
+    steered_skip_lines(pass, 1);
+    g_ptr_array_add(losses, (gpointer)ql_pass_claim_power_loss(pass, (QlDamaged){1, 9}));
+    g_assert_true(ql_pass_follow(pass));
+    ql_pass_leave_chain(pass);
+    prover_accept(prover, losses->pdata[0]);
+    g_assert_cmpint(steered_close(prover, pass), ==, QL_INCOMPLETE);
+}
+
+static QlVerdict jump_over_gap(Prover *prover, guint interval)
+{
+    QlPass *pass = steered_pass_new(prover, "app.log");
+    g_assert_true(steered_jump(prover, pass, interval));
+    g_assert_true(ql_pass_follow(pass));
+    const QlLoss *loss = ql_pass_leave_chain(pass);
+    QlVerdict verdict = steered_close(prover, pass);
+    prover_accept(prover, loss);
+    return verdict;
+}
+
+/* The doubt's own id changes with each gap, also one that the caller does not claim. */
+static void test_unclaimed_gap(void)
+{
+    g_autoptr(Host) host = crashed_host("");
+    g_autoptr(Prover) prover = prover_new(host);
+    assert_needs_accepting(prover, 1);
+    host_replace(host, "app.log", "line c\nline d\n", "");
+    g_assert_cmpint(jump_over_gap(prover, 2), ==, QL_INCOMPLETE);
+    g_assert_cmpint(jump_over_gap(prover, 2), ==, QL_INTACT);
+}
+
+static void assert_restart_keeps_ids(const Host *host)
+{
+    g_autoptr(Prover) prover = prover_new(host);
+    g_assert_cmpint(audit(prover).verdict, ==, QL_INCOMPLETE);
+    g_assert_cmpint(audit(prover).verdict, ==, QL_INTACT);
+    host_seal(host, "after\n");
+    g_assert_cmpint(audit(prover).verdict, ==, QL_INTACT);
+}
+
+static void test_restart(void)
+{
+    static const char *const cuts[] = {NULL, "line g", "ne g", "line e", "\nline e"};
+    for (size_t i = 0; i < G_N_ELEMENTS(cuts); i++) {
+        g_autoptr(Host) host = crashed_host("");
+        if (cuts[i])
+            host_cut_at(host, "app.log", cuts[i]);
+        assert_restart_keeps_ids(host);
+    }
+}
+
+static void test_restart_with_pending(void)
+{
+    static const char *const ends[] = {"", "pend", "pending\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
+        g_autoptr(Host) host = crashed_host("pending\n");
+        host_append(host, "app.log", ends[i]);
+        assert_restart_keeps_ids(host);
+    }
+}
+
+static void test_text_after_doubted_head(void)
+{
+    g_autoptr(Host) host = crashed_host("");
+    host_append(host, "app.log", "torn");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log");
+    QlSpan rest = ql_pass_peek(pass, 99);
+    g_assert_cmpmem(rest.data, rest.length, "torn\n", 5);
+}
+
+static void test_pending_beside_loss(void)
+{
+    g_autoptr(Host) host = crashed_host("pending\n");
+    host_cut_at(host, "app.log", "ne f");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log");
+    QlSpan rest = ql_pass_peek(pass, 99);
+    g_assert_cmpmem(rest.data, rest.length, "line e\nli\npending\n", 18);
+}
+
+/* Old losses need no accepting, unless they leave text that is not proven. */
+static void test_expired_loss(void)
+{
+    clock_behind = 10 * QL_DAY_SECONDS;
+    g_autoptr(Host) host = crashed_host("");
+    host_cut_at(host, "app.log", "line e");
+    host_seal(host, "after\n");
+    clock_behind = 0;
+    host_seal(host, "new\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    ql_windows_add(prover->windows, NULL, time(NULL) - QL_DAY_SECONDS);
+    g_assert_cmpint(audit(prover).verdict, ==, QL_INTACT);
+    host_replace(host, "app.log", "line d", "line x");
+    g_assert_cmpint(audit(prover).verdict, ==, QL_INCOMPLETE);
+}
+
+static void lose_slots(const Host *host)
+{
+    g_autofree char *dir = g_build_filename(host->state, "logs", NULL);
+    files_remove(dir);
+    g_assert_no_errno(mkdir(dir, 0700));
+}
+
+static void test_lost_key(void)
+{
+    g_autoptr(Host) host = crashed_host("");
+    lose_slots(host);
+    g_autoptr(Prover) prover = prover_new(host);
+    assert_needs_accepting(prover, 2);
+    g_assert_cmpuint(prover_log(prover, "app.log")->chains->len, ==, 1);
+    host_replace(host, "app.log", "line g\n", "");
+    assert_needs_accepting(prover, 2);
+    host_cut_at(host, "app.log", "line e");
+    assert_needs_accepting(prover, 2);
+}
+
+static void test_no_end_and_no_excuse(void)
+{
+    g_autoptr(Host) host = steered_host_new(DETACHED, false);
+    host_kill_writer(host, SEVEN, "");
+    lose_slots(host);
+    g_autoptr(Prover) prover = prover_new(host);
+    g_assert_cmpuint(audit(prover).losses, ==, 0);
+    g_assert_cmpint(audit(prover).verdict, ==, QL_INCOMPLETE);
+}
+
+/* Two logs share the crash's id, which then covers what each has lost. */
+static void test_one_crash(void)
+{
+    g_autoptr(Host) host = steered_host_new(DETACHED, false);
+    host_kill_writer(host, SEVEN, "");
+    host_restart_machine(host, 4);
+    g_autoptr(Prover) prover = prover_new(host);
+    QlIdText ids[3];
+    for (size_t i = 0; i < G_N_ELEMENTS(ids); i++) {
+        g_autoptr(GPtrArray) losses = g_ptr_array_new();
+        QlPass *pass = steered_pass_new(prover, "app.log");
+        ql_crash_add_end(ql_pass_at(pass)->chain->crash, &(QlMark){0});
+        if (i == 1)
+            g_assert_true(steered_jump(prover, pass, 2));
+        const QlLoss *loss = give_up_rest(pass, losses);
+        QlIdText own = loss->id;
+        steered_close(prover, pass);
+        ids[i] = loss->id;
+        g_assert_cmpstr(ids[i].text, !=, own.text);
+        g_autofree char *end = g_strdup_printf("%032d:0 %s:7", 0, ql_id_text(&((QlListedChain *)prover_log(prover, "app.log")->chains->pdata[0])->id).text);
+        QlIdText bare = ql_id_of(prover->work.scope, "crash", end, NULL);
+        g_assert_cmpint(g_str_equal(ids[i].text, bare.text), ==, i == 0);
+        if (i == 0)
+            host_replace(host, "app.log", "line c\nline d\n", "");
+    }
+}
+
+static char *pending_file(const Prover *prover)
+{
+    const QlListedChain *chain = ql_last_chain(prover_log(prover, "app.log")->chains);
+    return g_build_filename("export", QL_DIR_PENDING, ql_id_text(&chain->id).text, NULL);
+}
+
+static void test_pending(gconstpointer variant)
+{
+    g_autoptr(Host) host = host_new(GPOINTER_TO_UINT(variant));
+    host_kill_writer(host, "one\n", "two\n");
+    g_autofree char *export = host_export(host);
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->export = export;
+    QlPass *pass = steered_pass_new(prover, "app.log");
+    g_assert_cmpuint(ql_pass_at(pass)->entries, ==, 2);
+    g_assert_cmpint(steered_close(prover, pass), ==, QL_INTACT);
+    g_autofree char *file = pending_file(prover);
+    g_autofree char *own = g_build_filename("export/logs", host->log, NULL);
+    g_autofree char *pending = host_get(host, file);
+    host_append(host, own, pending);
+    g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
+
+    host_replace(host, file, "two", "twx");
+    pass = steered_pass_new(prover, "app.log");
+    g_assert_cmpint(ql_pass_check_tail(pass).kind, ==, QL_TAIL_NOT_LAST);
+    g_assert_cmpint(steered_close(prover, pass), ==, QL_INCOMPLETE);
+    for (int is_longer = 0; is_longer <= 1; is_longer++) {
+        host_put(host, file, pending);
+        if (is_longer)
+            host_append(host, file, "x");
+        else
+            host_put(host, file, "");
+        pass = steered_pass_new(prover, "app.log");
+        g_assert_cmpint(ql_pass_check_tail(pass).kind, ==, QL_TAIL_NOT_DECLARED);
+        g_assert_cmpint(steered_close(prover, pass), ==, QL_INCOMPLETE);
+    }
+}
+
+static void test_all_is_pending(void)
+{
+    g_autoptr(Host) host = host_new(DETACHED);
+    host_kill_writer(host, "", "one\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    QlPass *pass = steered_pass_new(prover, NULL);
+    g_assert_cmpuint(ql_pass_at(pass)->entries, ==, 1);
+    g_assert_cmpuint(ql_pass_at(pass)->entries_in_file, ==, 0);
+    ql_totals_add_pass(prover->totals, pass);
+    g_assert_true(ql_totals_prove_empty(prover->totals, (QlSource){prover_file(prover, "app.log")}));
+    g_assert_cmpint(prover_close(prover), ==, QL_INTACT);
+}
+
+static void test_forged_pending_beside_loss(void)
+{
+    g_autoptr(Host) host = crashed_host("pending\n");
+    host_append(host, "app.log", "pending\n");
+    g_autofree char *export = host_export(host);
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->export = export;
+    assert_needs_accepting(prover, 1);
+    g_autofree char *file = pending_file(prover);
+    host_put(host, file, "forgery\n");
+    g_assert_cmpint(audit(prover).verdict, ==, QL_INCOMPLETE);
+}
+
+/* app.log.1 is a copy that lacks the last three lines, and app.log was then emptied. */
+static Host *emptied_host(const char *pending, bool restarts)
+{
+    Host *host = steered_host_new(DETACHED, false);
+    host_kill_writer(host, SEVEN, pending);
+    host_put(host, "app.log.1", "line a\nline b\nline c\nline d\n");
+    host_put(host, "app.log", "");
+    if (restarts)
+        host_seal(host, "after\n");
+    return host;
+}
+
+static QlPass *open_copy(Prover *prover)
+{
+    prover_start(prover);
+    QlClaim claim = prover_claim(prover, "app.log", 0, 1, "app.log.1");
+    claim.next = (QlSource){prover_file(prover, "app.log")};
+    QlPass *pass = ql_totals_open_pass(prover->totals, &claim, NULL);
+    ql_pass_follow_all(pass);
+    return pass;
+}
+
+static QlVerdict close_emptied(Prover *prover, QlPass *pass)
+{
+    ql_totals_add_pass(prover->totals, pass);
+    const QlListedLog *log = prover_log(prover, "app.log");
+    if (log->chains->len == 1) {
+        ql_totals_prove_carried(prover->totals, log);
+    } else {
+        QlClaim next = prover_claim(prover, "app.log", 1, 1, "app.log");
+        next.carrier = log->chains->pdata[0];
+        prover_follow(prover, next);
+    }
+    return prover_close(prover);
+}
+
+static QlVerdict audit_emptied(Prover *prover)
+{
+    QlPass *pass = open_copy(prover);
+    ql_pass_skip(pass, 999);
+    const QlLoss *loss = ql_pass_claim_copytruncate(pass, (QlDamaged){ql_pass_at(pass)->spot.position, 12});
+    ql_pass_leave_chain(pass);
+    const QlLoss *tail = ql_pass_check_tail(pass).loss;
+    QlVerdict verdict = close_emptied(prover, pass);
+    if (loss)
+        prover_accept(prover, loss);
+    if (tail)
+        prover_accept(prover, tail);
+    return verdict;
+}
+
+static void test_copytruncate(void)
+{
+    for (int way = 0; way < 4; way++) {
+        g_autoptr(Host) host = emptied_host(way & 1 ? "pending\n" : "", way & 2);
+        g_autoptr(Prover) prover = prover_new(host);
+        g_assert_cmpint(audit_emptied(prover), ==, QL_INCOMPLETE);
+        g_assert_cmpint(audit_emptied(prover), ==, QL_INTACT);
+        host_cut_at(host, "app.log.1", "line c");
+        g_assert_cmpint(audit_emptied(prover), ==, QL_INCOMPLETE);
+        g_assert_cmpint(audit_emptied(prover), ==, QL_INTACT);
+    }
+}
+
+static void test_damage_before_cut(void)
+{
+    g_autoptr(Host) host = emptied_host("pending\n", true);
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autofree char *long_line = g_strnfill(9, 'x');
+    host_replace(host, "app.log.1", "line a", long_line);
+    QlPass *pass = open_copy(prover);
+    steered_skip_lines(pass, 2);
+    g_assert_null(ql_pass_claim_copytruncate(pass, (QlDamaged){1, 4}));
+    ql_pass_free(pass);
+}
+
+/* The copy has all but what was carried, so nothing is lost. */
+static void test_whole_copy(void)
+{
+    g_autoptr(Host) host = emptied_host("pending\n", true);
+    host_put(host, "app.log.1", SEVEN);
+    g_autoptr(Prover) prover = prover_new(host);
+    g_assert_cmpint(close_emptied(prover, open_copy(prover)), ==, QL_INTACT);
+    host_replace(host, "app.log.1", "line g", "line x");
+    g_assert_cmpint(audit_emptied(prover), ==, QL_INCOMPLETE);
+    g_assert_cmpint(audit_emptied(prover), ==, QL_INCOMPLETE);
+    host_put(host, "app.log.1", SEVEN "pending\n");
+    g_assert_cmpint(close_emptied(prover, open_copy(prover)), ==, QL_INTACT);
+    host_replace(host, "app.log", "pending", "forgery");
+    g_assert_cmpint(close_emptied(prover, open_copy(prover)), ==, QL_INCOMPLETE);
+}
+
+/* With the key of one chain, what follows that chain is not read. */
+static void test_one_chain(void)
+{
+    g_autoptr(Host) host = host_new(DETACHED);
+    host_seal(host, "one\n");
+    host_seal(host, "two\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    for (int is_for_one = 0; is_for_one <= 1; is_for_one++) {
+        prover_start(prover);
+        prover->work.is_for_one_chain = is_for_one;
+        g_assert_cmpint(prover_follow(prover, prover_claim(prover, "app.log", 0, 1, "app.log")), ==, is_for_one);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/prove/declared/doubt-alone", test_doubt_alone);
+    g_test_add_func("/prove/declared/id-covers-loss", test_id_covers_loss);
+    g_test_add_func("/prove/declared/synced-part-is-not-lost", test_synced_part_is_not_lost);
+    g_test_add_func("/prove/declared/text-in-synced-part", test_text_in_synced_part);
+    g_test_add_func("/prove/declared/unclaimed-gap", test_unclaimed_gap);
+    g_test_add_func("/prove/declared/restart", test_restart);
+    g_test_add_func("/prove/declared/restart-with-pending", test_restart_with_pending);
+    g_test_add_func("/prove/declared/text-after-doubted-head", test_text_after_doubted_head);
+    g_test_add_func("/prove/declared/pending-beside-loss", test_pending_beside_loss);
+    g_test_add_func("/prove/declared/expired-loss", test_expired_loss);
+    g_test_add_func("/prove/declared/lost-key", test_lost_key);
+    g_test_add_func("/prove/declared/no-end-and-no-excuse", test_no_end_and_no_excuse);
+    g_test_add_func("/prove/declared/one-crash", test_one_crash);
+    host_add_tests("/prove/declared/pending", test_pending);
+    g_test_add_func("/prove/declared/all-is-pending", test_all_is_pending);
+    g_test_add_func("/prove/declared/forged-pending-beside-loss", test_forged_pending_beside_loss);
+    g_test_add_func("/prove/declared/copytruncate", test_copytruncate);
+    g_test_add_func("/prove/declared/damage-before-cut", test_damage_before_cut);
+    g_test_add_func("/prove/declared/whole-copy", test_whole_copy);
+    g_test_add_func("/prove/declared/one-chain", test_one_chain);
+    return g_test_run();
+}
