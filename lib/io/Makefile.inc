@@ -2,14 +2,14 @@ lib_libbase_la_SOURCES += \
 	lib/io/anchorfile.c \
 	lib/io/anchorfile.h \
 	lib/io/carried-export.c \
-	lib/io/cut-gzip.c \
-	lib/io/cut-gzip.h \
 	lib/io/evidence.c \
 	lib/io/evidence.h \
 	lib/io/file.c \
 	lib/io/file.h \
 	lib/io/keystore.c \
 	lib/io/keystore.h \
+	lib/io/gzip.c \
+	lib/io/gzip.h \
 	lib/io/listing.c \
 	lib/io/listing.h \
 	lib/io/reader.c \

@@ -2,6 +2,8 @@
  * the text that follows an inner archive, and unpack a log whose first line looks like one. */
 #include "io/unpack.h"
 
+#include "io/gzip.h"
+
 #include <archive.h>
 
 /* logrotate adds four characters or more to the name with each layer. */
@@ -194,12 +196,17 @@ static void open_archive(QlUnpack *layer, const Filter *filter)
     struct archive *archive = layer->archive = archive_read_new();
     layer->filter = filter->code;
     layer->is_input_over = false;
+    gssize empty_length = ql_gzip_empty_length(ql_span(layer->input->data, layer->input->len));
     struct archive_entry *entry;
     /* A file whose first block is broken opens as empty, with only an error text to show for it. */
     bool is_open = set_filter(archive, filter) == ARCHIVE_OK && support_any_content(archive) &&
                    archive_read_open(archive, layer, NULL, supply, NULL) == ARCHIVE_OK &&
                    !archive_error_string(archive);
     int result = is_open ? archive_read_next_header(archive, &entry) : ARCHIVE_FATAL;
+    /* A gzip archive that lacks its checksum has not even that. */
+    if (result == ARCHIVE_EOF && filter->code == ARCHIVE_FILTER_GZIP &&
+        archive_filter_bytes(archive, -1) != empty_length)
+        result = ARCHIVE_FATAL;
     if (result != ARCHIVE_OK)
         end_archive(layer, result);
 }

@@ -1,5 +1,5 @@
 /* Accounts for the files that hold no chain. */
-#include "io/cut-gzip.h"
+#include "io/gzip.h"
 #include "prove/totals-private.h"
 
 #define CHUNK ((size_t)256 << 10)
@@ -102,8 +102,8 @@ bool ql_totals_prove_copy(QlTotals *totals, QlSource source, const QlLogFile *or
     if (source.file->is_own || (standing != QL_FILE_PASSED && standing != QL_FILE_ADOPTED))
         return false;
     g_autoptr(QlReader) stored = open_original(totals, original, false);
-    bool holds = ql_cut_gzip_is_start_of(source.file->listed, stored) ||
-                 is_start_of(totals, source, original);
+    bool holds =
+        ql_gzip_is_cut_from(source.file->listed, stored) || is_start_of(totals, source, original);
     if (!holds)
         ql_credit_spend(&totals->work->credit, CHUNK + ql_reader_offset(stored));
     return settle(totals, source.file, holds, (QlFileTotal){QL_FILE_COPY});

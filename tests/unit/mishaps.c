@@ -9,7 +9,8 @@
 static void write_text(QlOutput *output, QlBatch *batch, const Host *host, const char *text)
 {
     if (text[0])
-        g_assert_cmpint(ql_output_write(output, batch, host->log, text, strlen(text), NULL), ==, QL_WRITE_SEALED);
+        g_assert_cmpint(ql_output_write(output, batch, host->log, text, strlen(text), NULL), ==,
+                        QL_WRITE_SEALED);
 }
 
 void host_kill_writer(const Host *host, const char *written, const char *pending)
@@ -46,7 +47,7 @@ void host_restart_machine(const Host *host, guint64 synced)
             memcpy(data + offsetof(QlLedgerKey, check), &check, sizeof check);
         } else if (ql_span_starts(ql_span(data, size), "qlslot1\n")) {
             data[offsetof(QlSlotHeader, boot)] ^= 1;
- memcpy(data + offsetof(QlSlotHeader, synced_position), &synced, sizeof synced);
+            memcpy(data + offsetof(QlSlotHeader, synced_position), &synced, sizeof synced);
         }
         file_write(path, data, size);
     }

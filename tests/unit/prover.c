@@ -80,10 +80,10 @@ bool prover_read_ledger(Prover *prover, GError **error)
     end_audit(prover);
     const QlKey *key = prover->demands.key;
     gint64 time;
-    prover->evidence =
-        prover->export
-            ? ql_evidence_open(prover->export, NULL)
-            : ql_snapshot_take(prover->host->state, prover->demands.challenge, (const char *[]){prover->search, NULL}, &time, NULL);
+    prover->evidence = prover->export
+                           ? ql_evidence_open(prover->export, NULL)
+                           : ql_snapshot_take(prover->host->state, prover->demands.challenge,
+                                              (const char *[]){prover->search, NULL}, &time, NULL);
     g_assert_nonnull(prover->evidence);
     prover->work =
         (QlWork){prover->evidence, key->installation_text.text, .credit = QL_CREDIT_START};
@@ -245,6 +245,8 @@ void host_seal_to(const Host *host, const char *log, const char *text)
 {
     Host other = *host;
     g_autofree char *path = other.log = path_in(host, log);
+    g_autofree char *dir = g_path_get_dirname(path);
+    g_assert_no_errno(g_mkdir_with_parents(dir, 0700));
     host_seal(&other, text);
 }
 

@@ -12,7 +12,8 @@ Host *steered_host_new(guint variant, bool is_public)
 QlPass *steered_pass_new(Prover *prover, const char *file)
 {
     prover_start(prover);
-    QlClaim claim = prover_claim(prover, "app.log", 0, prover_log(prover, "app.log")->chains->len, file);
+    QlClaim claim =
+        prover_claim(prover, "app.log", 0, prover_log(prover, "app.log")->chains->len, file);
     QlPass *pass = ql_totals_open_pass(prover->totals, &claim, NULL);
     ql_pass_follow_all(pass);
     return pass;

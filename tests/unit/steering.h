@@ -16,7 +16,8 @@ QlPass *steered_pass_new(Prover *prover, const char *file);
 QlVerdict steered_close(Prover *prover, QlPass *pass);
 
 void steered_skip_lines(QlPass *pass, guint count);
-/* The interval with that index, of the spot's chain, which has a tag file. Its tags last until the next call. */
+/* The interval with that index, of the spot's chain, which has a tag file. Its tags last until the
+ * next call. */
 QlTagged steered_interval(Prover *prover, const QlPass *pass, guint index);
 /* In the detached layout: to the start of that interval. */
 bool steered_jump(Prover *prover, QlPass *pass, guint index);

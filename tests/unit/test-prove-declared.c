@@ -21,7 +21,9 @@ static const QlLoss *give_up_rest(QlPass *pass, GPtrArray *losses)
         guint64 end = at->chain->has_end ? at->chain->end.end : G_MAXUINT16;
         ql_pass_skip(pass, end - MIN(end, ql_reader_offset(ql_pass_reader(pass))));
         if (!has_ended || at->skipped > 0)
-            g_ptr_array_add(losses, (gpointer)ql_pass_claim_power_loss(pass, (QlDamaged){at->spot.position, QL_CHAIN_MAX_POSITIONS}));
+            g_ptr_array_add(losses,
+                            (gpointer)ql_pass_claim_power_loss(
+                                pass, (QlDamaged){at->spot.position, QL_CHAIN_MAX_POSITIONS}));
         g_ptr_array_add(losses, (gpointer)ql_pass_leave_chain(pass));
     }
     g_ptr_array_add(losses, (gpointer)ql_pass_check_tail(pass).loss);
@@ -64,8 +66,12 @@ static void test_doubt_alone(void)
     g_assert_cmpint(prover_run(prover), ==, QL_INCOMPLETE);
     assert_needs_accepting(prover, 1);
     const QlListedChain *chain = prover_log(prover, "app.log")->chains->pdata[0];
-    g_autofree char *identity = g_strdup_printf("%s 12 0 0 %032d", ql_id_text(&chain->id).text, 0);
-    QlIdText expected = ql_id_of(prover->work.scope, "power-loss", identity, host->log);
+    g_autofree char *identity = g_strdup_printf("%s %u 0 0 %032d", ql_id_text(&chain->id).text,
+                                                (unsigned)chain->end.pos, 0);
+    QlId gaps = {0};
+    ql_checksum_add(&gaps, ql_span_of(identity));
+    QlIdText own = ql_id_of(prover->work.scope, "power-loss", identity, host->log);
+    QlIdText expected = ql_id_of(own.text, "power-loss", ql_id_text(&gaps).text, NULL);
     Outcome outcome = audit(prover);
     g_assert_cmpstr(outcome.id.text, ==, expected.text);
 }
@@ -100,7 +106,8 @@ static void test_synced_part_is_not_lost(void)
                 steered_skip_lines(pass, 2 * (guint)i);
                 g_assert_null(ql_pass_claim_power_loss(pass, (QlDamaged){1, 4}));
                 if (claims)
-                    g_ptr_array_add(losses, (gpointer)ql_pass_claim_power_loss(pass, (QlDamaged){1, 9}));
+                    g_ptr_array_add(losses,
+                                    (gpointer)ql_pass_claim_power_loss(pass, (QlDamaged){1, 9}));
                 g_assert_true(steered_jump(prover, pass, 1));
                 prover_accept(prover, give_up_rest(pass, losses));
                 g_assert_cmpint(steered_close(prover, pass), ==, QL_INCOMPLETE);
@@ -261,7 +268,10 @@ static void test_one_crash(void)
         steered_close(prover, pass);
         ids[i] = loss->id;
         g_assert_cmpstr(ids[i].text, !=, own.text);
-        g_autofree char *end = g_strdup_printf("%032d:0 %s:7", 0, ql_id_text(&((QlListedChain *)prover_log(prover, "app.log")->chains->pdata[0])->id).text);
+        g_autofree char *end = g_strdup_printf(
+            "%032d:0 %s:7", 0,
+            ql_id_text(&((QlListedChain *)prover_log(prover, "app.log")->chains->pdata[0])->id)
+                .text);
         QlIdText bare = ql_id_of(prover->work.scope, "crash", end, NULL);
         g_assert_cmpint(g_str_equal(ids[i].text, bare.text), ==, i == 0);
         if (i == 0)
@@ -316,7 +326,8 @@ static void test_all_is_pending(void)
     g_assert_cmpuint(ql_pass_at(pass)->entries, ==, 1);
     g_assert_cmpuint(ql_pass_at(pass)->entries_in_file, ==, 0);
     ql_totals_add_pass(prover->totals, pass);
-    g_assert_true(ql_totals_prove_empty(prover->totals, (QlSource){prover_file(prover, "app.log")}));
+    g_assert_true(
+        ql_totals_prove_empty(prover->totals, (QlSource){prover_file(prover, "app.log")}));
     g_assert_cmpint(prover_close(prover), ==, QL_INTACT);
 }
 
@@ -373,7 +384,8 @@ static QlVerdict audit_emptied(Prover *prover)
 {
     QlPass *pass = open_copy(prover);
     ql_pass_skip(pass, 999);
-    const QlLoss *loss = ql_pass_claim_copytruncate(pass, (QlDamaged){ql_pass_at(pass)->spot.position, 12});
+    const QlLoss *loss =
+        ql_pass_claim_copytruncate(pass, (QlDamaged){ql_pass_at(pass)->spot.position, 12});
     ql_pass_leave_chain(pass);
     const QlLoss *tail = ql_pass_check_tail(pass).loss;
     QlVerdict verdict = close_emptied(prover, pass);
@@ -435,7 +447,10 @@ static void test_one_chain(void)
     for (int is_for_one = 0; is_for_one <= 1; is_for_one++) {
         prover_start(prover);
         prover->work.is_for_one_chain = is_for_one;
-        g_assert_cmpint(prover_follow(prover, prover_claim(prover, "app.log", 0, 1, "app.log")), ==, is_for_one);
+        QlClaim claim = prover_claim(prover, "app.log", 0, 1, "app.log");
+        g_autoptr(QlPass) pass = ql_pass_new(&prover->work, &claim, 0, NULL);
+        ql_pass_follow_all(pass);
+        g_assert_cmpint(ql_pass_is_closed(pass), ==, is_for_one);
     }
 }
 

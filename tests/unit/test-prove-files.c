@@ -21,7 +21,8 @@ static QlFileStanding standing_of(const Prover *prover, const char *file)
 static void assert_standing(const Host *host, const char *file, QlFileStanding standing)
 {
     g_autoptr(Prover) prover = prover_new(host);
-    g_assert_cmpint(prover_run(prover), ==, standing == QL_FILE_UNPROVEN ? QL_INCOMPLETE : QL_INTACT);
+    g_assert_cmpint(prover_run(prover), ==,
+                    standing == QL_FILE_UNPROVEN ? QL_INCOMPLETE : QL_INTACT);
     g_assert_cmpint(standing_of(prover, file), ==, standing);
     host_remove(host, file);
 }
@@ -31,8 +32,13 @@ static void test_plain_files(void)
     static const struct {
         const char *text;
         QlFileStanding standing;
-    } rows[] = {{"", QL_FILE_EMPTY}, {FIRST, QL_FILE_COPY}, {"one\nt", QL_FILE_COPY}, {"three\n", QL_FILE_COPY},
-                {"one\ntwp\n", QL_FILE_UNPROVEN}, {FIRST "\n", QL_FILE_UNPROVEN}, {"two\n", QL_FILE_UNPROVEN}};
+    } rows[] = {{"", QL_FILE_EMPTY},
+                {FIRST, QL_FILE_COPY},
+                {"one\nt", QL_FILE_COPY},
+                {"three\n", QL_FILE_COPY},
+                {"one\ntwp\n", QL_FILE_UNPROVEN},
+                {FIRST "\n", QL_FILE_UNPROVEN},
+                {"two\n", QL_FILE_UNPROVEN}};
     g_autoptr(Host) host = rotated_host();
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         host_put(host, "app.log.2", rows[i].text);
@@ -41,7 +47,9 @@ static void test_plain_files(void)
         g_assert_true(prover_follow(prover, prover_claim(prover, "app.log", 0, 1, "app.log.1")));
         g_assert_true(prover_follow(prover, prover_claim(prover, "app.log", 1, 1, "app.log")));
         QlSource source = {prover_file(prover, "app.log.2")};
-        bool is_settled = standing_of(prover, "app.log.2") == QL_FILE_EMPTY || ql_totals_prove_empty(prover->totals, source) ||
+        bool is_settled =
+            standing_of(prover, "app.log.2") == QL_FILE_EMPTY ||
+            ql_totals_prove_empty(prover->totals, source) ||
             ql_totals_prove_copy(prover->totals, source, prover_file(prover, "app.log.1")) ||
             ql_totals_prove_copy(prover->totals, source, prover_file(prover, "app.log"));
         g_assert_cmpint(is_settled, ==, rows[i].standing != QL_FILE_UNPROVEN);
@@ -56,9 +64,14 @@ static void test_archives(void)
         const char *text;
         size_t lacking;
         QlFileStanding standing;
-    } rows[] = {{"", 0, QL_FILE_EMPTY}, {"one\n", 0, QL_FILE_COPY}, {FIRST, 6, QL_FILE_COPY},
-                {"one\nforged\n", 0, QL_FILE_UNPROVEN}, {"one\nforged\n", 6, QL_FILE_UNPROVEN},
-                {"one\ntwp\n", 6, QL_FILE_UNPROVEN}, {FIRST "more\n", 6, QL_FILE_UNPROVEN}};
+    } rows[] = {{"", 0, QL_FILE_EMPTY},
+                {"one\n", 0, QL_FILE_COPY},
+                {FIRST, 6, QL_FILE_COPY},
+                {"one\nforged\n", 0, QL_FILE_UNPROVEN},
+                {"one\nforged\n", 6, QL_FILE_UNPROVEN},
+                {"one\ntwp\n", 6, QL_FILE_UNPROVEN},
+                {"forged\n", 8, QL_FILE_UNPROVEN},
+                {FIRST "more\n", 6, QL_FILE_UNPROVEN}};
     g_autoptr(Host) host = rotated_host();
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         host_put_gzip(host, "app.log.1.gz", rows[i].text, rows[i].lacking);
@@ -117,7 +130,8 @@ static QlUnsealed claim_unsealed(Prover *prover, const char *file)
 {
     prover_start(prover);
     prover_try_all(prover);
-    return ql_totals_claim_unsealed(prover->totals, (QlSource){prover_file(prover, file), g_str_has_suffix(file, ".gz")});
+    return ql_totals_claim_unsealed(
+        prover->totals, (QlSource){prover_file(prover, file), g_str_has_suffix(file, ".gz")});
 }
 
 static void test_unsealed(void)
@@ -153,7 +167,8 @@ static void test_unsealed_must_be_read(void)
     g_assert_null(unsealed.loss);
     g_assert_nonnull(unsealed.obstacle);
     prover->work.credit = 0;
-    unsealed = ql_totals_claim_unsealed(prover->totals, (QlSource){prover_file(prover, "app.log.3")});
+    unsealed =
+        ql_totals_claim_unsealed(prover->totals, (QlSource){prover_file(prover, "app.log.3")});
     g_assert_null(unsealed.loss);
     g_assert_null(unsealed.obstacle);
 }
@@ -180,7 +195,8 @@ static void test_file_cannot_be_opened(void)
     g_assert_no_errno(unlink(path));
     g_assert_no_errno(symlink(path, path));
     g_assert_false(ql_totals_prove_empty(prover->totals, source));
-    g_assert_cmpstr(ql_totals_claim_unsealed(prover->totals, source).obstacle, ==, g_strerror(ELOOP));
+    g_assert_cmpstr(ql_totals_claim_unsealed(prover->totals, source).obstacle, ==,
+                    g_strerror(ELOOP));
     g_assert_no_errno(unlink(path));
     g_assert_true(ql_totals_prove_empty(prover->totals, source));
 }
@@ -219,7 +235,8 @@ static void test_no_adopter(void)
     g_autoptr(Prover) prover = prover_new(host);
     prover_start(prover);
     ((QlListedLog *)prover_log(prover, "app.log"))->adopter = NULL;
-    g_assert_false(ql_totals_prove_adopted(prover->totals, prover_log(prover, "app.log"), (QlSource){prover_file(prover, "app.log.1")}));
+    g_assert_false(ql_totals_prove_adopted(prover->totals, prover_log(prover, "app.log"),
+                                           (QlSource){prover_file(prover, "app.log.1")}));
 }
 
 static void test_adopted_missing(void)

@@ -38,13 +38,16 @@ static void test_selection(void)
         g_autoptr(Prover) prover = prover_new(host);
         prover->export = is_export ? export : NULL;
         g_assert_cmpint(prover_run(prover), ==, QL_INCOMPLETE);
-        g_assert_cmpint(ql_totals_verdict_of(prover->totals, prover_log(prover, "app.log")), ==, QL_INTACT);
-        g_assert_cmpint(ql_totals_verdict_of(prover->totals, prover_log(prover, "other.log")), ==, QL_INCOMPLETE);
+        g_assert_cmpint(ql_totals_verdict_of(prover->totals, prover_log(prover, "app.log")), ==,
+                        QL_INTACT);
+        g_assert_cmpint(ql_totals_verdict_of(prover->totals, prover_log(prover, "other.log")), ==,
+                        QL_INCOMPLETE);
         g_assert_false(prover_file(prover, "app.log")->is_loose);
         prover->only = "app.log";
         g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
         g_assert_null(prover_file(prover, "other.log.1"));
-        g_assert_cmpint(ql_totals_verdict_of(prover->totals, prover_log(prover, "other.log")), ==, QL_INCOMPLETE);
+        g_assert_cmpint(ql_totals_verdict_of(prover->totals, prover_log(prover, "other.log")), ==,
+                        QL_INCOMPLETE);
     }
 }
 
@@ -83,7 +86,8 @@ static void test_other_home(void)
         for (int is_right = 0; is_right <= 1; is_right++) {
             host_put(host, "copy/app.log", is_right ? "one\ntwo\nlater\n" : "one\ntwx\n");
             g_assert_true(prover_read_ledger(prover, NULL));
-            g_hash_table_insert(prover->selection.homes, (gpointer)prover_log(prover, "app.log"), path_of(host, "copy"));
+            g_hash_table_insert(prover->selection.homes, (gpointer)prover_log(prover, "app.log"),
+                                path_of(host, "copy"));
             g_assert_cmpint(finish(prover), ==, is_right ? QL_INTACT : QL_INCOMPLETE);
             g_assert_cmpuint(files_of(prover, "app.log")->files->len, ==, 1);
             g_assert_true(prover_file(prover, "copy/app.log")->is_loose);
@@ -154,7 +158,8 @@ static void test_file_of_two_logs(void)
     g_assert_cmpint(search(prover, "old"), ==, QL_INCOMPLETE);
     g_assert_cmpuint(prover->files->all->len, ==, 4);
     g_assert_true(prover_file(prover, "app.log.1")->owner == prover_log(prover, "c/app.log"));
-    g_assert_cmpint(ql_totals_verdict_of(prover->totals, prover_log(prover, "a/app.log")), ==, QL_INTACT);
+    g_assert_cmpint(ql_totals_verdict_of(prover->totals, prover_log(prover, "a/app.log")), ==,
+                    QL_INTACT);
     g_assert_true(prover_read_ledger(prover, NULL));
     g_hash_table_remove(prover->selection.logs, prover_log(prover, "c/app.log"));
     g_ptr_array_add(prover->selection.search, path_of(host, "old"));
@@ -167,13 +172,15 @@ static QlListed *give(Prover *prover, const char *file, const char *log)
     g_autofree char *path = path_of(prover->host, file);
     QlListed *listed = ql_listed_new(path);
     g_assert_true(prover_read_ledger(prover, NULL));
-    g_array_append_val(prover->selection.given, ((QlGiven){listed, log ? prover_log(prover, log) : NULL}));
+    g_array_append_val(prover->selection.given,
+                       ((QlGiven){listed, log ? prover_log(prover, log) : NULL}));
     return listed;
 }
 
 static void test_given_files(void)
 {
-    static const char *const rows[][2] = {{"app.log.notes", "app.log"}, {"elsewhere/notes", "app.log"}, {"notes", NULL}};
+    static const char *const rows[][2] = {
+        {"app.log.notes", "app.log"}, {"elsewhere/notes", "app.log"}, {"notes", NULL}};
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         g_autoptr(Host) host = host_new(0);
         host_seal(host, "one\n");
@@ -185,7 +192,10 @@ static void test_given_files(void)
             prover_try_all(prover);
             g_assert_cmpuint(prover->files->all->len, ==, 2);
             if (round > 0)
-                prover_accept(prover, ql_totals_claim_unsealed(prover->totals, (QlSource){prover_file(prover, rows[i][0])}).loss);
+                prover_accept(prover,
+                              ql_totals_claim_unsealed(prover->totals,
+                                                       (QlSource){prover_file(prover, rows[i][0])})
+                                  .loss);
             g_assert_cmpint(prover_close(prover), ==, round > 0 ? QL_INTACT : QL_INCOMPLETE);
             ql_listed_free(listed);
         }
@@ -204,7 +214,10 @@ static void test_id_of_stray(void)
     ql_checksum_add(&checksum, ql_span_of("x"));
     g_autofree char *identity = g_strjoin(" ", "1", ql_id_text(&checksum).text, listed->path, NULL);
     QlIdText id = ql_id_of(prover->work.scope, "unsealed", identity, NULL);
-    g_assert_cmpstr(ql_totals_claim_unsealed(prover->totals, (QlSource){prover_file(prover, "notes")}).loss->id.text, ==, id.text);
+    g_assert_cmpstr(
+        ql_totals_claim_unsealed(prover->totals, (QlSource){prover_file(prover, "notes")})
+            .loss->id.text,
+        ==, id.text);
     ql_listed_free(listed);
 }
 
@@ -319,8 +332,10 @@ static void test_lookalikes(void)
     static const struct {
         const char *first, *second, *moved_to;
         guint count;
-    } rows[] = {{"app.log", "app.log.1", NULL, 1}, {"app.log", "app.log-", "app.log-20261229", 1},
-                {"app.log", "app.log.err", NULL, 0}, {"app.log", "app.log.1", "app.log.1.1", 1}};
+    } rows[] = {{"app.log", "app.log.1", NULL, 1},
+                {"app", "app.log", "app.1.log", 1},
+                {"app.log", "app.log.err", NULL, 0},
+                {"app.log", "app.log.1", "app.log.1.1", 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         g_autoptr(Host) host = host_new(0);
         host_seal_to(host, rows[i].first, "one\n");

@@ -13,7 +13,8 @@ static void test_idle_caller(gconstpointer variant)
     g_assert_cmpint(prover_close(prover), ==, QL_INCOMPLETE);
     prover_start(prover);
     QlClaim claim = prover_claim(prover, "app.log", 0, 1, "app.log");
-    g_assert_cmpint(steered_close(prover, ql_totals_open_pass(prover->totals, &claim, NULL)), ==, QL_INCOMPLETE);
+    g_assert_cmpint(steered_close(prover, ql_totals_open_pass(prover->totals, &claim, NULL)), ==,
+                    QL_INCOMPLETE);
     g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
 }
 
@@ -22,19 +23,22 @@ typedef struct {
     gint64 time;
 } Heard;
 
-static void hear_interval(gpointer heard, const QlPassAt *at G_GNUC_UNUSED, const QlMark *mark, QlSpan text G_GNUC_UNUSED)
+static void hear_interval(gpointer heard, const QlPassAt *at G_GNUC_UNUSED, const QlMark *mark,
+                          QlSpan text G_GNUC_UNUSED)
 {
     ((Heard *)heard)->intervals++;
     ((Heard *)heard)->time = mark->lines > 0 ? mark->ended : mark->time;
 }
 
-static void hear_entries(gpointer heard, const QlPassAt *at G_GNUC_UNUSED, QlSpan text, guint64 lines, guint64 position G_GNUC_UNUSED)
+static void hear_entries(gpointer heard, const QlPassAt *at G_GNUC_UNUSED, QlSpan text,
+                         guint64 lines, guint64 position G_GNUC_UNUSED)
 {
     ((Heard *)heard)->entries += lines;
     ((Heard *)heard)->bytes += text.length;
 }
 
-static void hear_other(gpointer heard, const QlPassAt *at G_GNUC_UNUSED, QlSpan text, bool is_control)
+static void hear_other(gpointer heard, const QlPassAt *at G_GNUC_UNUSED, QlSpan text,
+                       bool is_control)
 {
     *(is_control ? &((Heard *)heard)->controls : &((Heard *)heard)->others) += ql_lines_count(text);
     ((Heard *)heard)->bytes += text.length;
@@ -57,7 +61,9 @@ static void test_listener(gconstpointer variant)
         prover_start(prover);
         Heard heard = {0};
         QlClaim claim = prover_claim(prover, "app.log", 0, 2, "app.log");
-        QlPass *pass = ql_totals_open_pass(prover->totals, &claim, &(QlPassListener){hear_interval, hear_entries, hear_other, hear_leaving, true, &heard});
+        QlPass *pass = ql_totals_open_pass(
+            prover->totals, &claim,
+            &(QlPassListener){hear_interval, hear_entries, hear_other, hear_leaving, true, &heard});
         gint64 credit = prover->work.credit;
         ql_pass_follow_all(pass);
         ql_pass_follow_all(pass);
@@ -70,7 +76,8 @@ static void test_listener(gconstpointer variant)
         g_assert_cmpuint(heard.entries, ==, 8);
         g_assert_cmpuint(heard.others, ==, 1);
         g_assert_cmpuint(heard.flawless, ==, 2);
-        g_assert_cmpuint(heard.controls, ==, GPOINTER_TO_UINT(variant) % 2 == INLINE ? heard.intervals : 0);
+        g_assert_cmpuint(heard.controls, ==,
+                         GPOINTER_TO_UINT(variant) % 2 == INLINE ? heard.intervals : 0);
         g_assert_false(ql_pass_follow(pass));
         g_assert_null(ql_pass_leave_chain(pass));
         g_assert_null(ql_pass_claim_power_loss(pass, (QlDamaged){0, 9}));
@@ -144,7 +151,9 @@ static void test_text_after_end(gconstpointer variant)
     pass = steered_pass_new(prover, "app.log");
     QlId checksum = {0};
     ql_checksum_add(&checksum, ql_span_of("added\n"));
-    g_autofree char *identity = g_strdup_printf("%s 4194304 0 6 %s", ql_id_text(&ql_pass_at(pass)->chain->id).text, ql_id_text(&checksum).text);
+    g_autofree char *identity =
+        g_strdup_printf("%s 4194304 0 6 %s", ql_id_text(&ql_pass_at(pass)->chain->id).text,
+                        ql_id_text(&checksum).text);
     QlIdText expected = ql_id_of(prover->work.scope, "unsealed", identity, host->log);
     QlIdText id = pass_unsealed(prover, pass, 1);
     g_assert_cmpstr(id.text, ==, expected.text);
@@ -275,11 +284,14 @@ static void test_jump_past_checkpoint(void)
     g_assert_cmpint(steered_close(prover, pass), ==, QL_INCOMPLETE);
 }
 
-static bool prove_line(Prover *prover, QlPass *pass, guint64 position, guint interval, guint32 index)
+static bool prove_line(Prover *prover, QlPass *pass, guint64 position, guint interval,
+                       guint32 index)
 {
     const QlListedChain *chain = ql_pass_at(pass)->chain;
     bool has_tag_file = chain->layout == QL_LAYOUT_DETACHED || chain->scheme.signature;
-    return ql_pass_prove_line(pass, 200, position, (QlTagPlace){has_tag_file ? steered_interval(prover, pass, interval).offset : 0, index});
+    return ql_pass_prove_line(
+        pass, 200, position,
+        (QlTagPlace){has_tag_file ? steered_interval(prover, pass, interval).offset : 0, index});
 }
 
 static void test_lines_one_by_one(gconstpointer variant)
@@ -356,12 +368,14 @@ static void test_wrong_tag(void)
         g_assert_cmpuint(ql_pass_at(pass)->entries, ==, 0);
         g_assert_false(prove_line(prover, pass, 2, 0, 0));
         bool are_tags_right;
-        for (guint i = 0; i < 4; i++) {
+        for (guint i = 0, is_last = false; !is_last; i++) {
             QlTagged later = steered_interval(prover, pass, 3);
-            g_assert_true(i == 3 || !ql_pass_prove_interval(pass, &later.mark, later.tags, &are_tags_right));
+            g_assert_true(i >= 3 ||
+                          !ql_pass_prove_interval(pass, &later.mark, later.tags, &are_tags_right));
             QlTagged tagged = steered_interval(prover, pass, i);
             g_assert_true(ql_pass_prove_interval(pass, &tagged.mark, tagged.tags, &are_tags_right));
             g_assert_cmpint(are_tags_right, ==, i > 0);
+            is_last = tagged.is_last;
         }
         g_assert_true(ql_pass_follow(pass));
         ql_pass_leave_chain(pass);
@@ -394,7 +408,10 @@ static void test_damaged_tag_file(void)
         guint variant;
         bool is_public;
         const char *text;
-    } rows[] = {{DETACHED, false, "#ql1 open "}, {DETACHED, false, "checkpoint "}, {AGGREGATE, false, "checkpoint "}, {INLINE, true, "checkpoint "}};
+    } rows[] = {{DETACHED, false, "#ql1 open "},
+                {DETACHED, false, "checkpoint "},
+                {AGGREGATE, false, "checkpoint "},
+                {INLINE, true, "checkpoint "}};
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         g_autoptr(Host) host = steered_host_new(rows[i].variant, rows[i].is_public);
         host_seal(host, SEVEN);
@@ -420,7 +437,10 @@ static void test_longer_tag_file(void)
 
 static void test_inline_controls(void)
 {
-    static const char *const rows[][2] = {{"#ql1 open ", "#ql1 opem "}, {"#ql1 checkpoint ", "#ql1 checkpoimt "}, {"line c", "#ql1 x\nline c"}, {"line g", "line x"}};
+    static const char *const rows[][2] = {{"#ql1 open ", "#ql1 opem "},
+                                          {"#ql1 checkpoint ", "#ql1 checkpoimt "},
+                                          {"line c", "#ql1 x\nline c"},
+                                          {"line g", "line x"}};
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         g_autoptr(Host) host = steered_host_new(AGGREGATE + INLINE, false);
         host_seal(host, SEVEN);
@@ -452,7 +472,8 @@ static void test_keys_of_any_chain(void)
     QlClaim claim = prover_claim(prover, "app.log", 0, 3, "app.log");
     g_autoptr(QlPass) pass = ql_pass_new(&prover->work, &claim, 0, NULL);
     for (guint i = 0; i < 6; i++)
-        g_assert_true(ql_chain_keys_authenticate(ql_pass_keys(pass, i % 3), &((QlListedChain *)claim.chains->pdata[i % 3])->end));
+        g_assert_true(ql_chain_keys_authenticate(
+            ql_pass_keys(pass, i % 3), &((QlListedChain *)claim.chains->pdata[i % 3])->end));
     ((QlListedChain *)claim.chains->pdata[0])->end.time++;
     g_assert_false(ql_pass_has_end(pass));
 }
@@ -528,7 +549,10 @@ static void take_random_step(Prover *prover, QlPass *pass, GPtrArray *losses)
 /* The auditor accepts every id that the caller can get. */
 static void test_random_caller(gconstpointer variant)
 {
-    static const char *const edits[][2] = {{"line a", "line x"}, {"line d", "line x"}, {"line g", "line x"}, {"line e", "added\nline e"}};
+    static const char *const edits[][2] = {{"line a", "line x"},
+                                           {"line d", "line x"},
+                                           {"line g", "line x"},
+                                           {"line e", "added\nline e"}};
     for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
         g_autoptr(Host) host = steered_host_new(GPOINTER_TO_UINT(variant), false);
         host_seal(host, SEVEN);

@@ -54,7 +54,8 @@ static void test_swapped(void)
     g_assert_true(follow(prover, 2, "app.log.1"));
 }
 
-/* A later chain with no entries does not take the log's name away. One with no end may have some. */
+/* A later chain with no entries does not take the log's name away. One with no end may have some.
+ */
 static void test_later_chain_is_empty(void)
 {
     g_autoptr(Host) host = host_new(0);
@@ -124,7 +125,8 @@ static const QlLoss *claim_missing(Prover *prover, guint last)
 {
     prover_start(prover);
     prover_try_all(prover);
-    return ql_totals_claim_oldest_missing(prover->totals, prover_log(prover, "app.log")->chains->pdata[last]);
+    return ql_totals_claim_oldest_missing(prover->totals,
+                                          prover_log(prover, "app.log")->chains->pdata[last]);
 }
 
 static void test_oldest_missing(void)
@@ -178,7 +180,8 @@ static QlVerdict with_drops(Prover *prover, guint first, guint last)
     const QlListedLog *log = prover_log(prover, "app.log");
     for (guint i = first; i <= last; i++) {
         const QlListedChain *chain = log->chains->pdata[i];
-        g_array_append_val(log->drops, ((QlDrop){i + 3, chain->volume, chain->record, chain->opened, chain->opened_at}));
+        g_array_append_val(log->drops, ((QlDrop){i + 3, chain->volume, chain->record, chain->opened,
+                                                 chain->opened_at}));
     }
     prover_try_all(prover);
     return prover_close(prover);
@@ -214,7 +217,8 @@ static void test_host_is_named(void)
     prover->demands.is_named = false;
     g_assert_cmpint(prover_run(prover), ==, QL_INCOMPLETE);
     g_assert_cmpuint(prover_count_flaws(prover, QL_FLAW_UNNAMED), ==, 1);
-    g_assert_cmpint(ql_totals_verdict_of(prover->totals, prover_log(prover, "other.log")), ==, QL_INCOMPLETE);
+    g_assert_cmpint(ql_totals_verdict_of(prover->totals, prover_log(prover, "other.log")), ==,
+                    QL_INCOMPLETE);
 }
 
 static void test_no_logs(void)
@@ -244,7 +248,8 @@ static void test_host_is_not_proven(void)
         else if (fault == 2)
             ql_flaws_add(&prover->ledger->flaws, (QlFlaw){QL_FLAW_STRAY_HEADS});
         else
-            ql_work_fail(&prover->work, g_error_new_literal(QL_ERROR, QL_ERROR_IO, "a read failed"));
+            ql_work_fail(&prover->work,
+                         g_error_new_literal(QL_ERROR, QL_ERROR_IO, "a read failed"));
         g_assert_cmpint(prover_close(prover), ==, QL_INCOMPLETE);
     }
 }

@@ -120,6 +120,23 @@ static void test_cut_archive(void)
     }
 }
 
+/* Text that is dropped at the cut must not be taken for no text. */
+static void test_each_cut(void)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(compressors) - 1; i++) {
+        g_autoptr(GString) text = new_text(2);
+        g_autoptr(GString) file = g_string_new(text->str);
+        pack(file, compressors[i]);
+        while (g_string_truncate(file, file->len - 1)->len > 0) {
+            g_autoptr(QlReader) reader = open_file(file);
+            unsigned layers = ql_reader_unpack(reader, 1);
+            QlSpan given = ql_reader_peek(reader, 999);
+            g_assert_true(layers == 0 || ql_reader_break(reader) ||
+                          ql_span_starts(given, text->str));
+        }
+    }
+}
+
 static void test_depth_is_bounded(void)
 {
     g_autoptr(GString) text = new_text(3);
@@ -137,6 +154,7 @@ int main(int argc, char **argv)
     g_test_add_func("/unpack/layers", test_layers);
     g_test_add_func("/unpack/text-after-each-layer", test_text_after_each_layer);
     g_test_add_func("/unpack/cut-archive", test_cut_archive);
+    g_test_add_func("/unpack/each-cut", test_each_cut);
     g_test_add_func("/unpack/depth-is-bounded", test_depth_is_bounded);
     return g_test_run();
 }
