@@ -25,6 +25,8 @@ Feature: Rotated files in other folders
       | old/web1/weekly/auth.log.1       | old               |
       | old/2026-12-29/auth.log.1        | old and old/2026-12-29 |
       | old/auth.log.1                   | .                 |
+      | old/2026-12-29/auth.log          | old/2026-12-29    |
+      | old/2026-12-29/auth.log          | old and old/2026-12-29 |
 
   @faketime
   Scenario: logrotate's olddir lies below the PATH

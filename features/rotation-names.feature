@@ -101,3 +101,12 @@ Feature: However logrotate names and compresses, the logs stay intact
       | lz4; echo forged                 |
       | zstd; echo forged                |
       | { gzip; echo forged; } \| gzip   |
+
+  Scenario: An archive of a kind that is not read is no sign of tampering
+    When 10 lines are logged
+    And the log is rotated to auth.log.1
+    And 5 lines are logged
+    And `cd log; python3 -m zipfile -c auth.log.1.zip auth.log.1; rm auth.log.1` succeeds
+    And the host is audited
+    Then the verdict is incomplete
+    And a finding of kind unreadable is about auth.log

@@ -72,6 +72,21 @@ static void add_search(Choosing *choosing, const char *dir)
         g_ptr_array_add(choosing->selection->search, g_strdup(dir));
 }
 
+/* As when rotation has moved it to a folder named by its date. */
+static bool starts_earlier_run(const Choosing *choosing, const char *path, const QlListedLog *log)
+{
+    QlListed *listed = ql_listed_new(path);
+    QlLogFile file = {listed};
+    QlCandidate candidate = listed ? ql_candidate_of(&file, NULL) : (QlCandidate){0};
+    const GPtrArray *runs = ql_locator_runs(choosing->locator, log);
+    guint after = runs->len;
+    while (after > 0 && !ql_candidate_starts(ql_locator_work(choosing->locator), &candidate,
+                                             runs->pdata[after - 1]))
+        after--;
+    g_clear_pointer(&listed, ql_listed_free);
+    return after > 0 && after < runs->len;
+}
+
 /* In a directory above the log, a file of that name is some other log. */
 static bool holds_copy_of(const Choosing *choosing, const char *dir, const QlListedLog *log)
 {
@@ -80,7 +95,8 @@ static bool holds_copy_of(const Choosing *choosing, const char *dir, const QlLis
     const GPtrArray *like = ql_catalog_logs_like(catalog, base);
     g_autofree char *path = g_build_filename(dir, base, NULL);
     return like && like->len == 1 && !ql_path_is_within(log->name, dir) &&
-           !ql_catalog_log_in(catalog, dir, base) && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+           !ql_catalog_log_in(catalog, dir, base) && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+           !starts_earlier_run(choosing, path, log);
 }
 
 static void take_dir(Choosing *choosing, const char *dir)

@@ -53,6 +53,8 @@ static QlKind report(const QlMissing *missing, const Stretch *stretch)
     const char *cause = "";
     if (missing->has_unreadable) {
         draft.kind = QL_KIND_UNREADABLE_FILE;
+        draft.hint = "unpack or restore those files, and verify again; gzip, bzip2, xz, lzip, lz4 "
+                     "and zstd archives are read";
         cause = ", or among the files that cannot be read";
     } else if (end->held_by_clock) {
         draft.kind = QL_KIND_HELD_BY_CLOCK;

@@ -72,6 +72,18 @@ static void report_unsealed(const QlOtherFiles *others, const Unproven *unproven
                     "it stands under the log's names, but is not a file that was sealed to it");
 }
 
+/* As by zip, lzop or 7z. */
+static bool is_packed_otherwise(QlSource source)
+{
+    g_autoptr(QlReader) reader = ql_source_open(source, NULL);
+    QlSpan start = ql_reader_peek(reader, 64);
+    const char *ending = strrchr(source.file->listed->path, '.');
+    return source.layers == 0 && !source.file->is_own && ending &&
+           g_regex_match_simple("^\\.(zip|7z|lzo|br|lrz)$", ending, G_REGEX_CASELESS | G_REGEX_RAW,
+                                0) &&
+           !g_utf8_validate_len((const char *)start.data, start.length, NULL);
+}
+
 void ql_explain_other_files(const QlOtherFiles *others, const QlListedLog *log,
                             const GPtrArray *files)
 {
@@ -88,7 +100,7 @@ void ql_explain_other_files(const QlOtherFiles *others, const QlListedLog *log,
             continue;
         }
         Unproven next = {file, ql_totals_claim_unsealed(others->totals, candidate->source)};
-        missing.has_unreadable |= next.unsealed.obstacle != NULL;
+        missing.has_unreadable |= next.unsealed.obstacle || is_packed_otherwise(candidate->source);
         if (next.unsealed.loss || ql_locator_work(others->locator)->credit >= 0)
             g_array_append_val(unproven, next);
     }

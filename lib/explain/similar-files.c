@@ -54,6 +54,18 @@ static void match_by_first_line(QlWork *work, QlRun *run, const GPtrArray *free)
         ql_locator_assign(run, best);
 }
 
+/* Damage to its tag file can hide a run's first line. The text that it adopted then tells. */
+static void match_by_adopted_text(QlWork *work, QlRun *run, const GPtrArray *free)
+{
+    for (guint i = 0; i < free->len && !ql_run_file(run) && work->credit >= 0; i++) {
+        QlCandidate *candidate = free->pdata[i];
+        QlPassAt tried =
+            candidate->is_taken ? (QlPassAt){0} : ql_walk_quietly(work, run, candidate->source);
+        if (tried.start == QL_START_ADOPTED && tried.start_unread == 0)
+            ql_locator_assign(run, candidate);
+    }
+}
+
 static void list_lines(Search *search)
 {
     g_autoptr(GPtrArray) chains = g_ptr_array_new();
@@ -154,6 +166,9 @@ void ql_explain_similar_files(QlLocator *locator, const QlListedLog *log, const 
         QlRun *run = runs->pdata[i];
         if (!ql_run_file(run))
             match_by_first_line(search.work, run, free);
+        if (run->start > 0 && !run->claim.carrier && ql_run_chain(run, 0) == log->adopter &&
+            !ql_run_has_expired(run))
+            match_by_adopted_text(search.work, run, free);
         if (!ql_run_file(run) && !ql_run_has_expired(run) &&
             (ql_run_needs_file(run) || !ql_last_end(run->claim.chains)))
             g_ptr_array_add(lacking, run);
