@@ -16,7 +16,8 @@ Feature: Months under Debian's own logrotate file
     When 45 days pass, each pruned before 21d and intact with <windows>
     Then no unsealed text is left, and no file is older than Debian keeps
     And the evidence has grown by less than a tenth since day 38, but for one record a day
-    And the evidence has the size that status shows
+    When the writer stops
+    Then the evidence has the size that status shows
 
     @only.syslog-ng
     Examples: syslog-ng
