@@ -75,8 +75,9 @@ def files_are_adopted(context, count):
 
 @then("the reference verifier finds the same in a new export")
 def reference_agrees(context):
-    key = context.dir / context.fixture.options[1]
-    assert_reference_agrees(context.result, key, context.host.export())
+    host, (_, key, *options) = context.host, context.fixture.options
+    export, now = host.export(), host.clock.now()
+    assert_reference_agrees(context.result, context.dir / key, export, options, now)
 
 
 @when("the fixture is audited")

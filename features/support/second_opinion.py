@@ -13,7 +13,7 @@ from pathlib import Path
 from reference.errors import UndecidedError
 from reference.files import refuse_stand_in
 from reference.options import parse
-from reference.verifier import Outcome, verify, verify_with
+from reference.verifier import Outcome, verify_with
 
 from . import cli
 
@@ -39,14 +39,15 @@ def held(run, words, host, environment=None):
         return result
 
 
-def assert_reference_agrees(result, key, export):
-    """`result` is that of `verify --json` on the whole export, with no further options.
+def assert_reference_agrees(result, key, export, options=(), now=None):
+    """`result` is that of `verify --json` on the whole export, or its host, with these options.
 
     Here there is no limit on size, and `tampered` is told from `incomplete`.
     """
     outcome = result.reference
     if outcome.verdict == "undecided" or str(export) not in result.command:
-        outcome = verify(["--key", key, "--evidence", export])
+        words = ["--key", key, "--evidence", export, *options]
+        outcome = verify_with(parse(words), now or int(time.time()))
     possible = {outcome.verdict} if outcome.final else {outcome.verdict, "tampered"}
     fault = f"the reference says {outcome}: {result}"
     assert result.json["verdict"] in possible and _agree(result, outcome, True), fault
