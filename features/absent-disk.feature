@@ -52,6 +52,7 @@ Feature: A log's disk is absent for a while
     And it names auth.log, 2 entries and the times on either side
     And 105 entries are verified
 
+  @only.tags
   Scenario: Damage after the gap is still found to the line
     When `mv log hidden; mv disk log` succeeds
     And 50 lines are sealed today

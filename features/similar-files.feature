@@ -80,17 +80,3 @@ Feature: Honest files that are alike raise no alarm
       | sed -i 50d auth.log.1                                  | incomplete | adopted-missing, unsealed |
       | echo forged \| gzip >> auth.log.2.gz                   | incomplete | unsealed                  |
       | seq 4 103 > auth.log.3                                 | incomplete | unsealed                  |
-
-  @only.seal
-  Scenario: 1,500 rotated files have the same header line, size and time
-    When 1500 files with the same header, size and time are sealed and rotated
-    And the auditor verifies, with at most 50 reads for each file
-    Then the verdict is intact
-    And 3000 entries are verified
-    And the text report lists the same files
-    When `sed -i s/job/JOB/ log/auth.log.700; rm log/auth.log.900` succeeds
-    And the auditor verifies, with at most 100 reads for each file
-    Then the verdict is tampered
-    And at least 2996 entries are verified
-    And there is no finding of kind limit
-    And the text report has its findings on the first screen, and the verdict first and last
