@@ -16,7 +16,9 @@ def daemon_beats(context):
 @when("the daemon reloads with a metronome of {seconds:d}")
 def reloads_with_metronome(context, seconds):
     context.host.settings["metronome"] = seconds
-    context.host.writer.reload().succeeded()
+    writer = context.host.writer
+    writer.config_path.write_text(writer.default_config())
+    writer.reload().succeeded()
 
 
 @then("a daemon's beat comes before the first chain")

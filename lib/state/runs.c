@@ -80,7 +80,7 @@ static bool may_follow_latest(const Grouping *grouping, const QlIndexedChain *ch
 {
     const GPtrArray *chains = grouping->log->chains;
     const QlIndexedChain *before = chain->number > 0 ? chains->pdata[chain->number - 1] : NULL;
-    return chain->offset > 0 && before &&
+    return chain->offset > 0 && before && grouping->latest &&
            (ql_id_equal(&chain->prev, &before->id) || ql_is_zero(&chain->prev, sizeof(QlId)));
 }
 
