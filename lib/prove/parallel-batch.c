@@ -57,7 +57,8 @@ void ql_parallel_batch_plan(QlParallelBatch *batch, guint64 from, QlTagFile *tag
     batch->to = tag_file ? from : from + QL_BATCH_BYTES;
     /* Aligned as in the file, which is the fastest to copy. */
     batch->at_from = batch->buffer + MARGIN + (from - (uintptr_t)batch->buffer) % CACHE_LINE;
-    while (tag_file && !is_full(batch) && !batch->is_last)
+    /* Without a tag file it is full already. */
+    while (!is_full(batch) && !batch->is_last)
         batch->is_last = !plan_step(batch, tag_file);
 }
 

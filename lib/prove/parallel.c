@@ -110,15 +110,15 @@ static void take_result(Parallel *parallel, const Result *result)
 {
     QlPass *pass = parallel->pass;
     guint64 before = pass->at.spot.position;
-    guint count = 0;
-    while (count < result->steps->len &&
-           take_step(parallel, &g_array_index(result->steps, QlBatchStep, count)))
-        count++;
-    if (count < result->steps->len)
-        ql_state_advance(&pass->state, pass->at.spot.position - before);
-    else if (count > 0)
+    for (guint i = 0; i < result->steps->len; i++)
+        if (!take_step(parallel, &g_array_index(result->steps, QlBatchStep, i))) {
+            ql_state_advance(&pass->state, pass->at.spot.position - before);
+            parallel->is_over = true;
+            return;
+        }
+    if (result->steps->len > 0)
         pass->state = result->state;
-    parallel->is_over = result->is_last || count < result->steps->len;
+    parallel->is_over = result->is_last;
 }
 
 static void hand_in(Parallel *parallel, guint64 number, const QlParallelBatch *batch,

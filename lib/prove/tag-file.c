@@ -87,8 +87,8 @@ static void read_tags(QlTagFile *tag_file)
     }
 }
 
-/* Passes over a garbled checkpoint, or else over all that precedes the next one. */
-static void pass_damage(QlTagFile *tag_file, QlSpan line)
+/* Passes over a checkpoint, even a garbled one, or else over all that precedes the next one. */
+static void pass_checkpoint(QlTagFile *tag_file, QlSpan line)
 {
     static const char start[] = QL_CONTROL_PREFIX "checkpoint ";
     if (ql_span_starts(line, QL_CONTROL_PREFIX) && ql_ends_line(line)) {
@@ -124,10 +124,7 @@ bool ql_tag_file_next(QlTagFile *tag_file, QlTagged *tagged)
     tagged->has_mark = ql_ends_line(line) && ql_mark_parse(line, &tagged->mark) &&
                        tagged->mark.kind == QL_MARK_CHECKPOINT &&
                        ql_id_equal(&tagged->mark.chain, &tag_file->chain->id);
-    if (tagged->has_mark)
-        ql_reader_consume(tag_file->reader, line.length);
-    else
-        pass_damage(tag_file, line);
+    pass_checkpoint(tag_file, line);
     return true;
 }
 

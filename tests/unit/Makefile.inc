@@ -85,7 +85,7 @@ tests_unit_test_prove_totals_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_files_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_pass_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_text_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
-tests_unit_test_prove_text_extract_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=ql_intermac_has
+tests_unit_test_prove_text_extract_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=ql_intermac_has,--wrap=ql_chunk_open
 tests_unit_test_prove_text_intervals_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=ql_evidence_tags
 tests_unit_test_prove_text_keys_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=ql_evidence_tags
 tests_unit_test_prove_text_parallel_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=ql_evidence_tags \

@@ -25,7 +25,17 @@ static const QlBlock line_key = {{4}};
 static const QlId chain_id = {{5}};
 
 static bool lacks_ciphers;
+static guint opened_chunks;
 __typeof__(ql_intermac_has) __real_ql_intermac_has, __wrap_ql_intermac_has;
+__typeof__(ql_chunk_open) __real_ql_chunk_open, __wrap_ql_chunk_open;
+
+bool __wrap_ql_chunk_open(QlChunks *chunks, const uint8_t chunk[static QL_CHUNK_SIZE],
+                          uint8_t *text, size_t *length, bool *is_last)
+{
+    g_assert_false(lacks_ciphers);
+    opened_chunks++;
+    return __real_ql_chunk_open(chunks, chunk, text, length, is_last);
+}
 
 bool __wrap_ql_intermac_has(QlCipher cipher)
 {
@@ -553,7 +563,9 @@ static void test_not_a_chunk(void)
     begin_message(draft, 1);
     show(draft, "plain\n");
     end_interval(draft, 1);
+    opened_chunks = 0;
     assert_fault(draft, NO_KEY, 0);
+    g_assert_cmpuint(opened_chunks, ==, 0);
 }
 
 int main(int argc, char **argv)

@@ -192,6 +192,21 @@ static void test_changed_tag(void)
     assert_always_takes(chain, 1);
 }
 
+/* Every field that the checkpoint should have is there, and authentic. */
+static void test_garbled_checkpoint(gconstpointer layout)
+{
+    for (guint place = 0; place < 2; place++) {
+        g_autoptr(MadeChain) chain = make(layout, 0);
+        made_add_intervals(chain, 3, 2, 10);
+        const MadeInterval *interval = made_interval(chain, place);
+        if (layout == INLINE)
+            text_replace(chain->log, interval->offset, " commit=", " more=1 commit=");
+        else
+            text_replace(chain->tag_file, interval->tags_offset, " commit=", " more=1 commit=");
+        assert_always_takes(chain, place);
+    }
+}
+
 /* The next batch is sound, and follows in the log without a gap. */
 static void test_junk_in_tag_file(void)
 {
@@ -349,6 +364,14 @@ static void test_batch_detached(void)
     assert_batch(chain, 0, 2, true);
 }
 
+static void test_batch_without_close(void)
+{
+    reset_schedule(0);
+    g_autoptr(MadeChain) chain = make(DETACHED, 1);
+    made_end(chain, QL_MARK_CLOSE);
+    assert_batch(chain, 0, 1, true);
+}
+
 static void test_batch_full_of_tags(void)
 {
     reset_schedule(0);
@@ -381,6 +404,7 @@ static void test_batch_bounds(void)
     assert_batch(chain, checkpoint, 0, true);
 }
 
+/* The first two changes are to the checkpoint itself, and the last is to its text. */
 static void test_batch_garbled_checkpoint(void)
 {
     const char *const changes[][2] = {
@@ -391,6 +415,8 @@ static void test_batch_garbled_checkpoint(void)
         made_add_intervals(chain, 3, 2, 10);
         text_replace(chain->log, made_interval(chain, 1)->offset, changes[i][0], changes[i][1]);
         assert_batch(chain, 1, 1, true);
+        if (i < 2)
+            assert_batch(chain, made_interval(chain, 1)->offset, 0, true);
     }
 }
 
@@ -418,6 +444,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     add_for_layouts("/prove/parallel/intact", test_intact);
     add_for_layouts("/prove/parallel/changed-text", test_changed_text);
+    add_for_layouts("/prove/parallel/garbled-checkpoint", test_garbled_checkpoint);
     add_for_layouts("/prove/parallel/lying-count", test_lying_count);
     add_for_layouts("/prove/parallel/after-error", test_after_error);
     g_test_add_func("/prove/parallel/changed-tag", test_changed_tag);
@@ -430,6 +457,7 @@ int main(int argc, char **argv)
     g_test_add_func("/prove/parallel/full-window", test_full_window);
     g_test_add_func("/prove/parallel/stays-alone", test_stays_alone);
     g_test_add_func("/prove/batch/detached", test_batch_detached);
+    g_test_add_func("/prove/batch/without-close", test_batch_without_close);
     g_test_add_func("/prove/batch/full-of-tags", test_batch_full_of_tags);
     add_for_layouts("/prove/batch/long-line", test_batch_long_line);
     g_test_add_func("/prove/batch/bounds", test_batch_bounds);
