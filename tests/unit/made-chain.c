@@ -221,6 +221,7 @@ QlReader *text_reader(const GString *text, size_t hole)
     return ql_reader_new(fd);
 }
 
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
 QlReader *__wrap_ql_evidence_tags(const QlEvidence *evidence, const QlId *id, GError **error);
 
 QlReader *__wrap_ql_evidence_tags(const QlEvidence *evidence, const QlId *id, GError **error)
@@ -234,3 +235,4 @@ QlReader *__wrap_ql_evidence_tags(const QlEvidence *evidence, const QlId *id, GE
     return chain->fails_to_read ? ql_reader_new(open(".", O_RDONLY | O_CLOEXEC))
                                 : text_reader(chain->tag_file, 0);
 }
+/* NOLINTEND(bugprone-reserved-identifier) */

@@ -26,6 +26,7 @@ static const QlId chain_id = {{5}};
 
 static bool lacks_ciphers;
 static guint opened_chunks;
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
 __typeof__(ql_intermac_has) __real_ql_intermac_has, __wrap_ql_intermac_has;
 __typeof__(ql_chunk_open) __real_ql_chunk_open, __wrap_ql_chunk_open;
 
@@ -41,6 +42,7 @@ bool __wrap_ql_intermac_has(QlCipher cipher)
 {
     return !lacks_ciphers && __real_ql_intermac_has(cipher);
 }
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 typedef struct {
     QlKey key;
