@@ -18,8 +18,7 @@ static void note_pruned(QlAttempt *attempt)
 /* The claim is not authentic, so it excuses nothing. */
 static void note_narrowed(QlAttempt *attempt)
 {
-    const QlEvidence *evidence = attempt->work.evidence;
-    if (evidence && faccessat(evidence->dir, QL_FILE_NARROWED, F_OK, AT_EACCESS) == 0)
+    if (ql_evidence_is_narrowed(attempt->work.evidence))
         ql_findings_add(attempt->findings, &(QlDraftFinding){QL_KIND_NARROWED},
                         "the export says that it was narrowed; what it leaves out is missing, "
                         "unless you verify with the --log and --since that you asked it for");

@@ -43,6 +43,13 @@ void ql_classify_tags(QlWalker *walker, const QlPassed *text, guint64 entries, g
         draft.kind = QL_KIND_POWER_LOSS;
         draft.loss = ql_pass_claim_power_loss(walker->pass, (QlDamaged){from, to, entries});
     }
+    /* The claim is not authentic, so it leaves a finding that cannot be accepted. */
+    if (!draft.loss && walker->at->chain->expired &&
+        ql_evidence_is_narrowed(walker->walk.work->evidence)) {
+        draft.kind = QL_KIND_NO_EVIDENCE;
+        draft.hint = "the export says that it was narrowed, and its host may run a release that "
+                     "leaves out old tags; export without --since";
+    }
     walker->are_tags_reported = true;
     g_autofree char *cost = entries > 0
                                 ? g_strdup_printf(", so %s cannot be verified",

@@ -38,6 +38,12 @@ QlEvidence *ql_evidence_open(const char *path, GError **error);
 void ql_evidence_free(QlEvidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(QlEvidence, ql_evidence_free)
 
+/* Whether it says so. Takes NULL. */
+static inline bool ql_evidence_is_narrowed(const QlEvidence *evidence)
+{
+    return evidence && faccessat(evidence->dir, QL_FILE_NARROWED, F_OK, AT_EACCESS) == 0;
+}
+
 typedef struct {
     char text[24];
 } QlVolumeName;
