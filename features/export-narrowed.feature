@@ -60,12 +60,23 @@ Feature: A narrowed export
     Then web1.tar has the logs' files a
     When `quicklog verify --json --key k --evidence web1.tar --since 1d` is run
     Then the verdict is intact
+    And 25 entries are verified
 
     Examples:
       | layout   |
       | detached |
       | inline   |
-    And 25 entries are verified
+
+  Scenario: Release 0.1.0 leaves out the tags of older text in a file that it sends
+    When the host's clock is 9 days behind
+    And `quicklog init --state s --key-out k; mkdir l; seq 2000 | quicklog seal --state s l/a; ls s/chains > old` succeeds
+    And the host's clock is right
+    And `seq 5 | quicklog seal --state s l/a; quicklog export --state s --since 1d --out x; rm x/chains/$(cat old)` succeeds
+    And `quicklog verify --json --key k --evidence x --since 1d` is run
+    Then the verdict is incomplete
+    And a finding of kind no-evidence is about a
+    When `rm x/narrowed; quicklog verify --json --key k --evidence x --since 1d` is run
+    Then the verdict is tampered
 
   Scenario: The claim to be narrowed hides nothing
     When `rm log/kern.log; quicklog export --state state --log auth.log > web1.tar` succeeds
