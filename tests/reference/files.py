@@ -9,6 +9,7 @@ from .errors import UndecidedError
 from .names import OWN, ROTATION, SIBLING, fit, is_word, owner
 
 MOST_UNPACKED = 32 << 20
+UNREAD_ENDINGS = (".zip", ".7z", ".lzo", ".br", ".lrz")
 UNPACKERS = {
     rb"\x1f[\x8b\x9d]": "gzip",
     rb"BZh[1-9]": "bzip2",
@@ -27,6 +28,11 @@ class File:
     salvaged: bytes | None = None  # Of a gzip file that is cut short: the text so far.
     runs: list = field(default_factory=list)  # Those that it holds, in its order.
     is_adopted: bool = False
+
+    @property
+    def may_hide_text(self):
+        is_unread = self.path.suffix in UNREAD_ENDINGS and b"\0" in self.data
+        return self.fit == ROTATION and (self.is_broken or is_unread)
 
     def is_copy_of(self, other):
         """Of all of it, or of its start."""

@@ -3,7 +3,7 @@
 import itertools
 
 from .chain import require_known
-from .errors import UnalignedError, require
+from .errors import IncompleteError, UnalignedError, require
 from .ids import describe
 from .losses import judge_part
 from .names import OWN, SIBLING
@@ -91,6 +91,8 @@ class Log:
         runs = [run for run in self.runs if not run.last.expired]
         groups = itertools.groupby(runs, lambda run: (run.parts is None, run.last.held_by_clock))
         for (is_missing, is_held), (*_, last) in groups:
+            if is_missing and any(file.may_hide_text for file in self._strays()):
+                raise IncompleteError("a missing run may be in a file that cannot be unpacked")
             if is_missing and is_held:
                 self.audit.findings.add("clock-step", self.audit.unaccepted_step)
             elif is_missing:
