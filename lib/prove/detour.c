@@ -46,12 +46,12 @@ static void read_tags(QlPass *pass, guint64 offset)
         ql_tag_file_seek(proofs->tag_file, offset);
     else
         proofs->tag_file = ql_tag_file_new(pass->work, chain, offset);
-    proofs->is_usable = ql_tag_file_next(proofs->tag_file, &proofs->tagged);
+    ql_tag_file_next(proofs->tag_file, &proofs->tagged);
+    proofs->is_usable = true;
     if (!chain->scheme.signature)
         return;
     proofs->is_usable =
-        proofs->is_usable && tagged->has_mark &&
-        ql_signed_are_tags_committed(&tagged->mark, tagged->tags) &&
+        tagged->has_mark && ql_signed_are_tags_committed(&tagged->mark, tagged->tags) &&
         ql_chain_keys_authenticate(ql_pass_keys(pass, pass->at.spot.chain), &tagged->mark);
     proofs->state = tagged->mark.proof.salt;
     proofs->taken = tagged->mark.since;
@@ -101,11 +101,19 @@ bool ql_pass_prove_line(QlPass *pass, size_t length, guint64 position, QlTagPlac
     return true;
 }
 
+/* Any other control entry would be text that nothing accounts for, however authentic. */
+static bool is_later_checkpoint(const QlPass *pass, QlSpan line, QlMark *mark)
+{
+    return pass->at.chain->layout == QL_LAYOUT_INLINE && ql_ends_line(line) &&
+           ql_mark_parse(line, mark) && mark->kind == QL_MARK_CHECKPOINT &&
+           mark->pos > pass->tally.gaps.reached;
+}
+
 bool ql_pass_jump(QlPass *pass, const QlMark *mark, bool is_past, guint64 tags)
 {
     QlMark own;
     QlSpan line = ql_first_line(ql_reader_peek(pass->reader, is_past ? QL_MARK_MAX : 0));
-    if (!begin_detour(pass) || (is_past && !(ql_ends_line(line) && ql_mark_parse(line, &own))))
+    if (!begin_detour(pass) || (is_past && !is_later_checkpoint(pass, line, &own)))
         return false;
     mark = is_past ? &own : mark;
     guint chain = pass->at.spot.chain;

@@ -102,8 +102,8 @@ typedef struct {
 
 /* Proves the next line, of that length, by its tag alone. */
 bool ql_pass_prove_line(QlPass *pass, size_t length, guint64 position, QlTagPlace place);
-/* Moves the spot to the start of the mark's interval, or `is_past` it. In the inline layout a mark
- * that is passed must be the next line. `tags` is for the new spot. */
+/* Moves the spot to the start of the mark's interval, or `is_past` it. Only an inline checkpoint
+ * can be passed, once, and it must be the next line. `tags` is for the new spot. */
 bool ql_pass_jump(QlPass *pass, const QlMark *mark, bool is_past, guint64 tags);
 
 /* declared.c: these put what has been skipped under a loss, and return NULL if it cannot be. */

@@ -9,14 +9,37 @@ Host *steered_host_new(guint variant, bool is_public)
     return host;
 }
 
+static QlPass *open_pass(Prover *prover, const char *file)
+{
+    QlClaim claim =
+        prover_claim(prover, "app.log", 0, prover_log(prover, "app.log")->chains->len, file);
+    return ql_totals_open_pass(prover->totals, &claim, NULL);
+}
+
 QlPass *steered_pass_new(Prover *prover, const char *file)
 {
     prover_start(prover);
-    QlClaim claim =
-        prover_claim(prover, "app.log", 0, prover_log(prover, "app.log")->chains->len, file);
-    QlPass *pass = ql_totals_open_pass(prover->totals, &claim, NULL);
+    QlPass *pass = open_pass(prover, file);
     ql_pass_follow_all(pass);
     return pass;
+}
+
+QlPass *steered_pass_open(Prover *prover)
+{
+    prover_start(prover);
+    return open_pass(prover, "app.log");
+}
+
+QlPass *steered_pass_resume(Prover *prover)
+{
+    QlPass *pass = open_pass(prover, "app.log");
+    ql_pass_follow_all(pass);
+    return pass;
+}
+
+QlListedChain *steered_chain(const Prover *prover, guint index)
+{
+    return prover_log(prover, "app.log")->chains->pdata[index];
 }
 
 QlVerdict steered_close(Prover *prover, QlPass *pass)

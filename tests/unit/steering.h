@@ -3,6 +3,7 @@
 #define QL_TESTS_STEERING_H
 
 #include "mishaps.h"
+#include "prove/pass-private.h"
 #include "prove/tag-file.h"
 
 /* Sealed two to an interval, these have the positions 2 3, 5 6 and 8 9, and then 11. */
@@ -12,6 +13,12 @@
 Host *steered_host_new(guint variant, bool is_public);
 /* Begins an audit, and follows all of app.log's chains in that file, which may be NULL. */
 QlPass *steered_pass_new(Prover *prover, const char *file);
+/* The same in app.log, but nothing is followed yet. */
+QlPass *steered_pass_open(Prover *prover);
+/* Follows them in app.log in the audit in hand, for a test that has altered the ledger. */
+QlPass *steered_pass_resume(Prover *prover);
+/* That chain of app.log, to be altered. */
+QlListedChain *steered_chain(const Prover *prover, guint index);
 /* Adds the pass, and closes the totals. */
 QlVerdict steered_close(Prover *prover, QlPass *pass);
 

@@ -454,6 +454,340 @@ static void test_one_chain(void)
     }
 }
 
+static const QlChainLoss *chain_loss(const QlPass *pass, guint index)
+{
+    g_assert_cmpuint(index, <, pass->chain_losses->len);
+    return &g_array_index(pass->chain_losses, QlChainLoss, index);
+}
+
+/* As the ledger lists a chain whose key is lost. */
+static void lose_end(QlListedChain *chain)
+{
+    chain->has_end = false;
+    chain->end = (QlMark){0};
+    chain->may_lack_end = true;
+}
+
+/* It covers the entries so far, and any text before the chain, which may have been sealed. */
+static void test_id_of_lost_end(void)
+{
+    g_autoptr(Host) host = steered_host_new(DETACHED, false);
+    host_seal(host, SEVEN);
+    host_cut_at(host, "app.log", "line c");
+    g_autoptr(Prover) prover = prover_new(host);
+    prover_start(prover);
+    lose_end(steered_chain(prover, 0));
+    QlIdText chain = ql_id_text(&steered_chain(prover, 0)->id);
+    g_autofree char *before = g_strdup_printf("%s 0 %032d", chain.text, 0);
+    g_autofree char *identity = g_strdup_printf("%s 4 2 0 %032d", chain.text, 0);
+    QlGaps gaps = {4};
+    ql_checksum_add(&gaps.checksum, ql_span_of(before));
+    ql_checksum_add(&gaps.checksum, ql_span_of(identity));
+    QlId all = ql_gaps_unended(&gaps);
+    QlIdText own = ql_id_of(prover->work.scope, "power-loss", identity, host->log);
+    QlIdText expected = ql_id_of(own.text, "power-loss", ql_id_text(&all).text, NULL);
+    QlClaim claim = prover_claim(prover, "app.log", 0, 1, "app.log");
+    g_autoptr(QlPass) pass = ql_totals_open_pass(prover->totals, &claim, NULL);
+    ql_pass_skip(pass, 0);
+    g_assert_nonnull(ql_pass_claim_unsealed(pass));
+    g_assert_false(ql_pass_follow(pass));
+    g_assert_cmpstr(ql_pass_leave_chain(pass)->id.text, ==, expected.text);
+    g_assert_false(chain_loss(pass, 1)->is_bare);
+    g_assert_true(ql_pass_is_closed(pass));
+}
+
+static void test_gaps(void)
+{
+    QlGaps gaps = {0};
+    ql_gaps_prove(&gaps, 1, 4);
+    ql_gaps_prove(&gaps, 5, 6);
+    g_assert_true(ql_is_zero(&gaps.checksum, sizeof gaps.checksum));
+    ql_gaps_prove(&gaps, 8, 8);
+    g_assert_false(ql_is_zero(&gaps.checksum, sizeof gaps.checksum));
+}
+
+static void test_unclaimed_text_is_no_doubt(void)
+{
+    g_autoptr(Host) host = crashed_host("");
+    host_append(host, "app.log", "added\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    for (int claims = 0; claims <= 1; claims++) {
+        g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log");
+        steered_skip_lines(pass, 1);
+        if (claims)
+            g_assert_nonnull(ql_pass_claim_unsealed(pass));
+        g_assert_nonnull(ql_pass_leave_chain(pass));
+        g_assert_cmpint(ql_pass_is_closed(pass), ==, claims);
+        g_assert_cmpint(chain_loss(pass, 0)->crash == NULL, ==, claims);
+        g_assert_nonnull(chain_loss(pass, (guint)claims)->crash);
+    }
+}
+
+/* The crash's id must cover a loss of text, also where no position is missing. */
+static void test_claimed_loss_is_not_bare(void)
+{
+    g_autoptr(Host) host = crashed_host("");
+    g_autoptr(Prover) prover = prover_new(host);
+    for (int claims = 0; claims <= 1; claims++) {
+        g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log");
+        if (claims)
+            g_assert_nonnull(ql_pass_claim_power_loss(pass, (QlDamaged){12, 13}));
+        ql_pass_leave_chain(pass);
+        g_assert_cmpint(chain_loss(pass, 0)->is_bare, ==, !claims);
+    }
+}
+
+/* The last loss of a kind stands for others, so neither expiry nor a crash can speak for it. */
+static void test_many_losses_in_a_chain(void)
+{
+    g_autoptr(Host) host = crashed_host("");
+    g_autoptr(Prover) prover = prover_new(host);
+    for (guint count = 1; count <= QL_MOST_OF_A_KIND + 1; count += QL_MOST_OF_A_KIND) {
+        g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log");
+        steered_chain(prover, 0)->expired = true;
+        for (guint i = 0; i < count; i++)
+            g_assert_nonnull(ql_pass_claim_unsealed(pass));
+        const QlLoss *loss = ql_pass_leave_chain(pass);
+        g_assert_cmpuint(pass->chain_losses->len, ==, MIN(count, QL_MOST_OF_A_KIND) + 1);
+        g_assert_cmpint(loss->has_expired, ==, count == 1);
+        g_assert_cmpint(chain_loss(pass, 0)->is_bare, ==, count == 1);
+    }
+}
+
+/* The copy lacks the end of the first chain, and all of the second. */
+static Host *twice_started_host(void)
+{
+    Host *host = steered_host_new(DETACHED, false);
+    host_seal(host, SEVEN);
+    host_kill_writer(host, "more\n", "");
+    host_put(host, "app.log.1", "line a\nline b\n");
+    host_put(host, "app.log", "");
+    return host;
+}
+
+static void test_cut_takes_later_chains(void)
+{
+    g_autoptr(Host) host = twice_started_host();
+    g_autoptr(Prover) prover = prover_new(host);
+    for (int is_sound = 0; is_sound <= 1; is_sound++) {
+        g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log.1");
+        steered_chain(prover, 0)->expired = true;
+        steered_chain(prover, 1)->expired = !is_sound;
+        steered_chain(prover, 1)->end.time += !is_sound;
+        const QlLoss *loss = ql_pass_claim_copytruncate(pass, (QlDamaged){4, 12});
+        g_assert_null(ql_pass_leave_chain(pass));
+        g_assert_cmpint(loss->has_expired, ==, !is_sound);
+        g_assert_null(ql_pass_leave_chain(pass));
+        g_assert_null(ql_pass_claim_copytruncate(pass, (QlDamaged){4, 12}));
+        g_assert_cmpint(ql_pass_is_closed(pass), ==, is_sound);
+    }
+    g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log.1");
+    lose_end(steered_chain(prover, 1));
+    g_assert_null(ql_pass_claim_copytruncate(pass, (QlDamaged){4, 12}));
+}
+
+static void test_damage_after_cut(void)
+{
+    g_autoptr(Host) host = emptied_host("pending\n", false);
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = open_copy(prover);
+    ql_pass_skip(pass, 2);
+    g_assert_nonnull(ql_pass_claim_copytruncate(pass, (QlDamaged){7, 12}));
+    ql_pass_skip(pass, 2);
+    g_assert_null(ql_pass_claim_copytruncate(pass, (QlDamaged){7, 12}));
+}
+
+/* The first chain has carried a line, which is all that app.log has of its own. */
+static void test_carried_start(void)
+{
+    g_autoptr(Host) host = emptied_host("pending\n", true);
+    g_autoptr(Prover) prover = prover_new(host);
+    host_put(host, "app.log", "pending\nadded\n");
+    prover_start(prover);
+    QlClaim claim = prover_claim(prover, "app.log", 0, 0, "app.log");
+    g_autoptr(QlPass) unnamed = ql_pass_new(&prover->work, &claim, 0, NULL);
+    g_assert_null(ql_pass_claim_unsealed(unnamed));
+    claim.carrier = steered_chain(prover, 0);
+    g_autoptr(QlPass) pass = ql_pass_new(&prover->work, &claim, 0, NULL);
+    ql_pass_follow_all(pass);
+    ql_pass_follow_all(pass);
+    steered_skip_lines(pass, 1);
+    g_assert_nonnull(ql_pass_claim_unsealed(pass));
+    g_assert_true(ql_pass_is_closed(pass));
+
+    host_put(host, "app.log", "after\n");
+    prover_start(prover);
+    steered_chain(prover, 1)->offset = 0;
+    claim = prover_claim(prover, "app.log", 1, 1, "app.log");
+    claim.carrier = steered_chain(prover, 0);
+    g_autoptr(QlPass) changed = ql_pass_new(&prover->work, &claim, 0, NULL);
+    ql_pass_follow_all(changed);
+    g_assert_cmpuint(ql_pass_at(changed)->entries, ==, 0);
+}
+
+static void test_tail_is_checked_last(void)
+{
+    g_autoptr(Host) host = host_new(DETACHED);
+    host_seal(host, "one\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = steered_pass_open(prover);
+    ql_pass_check_tail(pass);
+    ql_pass_follow_all(pass);
+    g_assert_false(ql_pass_is_closed(pass));
+}
+
+static void test_tail_ends_with_chains(void)
+{
+    g_autoptr(Host) host = host_new(DETACHED);
+    host_seal(host, "one\n");
+    host_kill_writer(host, "two\n", "three\n");
+    g_autofree char *export = host_export(host);
+    g_autofree char *own = g_build_filename("export/logs", host->log, NULL);
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->export = export;
+    static const char *const texts[] = {"one\ntwo\nthree\nadded\n", "one\ntwx\nthree\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        host_put(host, own, texts[i]);
+        g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log");
+        ql_pass_skip(pass, 99);
+        ql_pass_leave_chain(pass);
+        g_assert_cmpint(ql_pass_check_tail(pass).kind, ==, QL_TAIL_RIGHT);
+    }
+}
+
+/* A trial leaves the tail to the pass that counts. */
+static void test_kind_of_tail_loss(void)
+{
+    g_autoptr(Host) host = crashed_host("pending\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    for (int way = 0; way < 3; way++) {
+        g_autoptr(QlPass) pass = steered_pass_open(prover);
+        pass->is_counted = way < 2;
+        g_assert_nonnull(ql_pass_leave_chain(pass));
+        ql_pass_skip(pass, 8);
+        steered_chain(prover, 0)->end.cut = way == 1 ? 8 : QL_NONE;
+        QlTail tail = ql_pass_check_tail(pass);
+        g_assert_cmpint(tail.kind, ==, way < 2 ? QL_TAIL_BESIDE_LOSS : QL_TAIL_RIGHT);
+        g_assert_true(way == 2 || tail.loss->kind == (way ? QL_LOSS_COPYTRUNCATE : QL_LOSS_POWER));
+        g_assert_true(ql_pass_check_tail(pass).loss == tail.loss);
+    }
+}
+
+/* No writer holds so many lines back, so they can neither complete a file nor be its tail. */
+static void test_too_much_is_carried(void)
+{
+    g_autoptr(Host) host = host_new(DETACHED);
+    g_autofree char *text = numbered_lines("a line that is long enough", 3000);
+    host_seal(host, text);
+    host_put(host, "app.log.1", "");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log");
+    QlMark *end = &steered_chain(prover, 0)->end;
+    end->cut = (gint64)strlen(text);
+    ql_sha256(text, strlen(text), &end->carried);
+    g_assert_cmpint(ql_pass_check_tail(pass).kind, ==, QL_TAIL_NOT_LAST);
+    QlClaim claim = prover_claim(prover, "app.log", 0, 1, "app.log.1");
+    claim.next = (QlSource){prover_file(prover, "app.log")};
+    g_autoptr(QlReader) reader = ql_source_open_claim(&prover->work, &claim, NULL);
+    g_assert_cmpuint(ql_reader_peek(reader, 1).length, ==, 0);
+}
+
+static void test_wrong_carried_bytes_complete_nothing(void)
+{
+    g_autoptr(Host) host = emptied_host("pending\n", true);
+    host_replace(host, "app.log", "pending", "forgery");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = open_copy(prover);
+    g_assert_cmpuint(ql_pass_peek(pass, 1).length, ==, 0);
+}
+
+static bool has_pending(Prover *prover, const char *text, gint64 cut)
+{
+    g_autofree char *file = pending_file(prover);
+    host_put(prover->host, file, text);
+    QlMark head = {.chain = steered_chain(prover, 0)->id, .pending = strlen(text), .cut = cut};
+    g_autoptr(GBytes) bytes = ql_source_pending(&prover->work, &head);
+    return bytes != NULL;
+}
+
+static void test_pending_that_no_writer_has(void)
+{
+    g_autoptr(Host) host = host_new(DETACHED);
+    host_kill_writer(host, "one\n", "two\n");
+    g_autofree char *export = host_export(host);
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->export = export;
+    prover_start(prover);
+    g_autofree char *many = numbered_lines("a line that is long enough", 3000);
+    g_assert_false(has_pending(prover, many, QL_NONE));
+    g_assert_false(has_pending(prover, "two\n", 3));
+    g_assert_true(has_pending(prover, "two\n", 4));
+    ql_fd_clear(&prover->evidence->dir);
+    g_assert_false(has_pending(prover, "two\n", 4));
+    g_assert_true(ql_work_has_failed(&prover->work));
+}
+
+typedef struct {
+    const char *file, *pending, *read;
+    guint64 end, bytes; /* of the head */
+    enum { DOUBTED, CERTAIN, EMPTIED, CLOSED, PACKED, LOOSE, GONE, NO_FILE } way;
+} Recovery;
+
+static void assert_read_as(Prover *prover, const Recovery *row)
+{
+    g_autofree char *own = g_build_filename("export/logs", prover->host->log, NULL);
+    g_autofree char *pending = pending_file(prover);
+    host_put(prover->host, own, row->file);
+    host_put(prover->host, pending, row->pending);
+    prover_start(prover);
+    QlMark *end = &steered_chain(prover, 0)->end;
+    end->kind = row->way == CLOSED ? QL_MARK_CLOSE : QL_MARK_HEAD;
+    end->size = end->end = row->end;
+    end->bytes = row->bytes;
+    end->pending = strlen(row->pending);
+    end->doubt = row->way == CERTAIN ? QL_NONE : 1;
+    end->cut = row->way == EMPTIED ? (gint64)end->pending : QL_NONE;
+    ql_sha256("", 0, &end->carried);
+    QlClaim claim = prover_claim(prover, "app.log", 0, 1, row->way == NO_FILE ? NULL : "app.log");
+    claim.source.layers = row->way == PACKED;
+    ((QlLogFile *)prover_file(prover, "app.log"))->is_loose = row->way == LOOSE;
+    if (row->way == GONE)
+        host_remove(prover->host, own);
+    g_autoptr(QlReader) reader = ql_source_open_claim(&prover->work, &claim, NULL);
+    QlSpan text = ql_reader_peek(reader, 99);
+    g_assert_cmpmem(text.data, text.length, row->read, strlen(row->read));
+}
+
+/* Only a file that a restart will recover is read as that will leave it. */
+static void test_recovery(void)
+{
+    static const Recovery rows[] = {
+        {"a\nb", "bb\n", "a\nbb\n", 5, 5},
+        {"a\nbb\nc", "bb\n", "a\nbb\nc\n", 5, 5},
+        {"a\nbb\nc\n", "bb\n", "a\nbb\nc\n", 5, 5},
+        {"a\nx", "bb\n", "a\nx\nbb\n", 5, 5},
+        {"a", "bb\n", "a\nbb\n", 5, 5},
+        {"ab", "", "ab\n", 2, 2},
+        {"x", "bb\n", "xbb\n", 5, 3},
+        {"abb\nc", "bb\n", "abb\nc\n", 4, 3},
+        {"a\nx", "bb\n", "a\nxb\n", 5, 5, CERTAIN},
+        {"a\nx", "bb\n", "a\nxb\n", 5, 5, EMPTIED},
+        {"a\nx", "", "a\nx", 5, 5, CLOSED},
+        {"a\nx", "bb\n", "a\nxb\n", 5, 5, PACKED},
+        {"a\nx", "bb\n", "a\nxb\n", 5, 5, LOOSE},
+        {"a\nx", "bb\n", "bb\n", 5, 5, GONE},
+        {"a\nx", "bb\n", "bb\n", 5, 5, NO_FILE},
+    };
+    g_autoptr(Host) host = host_new(DETACHED);
+    host_kill_writer(host, "one\n", "two\n");
+    g_autofree char *export = host_export(host);
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->export = export;
+    prover_start(prover);
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        assert_read_as(prover, &rows[i]);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -477,5 +811,21 @@ int main(int argc, char **argv)
     g_test_add_func("/prove/declared/damage-before-cut", test_damage_before_cut);
     g_test_add_func("/prove/declared/whole-copy", test_whole_copy);
     g_test_add_func("/prove/declared/one-chain", test_one_chain);
+    g_test_add_func("/prove/declared/id-of-lost-end", test_id_of_lost_end);
+    g_test_add_func("/prove/declared/gaps", test_gaps);
+    g_test_add_func("/prove/declared/unclaimed-text-is-no-doubt", test_unclaimed_text_is_no_doubt);
+    g_test_add_func("/prove/declared/claimed-loss-is-not-bare", test_claimed_loss_is_not_bare);
+    g_test_add_func("/prove/declared/many-losses-in-a-chain", test_many_losses_in_a_chain);
+    g_test_add_func("/prove/declared/cut-takes-later-chains", test_cut_takes_later_chains);
+    g_test_add_func("/prove/declared/damage-after-cut", test_damage_after_cut);
+    g_test_add_func("/prove/declared/carried-start", test_carried_start);
+    g_test_add_func("/prove/declared/tail-is-checked-last", test_tail_is_checked_last);
+    g_test_add_func("/prove/declared/tail-ends-with-chains", test_tail_ends_with_chains);
+    g_test_add_func("/prove/declared/kind-of-tail-loss", test_kind_of_tail_loss);
+    g_test_add_func("/prove/declared/too-much-is-carried", test_too_much_is_carried);
+    g_test_add_func("/prove/declared/wrong-carried-bytes-complete-nothing",
+                    test_wrong_carried_bytes_complete_nothing);
+    g_test_add_func("/prove/declared/pending-that-no-writer-has", test_pending_that_no_writer_has);
+    g_test_add_func("/prove/declared/recovery", test_recovery);
     return g_test_run();
 }

@@ -303,6 +303,66 @@ static void test_not_carried(void)
     }
 }
 
+static void test_growth_after_snapshot(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    g_autoptr(Prover) prover = prover_new(host);
+    prover_start(prover);
+    host_append(host, "app.log", "later\n");
+    host_append(host, "app.log.1", "later\n");
+    prover_try_all(prover);
+    g_assert_cmpint(prover_close(prover), ==, QL_INTACT);
+}
+
+/* It may have grown since a head, but not since a close. */
+static void test_loose_file_after_close(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    host_append(host, "app.log.1", "added\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    prover_start(prover);
+    ((QlLogFile *)prover_file(prover, "app.log.1"))->is_loose = true;
+    g_assert_false(prover_follow(prover, prover_claim(prover, "app.log", 0, 1, "app.log.1")));
+}
+
+static void test_obstacles(void)
+{
+    int cause;
+    errno = EIO;
+    g_autoptr(QlReader) none = ql_source_open((QlSource){NULL}, &cause);
+    g_assert_null(ql_source_obstacle(none, cause));
+    g_autoptr(QlReader) reader = ql_reader_new(open(g_get_tmp_dir(), O_RDONLY | O_CLOEXEC));
+    g_assert_cmpuint(ql_reader_peek(reader, 1).length, ==, 0);
+    g_assert_cmpstr(ql_source_obstacle(reader, 0), ==, g_strerror(EISDIR));
+}
+
+/* Its text is gone, and a link to itself has its name. */
+static void make_unreadable(const QlLogFile *file)
+{
+    g_assert_no_errno(unlink(file->listed->path));
+    g_assert_no_errno(symlink(file->listed->path, file->listed->path));
+}
+
+static void test_unreadable_file_has_no_standing(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    host_kill_writer(host, FIRST, "three\n");
+    host_put(host, "app.log.1", FIRST);
+    host_put(host, "app.log.2", "forged\n");
+    host_put(host, "app.log", "");
+    g_autofree char *export = host_export(host);
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->export = export;
+    prover_start(prover);
+    g_assert_true(prover_follow(prover, prover_claim(prover, "app.log", 0, 1, "app.log.1")));
+    QlSource source = {prover_file(prover, "app.log.2")};
+    make_unreadable(source.file);
+    make_unreadable(prover_file(prover, "app.log"));
+    g_assert_false(ql_totals_prove_carried(prover->totals, prover_log(prover, "app.log")));
+    g_assert_false(ql_totals_prove_copy(prover->totals, source, prover_file(prover, "app.log.1")));
+    g_assert_false(prover_follow(prover, prover_claim(prover, "app.log", 0, 0, "app.log.2")));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -322,5 +382,10 @@ int main(int argc, char **argv)
     g_test_add_func("/prove/files/adopted-missing", test_adopted_missing);
     g_test_add_func("/prove/files/carried", test_carried);
     g_test_add_func("/prove/files/not-carried", test_not_carried);
+    g_test_add_func("/prove/files/growth-after-snapshot", test_growth_after_snapshot);
+    g_test_add_func("/prove/files/loose-file-after-close", test_loose_file_after_close);
+    g_test_add_func("/prove/files/obstacles", test_obstacles);
+    g_test_add_func("/prove/files/unreadable-file-has-no-standing",
+                    test_unreadable_file_has_no_standing);
     return g_test_run();
 }

@@ -1,6 +1,8 @@
 /* No caller can steer a pass so that it counts what it has not checked. */
 #include "steering.h"
 
+#include <stdio.h>
+
 enum { DETACHED, INLINE, AGGREGATE };
 #define RANDOM_ROUNDS 300
 
@@ -84,6 +86,7 @@ static void test_listener(gconstpointer variant)
         g_assert_null(ql_pass_claim_copytruncate(pass, (QlDamaged){0, 9}));
         g_assert_null(ql_pass_claim_unsealed(pass));
         g_assert_false(ql_pass_prove_line(pass, 7, 2, (QlTagPlace){0}));
+        g_assert_false(ql_pass_prove_interval(pass, &(QlMark){0}, ql_span(NULL, 0), NULL));
         g_assert_cmpint(steered_close(prover, pass), ==, QL_INTACT);
     }
 }
@@ -260,6 +263,7 @@ static void test_jump(void)
     g_assert_false(ql_pass_jump(pass, &forged.mark, true, 0));
     g_assert_false(steered_jump(prover, pass, 0));
     g_assert_true(steered_jump(prover, pass, 2));
+    g_assert_cmpuint(ql_pass_at(pass)->line, ==, 3);
     g_assert_true(ql_pass_follow(pass));
     g_assert_false(steered_jump(prover, pass, 3));
     g_assert_cmpuint(ql_pass_at(pass)->entries, ==, 5);
@@ -278,6 +282,7 @@ static void test_jump_past_checkpoint(void)
     steered_skip_lines(pass, 2);
     g_assert_true(ql_pass_jump(pass, &(QlMark){0}, true, 0));
     g_assert_cmpuint(ql_pass_at(pass)->spot.position, ==, 7);
+    g_assert_cmpuint(ql_pass_at(pass)->line, ==, 8);
     g_assert_true(ql_pass_follow(pass));
     g_assert_cmpuint(ql_pass_at(pass)->entries, ==, 5);
     ql_pass_leave_chain(pass);
@@ -507,6 +512,344 @@ static void test_broken_archive(void)
     g_assert_cmpint(prover_run(prover), ==, QL_INCOMPLETE);
 }
 
+static void test_spot_leads_to(void)
+{
+    QlMark mark = {.since = 4, .entries = 5, .lines = 3, .bytes = 50, .length = 30};
+    g_assert_true(ql_spot_leads_to(&(QlSpot){0, 4, 2, 20}, &mark));
+    g_assert_false(ql_spot_leads_to(&(QlSpot){0, 5, 2, 20}, &mark));
+    g_assert_false(ql_spot_leads_to(&(QlSpot){0, 4, 3, 20}, &mark));
+    g_assert_false(ql_spot_leads_to(&(QlSpot){0, 4, 2, 21}, &mark));
+}
+
+static void test_interval_must_follow_spot(void)
+{
+    g_autoptr(Host) host = steered_host_new(DETACHED, true);
+    host_seal(host, SEVEN);
+    host_replace(host, "app.log", "line a\nline b\n", "");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log");
+    QlTagged tagged = steered_interval(prover, pass, 1);
+    bool are_tags_right;
+    g_assert_false(ql_pass_prove_interval(pass, &tagged.mark, tagged.tags, &are_tags_right));
+}
+
+/* Text that has been read elsewhere has only its length. */
+static void test_times(void)
+{
+    g_autoptr(Host) host = host_new(DETACHED);
+    host_seal(host, "one\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = steered_pass_open(prover);
+    const QlPassAt *at = ql_pass_at(pass);
+    g_assert_cmpint(at->spot.time, ==, at->chain->opened);
+    ql_pass_take_interval(pass, &(QlMark){.lines = 1, .ended = 5, .time = 6}, ql_span(NULL, 4));
+    g_assert_cmpint(at->spot.time, ==, 5);
+    g_assert_cmpuint(ql_reader_offset(ql_pass_reader(pass)), ==, 0);
+    ql_pass_take_interval(pass, &(QlMark){.time = 7}, ql_span(NULL, 0));
+    g_assert_cmpint(at->spot.time, ==, 7);
+}
+
+/* It earns nothing, and pays only for text that fails. */
+static void test_credit_of_trial(void)
+{
+    g_autoptr(Host) host = host_new(DETACHED);
+    g_autofree char *text = numbered_lines("line", 300);
+    host_seal(host, text);
+    g_autoptr(Prover) prover = prover_new(host);
+    for (guint is_changed = 0; is_changed <= 1; is_changed++) {
+        prover_start(prover);
+        QlClaim claim = prover_claim(prover, "app.log", 0, 1, "app.log");
+        g_autoptr(QlPass) pass = ql_pass_new(&prover->work, &claim, 0, NULL);
+        g_assert_true(ql_reader_is_plain(ql_pass_reader(pass)));
+        gint64 credit = prover->work.credit;
+        ql_pass_follow_all(pass);
+        g_assert_cmpint(credit - prover->work.credit, ==, is_changed * strlen(text));
+        ql_pass_skip(pass, 1);
+        g_assert_true(ql_is_zero(&ql_pass_at(pass)->skipped_checksum, sizeof(QlId)));
+        host_replace(host, "app.log", "line", "lime");
+    }
+}
+
+static bool has_to_seek(Prover *prover, QlPass *pass, guint chain)
+{
+    gint64 credit = prover->work.credit;
+    QlBlock state;
+    g_assert_true(ql_chain_keys_after(ql_pass_keys(pass, chain), 256, &state));
+    return prover->work.credit < credit;
+}
+
+static void test_keys_are_kept(void)
+{
+    static const guint rows[][2] = {{1, true}, {0, true},  {1, false},
+                                    {2, true}, {0, false}, {2, false}};
+    g_autoptr(Host) host = host_new(DETACHED);
+    for (int i = 0; i < 3; i++)
+        host_seal(host, "one\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = steered_pass_open(prover);
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        g_assert_cmpint(has_to_seek(prover, pass, rows[i][0]), ==, rows[i][1]);
+}
+
+static void test_failed_work_stops(gconstpointer variant)
+{
+    g_autoptr(Host) host = host_new(GPOINTER_TO_UINT(variant));
+    host_seal(host, "one\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = steered_pass_open(prover);
+    ql_work_fail(&prover->work, g_error_new_literal(QL_ERROR, QL_ERROR_IO, "a read failed"));
+    g_assert_false(ql_pass_follow(pass));
+}
+
+static char *line_of(const QlMark *mark)
+{
+    GString *line = g_string_new(NULL);
+    ql_mark_write(mark, line);
+    ql_proof_write(&mark->proof, line);
+    return g_string_free(g_string_append_c(line, '\n'), FALSE);
+}
+
+/* The ledger has no end for the chain, and an authentic one lies where a checkpoint would. */
+static void test_end_out_of_place(gconstpointer variant)
+{
+    g_autoptr(Host) host = host_new(GPOINTER_TO_UINT(variant));
+    host_seal(host, "one\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    prover_start(prover);
+    g_autofree char *line = line_of(&steered_chain(prover, 0)->end);
+    bool is_inline = GPOINTER_TO_UINT(variant) % 2 == INLINE;
+    g_autofree char *tags = is_inline ? NULL : tag_file_of(host);
+    FILE *file = fopen(is_inline ? host->log : tags, "ab");
+    fputs(line, file);
+    g_assert_no_errno(fclose(file));
+    prover_start(prover);
+    steered_chain(prover, 0)->has_end = false;
+    steered_chain(prover, 0)->end = (QlMark){0};
+    g_autoptr(QlPass) pass = steered_pass_resume(prover);
+    g_assert_nonnull(ql_pass_at(pass)->chain);
+    g_assert_false(ql_pass_has_end(pass));
+    g_assert_cmpint(prover->work.credit, >, 0);
+    g_assert_false(ql_pass_jump(pass, &(QlMark){0}, true, 0));
+}
+
+static void test_checkpoint_is_a_line_of_its_own(void)
+{
+    static const char *const rows[][2] = {{"line b\n", "line b\nadded\n"},
+                                          {"\nline c", ""},
+                                          {"\nline c", " \nline c"},
+                                          {" pos=4 ", " pos=4  "}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autoptr(Host) host = steered_host_new(AGGREGATE + INLINE, false);
+        host_seal(host, SEVEN);
+        if (rows[i][1][0])
+            host_replace(host, "app.log", rows[i][0], rows[i][1]);
+        else
+            host_cut_at(host, "app.log", rows[i][0]);
+        g_autoptr(Prover) prover = prover_new(host);
+        g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log");
+        g_assert_cmpuint(ql_pass_at(pass)->entries, ==, 0);
+        g_assert_false(ql_pass_prove_line(pass, 200, 2, (QlTagPlace){0}));
+        steered_skip_lines(pass, 2);
+        g_assert_false(ql_pass_jump(pass, &(QlMark){0}, true, 0));
+    }
+}
+
+/* Otherwise a chain that is in doubt could hold any number of them, under no loss. */
+static void test_checkpoint_is_passed_once(gconstpointer variant)
+{
+    g_autoptr(Host) host = steered_host_new(GPOINTER_TO_UINT(variant), false);
+    host_seal(host, SEVEN);
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) first = steered_pass_open(prover);
+    bool is_inline = GPOINTER_TO_UINT(variant) % 2 == INLINE;
+    QlMark mark;
+    steered_skip_lines(first, 3);
+    if (is_inline)
+        g_assert_true(ql_mark_parse(ql_first_line(ql_pass_peek(first, QL_MARK_MAX)), &mark));
+    else
+        mark = steered_interval(prover, first, 0).mark;
+    g_autofree char *line = line_of(&mark);
+    host_put(host, "app.log", line);
+    host_append(host, "app.log", line);
+    g_autoptr(QlPass) pass = steered_pass_open(prover);
+    g_assert_cmpint(ql_pass_jump(pass, &mark, true, 0), ==, is_inline);
+    g_assert_false(ql_pass_jump(pass, &mark, true, 0));
+}
+
+/* The next line is a checkpoint made a minute after its interval, and the key after it is the first
+ * that costs any credit. */
+static void test_jump_to_made_checkpoint(void)
+{
+    g_autoptr(Host) host = host_new(INLINE);
+    host_seal(host, "one\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    for (int has_credit = 0; has_credit <= 1; has_credit++) {
+        prover_start(prover);
+        const QlListedChain *chain = steered_chain(prover, 0);
+        QlMark mark = {QL_MARK_CHECKPOINT, .chain = chain->id, .pos = 256,   .since = 1,
+                       .entries = 254,     .bytes = 9999,      .lines = 254, .length = 9000,
+                       .time = 160,        .began = 90,        .ended = 100};
+        QlBlock state = chain->seed;
+        ql_state_advance(&state, 255);
+        g_autoptr(GString) line = g_string_new(NULL);
+        ql_mark_seal(&mark, &state, &(QlBlock){0}, line);
+        host_put(host, "app.log", g_string_append_c(line, '\n')->str);
+        g_autoptr(QlPass) pass = steered_pass_open(prover);
+        prover->work.credit *= has_credit;
+        g_assert_cmpint(ql_pass_jump(pass, &mark, true, 0), ==, has_credit);
+        g_assert_true(!has_credit || ql_pass_at(pass)->spot.time == 100);
+    }
+}
+
+/* The end says that its interval is the second. Checkpoints beyond count only if it is forged. */
+static void test_checkpoints_beyond_end(void)
+{
+    g_autoptr(Host) host = steered_host_new(INLINE, false);
+    host_seal(host, SEVEN);
+    g_autoptr(Prover) prover = prover_new(host);
+    for (int is_authentic = 0; is_authentic <= 1; is_authentic++) {
+        g_autoptr(QlPass) pass = steered_pass_open(prover);
+        steered_chain(prover, 0)->end.since = 4;
+        if (is_authentic)
+            pass->tally.end = QL_END_AUTHENTIC;
+        g_assert_false(ql_pass_follow(pass));
+        g_assert_cmpuint(ql_pass_at(pass)->entries, ==, is_authentic ? 2 : 7);
+    }
+}
+
+static void test_only_listed_end_counts(void)
+{
+    g_autoptr(Host) host = host_new(DETACHED);
+    host_seal(host, "one\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = steered_pass_open(prover);
+    g_assert_true(steered_jump(prover, pass, 0));
+    QlTagged tagged = steered_interval(prover, pass, 0);
+    steered_chain(prover, 0)->end.time++;
+    bool are_tags_right;
+    g_assert_false(ql_pass_prove_interval(pass, &tagged.mark, tagged.tags, &are_tags_right));
+}
+
+static void test_follow_all_only_from_start(void)
+{
+    g_autoptr(Host) host = host_new(DETACHED);
+    host_seal(host, "one\n");
+    host_seal(host, "two\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    for (int leaves = 0; leaves <= 1; leaves++) {
+        g_autoptr(QlPass) pass = steered_pass_open(prover);
+        if (leaves) {
+            ql_pass_leave_chain(pass);
+            steered_skip_lines(pass, 1);
+        } else {
+            g_assert_true(steered_jump(prover, pass, 0));
+        }
+        ql_pass_follow_all(pass);
+        g_assert_cmpuint(ql_pass_at(pass)->entries, ==, 0);
+    }
+}
+
+static void test_nothing_is_adopted(void)
+{
+    g_autoptr(Host) host = host_new(DETACHED);
+    host_put(host, "app.log", "before\n");
+    host_seal(host, "one\n");
+    host_move(host, "app.log", "app.log.gz");
+    g_autoptr(Prover) prover = prover_new(host);
+    for (int way = 0; way < 4; way++) {
+        prover_start(prover);
+        QlListedChain *chain = steered_chain(prover, 0);
+        QlClaim claim = prover_claim(prover, "app.log", 0, way < 3, "app.log.gz");
+        if (way == 0)
+            chain->adopted = (QlHash){0};
+        else if (way == 3)
+            ((QlListedLog *)claim.log)->adopter = NULL;
+        else
+            chain->offset = way == 1 ? 0 : QL_NUMBER_MAX;
+        g_autoptr(QlPass) pass = ql_pass_new(&prover->work, &claim, 0, NULL);
+        ql_pass_follow_all(pass);
+        g_assert_cmpint(ql_pass_at(pass)->start, ==, QL_START_PLAIN);
+    }
+}
+
+static void test_no_file_has_no_offsets(void)
+{
+    g_autoptr(Host) host = host_new(DETACHED);
+    host_put(host, "app.log", "before\n");
+    host_kill_writer(host, "", "one\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = steered_pass_new(prover, NULL);
+    g_assert_cmpuint(ql_pass_at(pass)->entries, ==, 1);
+    g_assert_true(ql_pass_is_closed(pass));
+}
+
+static void test_tag_must_be_in_its_place(void)
+{
+    for (int is_public = 0; is_public <= 1; is_public++) {
+        g_autoptr(Host) host = steered_host_new(DETACHED, is_public);
+        host_seal(host, SEVEN);
+        host_replace(host, "app.log", "line f", "line x");
+        g_autoptr(Prover) prover = prover_new(host);
+        g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log");
+        /* The tags of a signed interval are read in their order. */
+        g_assert_false(prove_line(prover, pass, 9, 2, 1));
+        g_assert_cmpint(prove_line(prover, pass, 8, 2, 0), ==, !is_public);
+
+        host_put(host, "app.log", "line d\n");
+        g_autoptr(QlPass) other = steered_pass_new(prover, "app.log");
+        g_assert_false(prove_line(prover, other, 5, 1, 0));
+        g_assert_false(prove_line(prover, other, 6, 3, 1));
+        g_assert_true(prove_line(prover, other, 6, 1, 1));
+    }
+}
+
+static void test_lines_with_no_checkpoint(void)
+{
+    g_autoptr(Host) host = steered_host_new(DETACHED, false);
+    host_seal(host, SEVEN);
+    damage_tag_file(host, "checkpoint ", 1, 0);
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log");
+    g_assert_false(prove_line(prover, pass, 2, 0, 1));
+    prover->work.credit = 0;
+    g_assert_false(prove_line(prover, pass, QL_CHAIN_MAX_POSITIONS + 1, 0, 0));
+    g_assert_cmpint(prover->work.credit, ==, 0);
+    g_assert_false(prove_line(prover, pass, 1000, 0, 0));
+    g_assert_cmpint(prover->work.credit, <, 0);
+    g_assert_true(prove_line(prover, pass, 2, 0, 0));
+}
+
+static void test_inline_tags(void)
+{
+    g_autoptr(Host) host = steered_host_new(INLINE, true);
+    host_seal(host, SEVEN);
+    host_replace(host, "app.log", "line c", "line x");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log");
+    g_assert_cmpuint(ql_pass_inline_tags(pass), ==, steered_interval(prover, pass, 1).offset);
+}
+
+static void test_flawed_chain_is_not_flawless(void)
+{
+    g_autoptr(Host) host = host_new(DETACHED);
+    host_seal(host, "one\n");
+    host_append(host, "app.log", "added\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    for (int follows = 0; follows <= 1; follows++) {
+        g_autoptr(QlPass) pass = steered_pass_open(prover);
+        Heard heard = {0};
+        pass->listener = (QlPassListener){.leaving = hear_leaving, .data = &heard};
+        if (follows) {
+            g_assert_true(ql_pass_follow(pass));
+            steered_skip_lines(pass, 1);
+            g_assert_nonnull(ql_pass_claim_unsealed(pass));
+        }
+        heard.time = ql_pass_at(pass)->spot.time;
+        ql_pass_leave_chain(pass);
+        g_assert_cmpuint(heard.flawless, ==, 0);
+    }
+}
+
 static void take_random_step(Prover *prover, QlPass *pass, GPtrArray *losses)
 {
     if (!ql_pass_at(pass)->chain) {
@@ -598,5 +941,25 @@ int main(int argc, char **argv)
     g_test_add_func("/prove/pass/conversion-is-undone", test_conversion_is_undone);
     g_test_add_func("/prove/pass/broken-archive", test_broken_archive);
     host_add_tests("/prove/pass/random-caller", test_random_caller);
+    g_test_add_func("/prove/pass/spot-leads-to", test_spot_leads_to);
+    g_test_add_func("/prove/pass/interval-must-follow-spot", test_interval_must_follow_spot);
+    g_test_add_func("/prove/pass/times", test_times);
+    g_test_add_func("/prove/pass/credit-of-trial", test_credit_of_trial);
+    g_test_add_func("/prove/pass/keys-are-kept", test_keys_are_kept);
+    host_add_tests("/prove/pass/failed-work-stops", test_failed_work_stops);
+    host_add_tests("/prove/pass/end-out-of-place", test_end_out_of_place);
+    g_test_add_func("/prove/pass/checkpoint-is-a-line-of-its-own",
+                    test_checkpoint_is_a_line_of_its_own);
+    host_add_tests("/prove/pass/checkpoint-is-passed-once", test_checkpoint_is_passed_once);
+    g_test_add_func("/prove/pass/jump-to-made-checkpoint", test_jump_to_made_checkpoint);
+    g_test_add_func("/prove/pass/checkpoints-beyond-end", test_checkpoints_beyond_end);
+    g_test_add_func("/prove/pass/only-listed-end-counts", test_only_listed_end_counts);
+    g_test_add_func("/prove/pass/follow-all-only-from-start", test_follow_all_only_from_start);
+    g_test_add_func("/prove/pass/nothing-is-adopted", test_nothing_is_adopted);
+    g_test_add_func("/prove/pass/no-file-has-no-offsets", test_no_file_has_no_offsets);
+    g_test_add_func("/prove/pass/tag-must-be-in-its-place", test_tag_must_be_in_its_place);
+    g_test_add_func("/prove/pass/lines-with-no-checkpoint", test_lines_with_no_checkpoint);
+    g_test_add_func("/prove/pass/inline-tags", test_inline_tags);
+    g_test_add_func("/prove/pass/flawed-chain-is-not-flawless", test_flawed_chain_is_not_flawless);
     return g_test_run();
 }
