@@ -6,11 +6,14 @@
 
 gint64 tagger_now;
 
-static QlId random_id(void)
+/* The same in every run, so that tests can pin the ids of losses. */
+static QlId next_id(const GPtrArray *lines, const char *purpose)
 {
+    g_autofree char *text = g_strdup_printf("%s %u", purpose, lines->len);
+    QlHash hash;
     QlId id;
-    for (size_t i = 0; i < sizeof id.bytes; i++)
-        id.bytes[i] = (uint8_t)g_test_rand_int();
+    ql_sha256(text, strlen(text), &hash);
+    memcpy(&id, &hash, sizeof id);
     return id;
 }
 
@@ -48,7 +51,7 @@ static GString *write_control(Tagger *tagger, QlControl *control)
 
 Tagger tagger_new(const QlKey *key, const char *host, GPtrArray *lines)
 {
-    Tagger tagger = {lines, host, random_id(), (guint64)(tagger_now / QL_DAY_SECONDS)};
+    Tagger tagger = {lines, host, next_id(lines, host), (guint64)(tagger_now / QL_DAY_SECONDS)};
     QlKey own = *key;
     own.installation = tagger.installation;
     g_strlcpy(own.host, host, sizeof own.host);
@@ -98,7 +101,7 @@ TaggedChain tagger_open(Tagger *tagger, QlControl record)
     record.kind = QL_CONTROL_OPEN;
     record.metronome = record.metronome ? record.metronome : 60;
     if (ql_is_zero(&record.chain, sizeof record.chain))
-        record.chain = random_id();
+        record.chain = next_id(tagger->lines, "chain");
     return (TaggedChain){tagger, record.chain, record.mode, add_record(tagger, &record),
                          .before = tagger_now};
 }

@@ -32,8 +32,12 @@ typedef struct {
     TaggedChain chain;
     QlStreamRules rules; /* `until` is now, unless it is given */
 
+    QlId accepted; /* a checksum of every id that has been */
+
     /* Of the last proof. */
     guint seen[QL_SEEN_KINDS];
+    QlStreamEvent events[QL_SEEN_KINDS]; /* the last of each kind, whose pointers are stale */
+    guint64 entries, relayed;
     GHashTable *ids;
     GString *results; /* "NAME=intact NAME=incomplete " */
 } World;
@@ -50,6 +54,7 @@ static void on_event(gpointer data, const QlStreamEvent *event)
 {
     World *world = data;
     world->seen[event->kind]++;
+    world->events[event->kind] = *event;
     if (event->loss)
         g_hash_table_add(world->ids, g_strdup(event->loss->id.text));
 }
@@ -126,13 +131,23 @@ static GPtrArray *list_files(const World *world)
     return files;
 }
 
+static void add_counts(World *world, const QlReceivedStream *stream)
+{
+    world->relayed += stream->facts.relayed;
+    for (guint i = 0; i < stream->chains->len; i++)
+        world->entries += ql_received_chain(stream, i)->facts.entries;
+}
+
 static QlVerdict conclude(World *world, QlStreamProof *proof)
 {
     g_autoptr(GArray) results = g_array_new(FALSE, FALSE, sizeof(QlStreamResult));
     QlVerdict verdict = ql_stream_proof_conclude(proof, results);
     g_string_truncate(world->results, 0);
+    world->entries = world->relayed = 0;
     for (guint i = 0; i < results->len; i++) {
         const QlStreamResult *result = &g_array_index(results, QlStreamResult, i);
+        if (result->stream)
+            add_counts(world, result->stream);
         const char *host = result->host ? result->host->name : result->absent;
         g_string_append_printf(world->results, "%s=%s ",
                                result->stream ? result->stream->title : host,
@@ -163,9 +178,11 @@ static bool is_intact(World *world)
 
 static void accept_all(World *world)
 {
-    g_autoptr(GList) ids = g_hash_table_get_keys(world->ids);
-    for (const GList *link = ids; link; link = link->next)
+    g_autoptr(GList) ids = g_list_sort(g_hash_table_get_keys(world->ids), (GCompareFunc)strcmp);
+    for (const GList *link = ids; link; link = link->next) {
         g_hash_table_add(world->rules.accepted, g_strdup(link->data));
+        ql_checksum_add(&world->accepted, ql_span_of(link->data));
+    }
 }
 
 static void assert_noted(World *world, QlSeen kind)
@@ -311,6 +328,7 @@ static void reversed_with_copies(World *world)
     for (guint i = 0, count = world->lines->len; i < count; i++)
         insert(world, world->lines->len, world->lines->pdata[i]);
     g_assert_true(is_intact(world));
+    g_assert_cmpuint(world->entries, ==, 7);
 }
 
 static void last_messages(World *world)
@@ -535,6 +553,7 @@ static void relayed(World *world)
     chain_send_as(&relay, "printer");
     relay_line(world, &relay, 2);
     g_assert_true(is_intact(world));
+    g_assert_cmpuint(world->entries, ==, 8);
 }
 
 static void changed_by_relay(World *world)
@@ -1047,10 +1066,482 @@ static void expired_keys_in_use(World *world)
     assert_unproven(world, QL_SEEN_SILENT);
 }
 
+/* Where leniency ends. */
+
+static void only_the_last_chain_is_in_flight(World *world)
+{
+    restart(world);
+    drop(world, 7, 1);
+    assert_damage(world, QL_SEEN_GAP);
+}
+
+static void closed_chain_is_not_in_flight(World *world)
+{
+    chain_send(&world->chain, 2);
+    chain_close(&world->chain, "stop");
+    drop(world, 10, 1);
+    assert_damage(world, QL_SEEN_GAP);
+}
+
+static void gap_is_described(World *world)
+{
+    interval(&world->chain, 4);
+    interval(&world->chain, 1);
+    drop(world, 10, 2);
+    assert_damage(world, QL_SEEN_GAP);
+    const QlStreamEvent *gap = &world->events[QL_SEEN_GAP];
+    g_assert_cmpuint(gap->count, ==, 2);
+    g_assert_cmpuint(gap->entries, ==, world->mode == QL_MODE_TAGS ? 2 : 3);
+    g_assert_cmpuint(ql_where_line(gap->from), ==, 11);
+    g_assert_cmpint(gap->after, ==, NOON + 40);
+    g_assert_true(gap->chain && gap->stream && gap->sender && gap->host);
+}
+
+static void crash_with_two_gaps(World *world)
+{
+    chain_send(&world->chain, 4);
+    chain_beat(&world->chain);
+    lose_key(world);
+    restart(world);
+    drop(world, 11, 1);
+    drop(world, 9, 1);
+    assert_loss(world, QL_SEEN_KEY_LOST);
+}
+
+static void kill_with_two_gaps(World *world)
+{
+    chain_send(&world->chain, 4);
+    chain_close(&world->chain, "recovered");
+    drop(world, 11, 1);
+    drop(world, 9, 1);
+    assert_loss(world, QL_SEEN_SENDER_KILLED);
+    g_assert_cmpuint(ql_where_line(world->events[QL_SEEN_SENDER_KILLED].from), ==, 10);
+}
+
+static void front_ends_at_a_right_interval(World *world)
+{
+    chain_close(&world->chain, "stop");
+    restart(world);
+    interval(&world->chain, 1);
+    mark_as_copy(world, 0);
+    mark_as_copy(world, 10);
+    drop(world, 11, 1);
+    assert_damage(world, QL_SEEN_GAP);
+    drop(world, 1, 8);
+    assert_loss(world, QL_SEEN_STARTS_LATE);
+    edit(world, 0, " again ", " - ");
+    assert_damage(world, QL_SEEN_GAP);
+    g_assert_cmpuint(world->seen[QL_SEEN_GAP], ==, 2);
+}
+
+static void emptied_chain(World *world)
+{
+    restart(world);
+    drop(world, 1, 8);
+    assert_damage(world, QL_SEEN_NO_CLOSE);
+}
+
+static void early_lines_reach_the_window(World *world)
+{
+    next_day(world);
+    world->rules.since = NOON + 1;
+    drop(world, 2, 9);
+    drop(world, 0, 1);
+    assert_loss(world, QL_SEEN_STARTS_ON_FIRST_DAY);
+}
+
+static void installation_reaches_the_window(World *world)
+{
+    Tagger second;
+    tagger_turn(&world->web, 2);
+    tagger_open(&world->web, UPLINK(world));
+    tagger_now += DAY;
+    world->rules.since = tagger_now;
+    add_host(world, &second, "web1");
+    assert_unproven(world, QL_SEEN_SILENT);
+}
+
+static void absent_stream_from_the_future(World *world)
+{
+    set_until(world, tagger_now);
+    tagger_now += 200;
+    tagger_open(&world->web, (QlControl){.mode = world->mode, .name = "auth"});
+    assert_loss(world, QL_SEEN_STREAM_ABSENT);
+}
+
+static void absent_stream_with_two_chains(World *world)
+{
+    for (int i = 0; i < 2; i++)
+        tagger_open(&world->web, (QlControl){.mode = world->mode, .name = "auth"});
+    assert_loss(world, QL_SEEN_STREAM_ABSENT);
+}
+
+static void silent_beside_a_live_stream(World *world)
+{
+    chain_send(&world->chain, 2);
+    TaggedChain auth = tagger_open(&world->web, (QlControl){.mode = world->mode, .name = "auth"});
+    tagger_now += 600;
+    interval(&auth, 1);
+    assert_loss(world, QL_SEEN_SILENT);
+    chain_close(&auth, "aged");
+    g_assert_true(is_intact(world));
+    g_assert_cmpuint(world->seen[QL_SEEN_STOPPED], ==, 0);
+}
+
+/* Seals that do not fit. */
+
+static void tag_removed(World *world)
+{
+    chain_send(&world->chain, 1);
+    char *end = strstr(world->lines->pdata[9], "\"]");
+    memmove(end - 2 * QL_TAG_SIZE, end, strlen(end) + 1);
+    assert_damage(world, QL_SEEN_MESSAGE_CHANGED);
+}
+
+static void sealer_renamed(World *world)
+{
+    chain_send_as(&world->chain, "printer");
+    chain_beat(&world->chain);
+    edit(world, 9, ":web1\"", ":web2\"");
+    assert_damage(world, QL_SEEN_MESSAGE_CHANGED);
+}
+
+static void sealer_named_needlessly(World *world)
+{
+    edit(world, 2, "\"]", ":web1\"]");
+    assert_damage(world, QL_SEEN_MESSAGE_CHANGED);
+}
+
+static void wrong_seal_added(World *world)
+{
+    Tagger tagger;
+    TaggedChain relay = add_host(world, &tagger, "relay1");
+    ql_state_advance(&relay.state, 1);
+    chain_relay(&relay, world->lines->pdata[2]);
+    assert_damage(world, QL_SEEN_MESSAGE_CHANGED);
+    assert_results(world, "relay1/uplink=incomplete web1/uplink=intact ");
+}
+
+static void unknown_seal_added(World *world)
+{
+    TaggedChain unknown = {&(Tagger){world->lines, "relay1"}, {{1}}, world->mode};
+    chain_relay(&unknown, world->lines->pdata[2]);
+    assert_loss(world, QL_SEEN_LINES_OF_UNKNOWN_CHAIN);
+    g_hash_table_remove_all(world->rules.accepted);
+    g_autoptr(QlKey) key = ql_key_narrow(&world->key, "web1", NULL, NULL);
+    world->rules.key = key;
+    g_assert_true(is_intact(world));
+}
+
+static void relayed_control(World *world)
+{
+    Tagger tagger;
+    TaggedChain relay = add_host(world, &tagger, "relay1");
+    edit(world, 4, " - - - ", " - - [quicklog@32473] ");
+    relay_line(world, &relay, 4);
+    g_assert_true(is_intact(world));
+}
+
+static void data_added_to_control(World *world)
+{
+    edit(world, 4, " - - - ", " - - [note a=\"b\"] ");
+    assert_damage(world, QL_SEEN_NO_SEAL);
+}
+
+static void garbled_control(World *world)
+{
+    insert(world, 5, world->lines->pdata[4]);
+    edit(world, 5, "pos=", "pos=x");
+    assert_damage(world, QL_SEEN_CONTROL_FORGED);
+}
+
+static void close_outside_the_ledger(World *world)
+{
+    chain_close(&world->chain, "stop");
+    char *record = world->lines->pdata[9];
+    QlMessage message;
+    QlData data;
+    QlControl close;
+    g_assert_true(ql_line_parse(ql_span(record, strlen(record) - 1), &message, &data));
+    g_assert_true(ql_control_parse(ql_span_of_text(message.text), &close));
+    world->lines->pdata[9] =
+        g_strdup_printf("%.*s%.*s\n", (int)(message.text.bytes - record), record,
+                        (int)close.enclosed.length, close.enclosed.data);
+    g_free(record);
+    assert_damage(world, QL_SEEN_CONTROL_FORGED);
+}
+
+static void wrong_key(World *world)
+{
+    world->key.secret[0].bytes[0]++;
+    drop(world, 1, 8);
+    assert_damage(world, QL_SEEN_CONTROL_FORGED);
+    assert_results(world, "");
+}
+
+static void interval_starts_elsewhere(World *world)
+{
+    world->chain.since = 4;
+    interval(&world->chain, 1);
+    assert_damage(world, QL_SEEN_INTERVAL_CHANGED);
+}
+
+static void message_before_a_judged_interval(World *world)
+{
+    chain_send(&world->chain, 1);
+    world->chain.since = world->chain.taken;
+    world->chain.aggregate = (QlBlock){0};
+    interval(&world->chain, 1);
+    move(world, 9, last(world));
+    assert_damage(world, QL_SEEN_INTERVAL_CHANGED);
+}
+
+static void later_chain(World *world)
+{
+    chain_close(&world->chain, "stop");
+    world->web.extension = " new=1";
+    restart(world);
+    chain_close(&world->chain, "stop");
+    assert_damage(world, QL_SEEN_LATER_RECORD);
+    g_assert_cmpuint(world->entries, ==, 6);
+}
+
+/* Whose lines they are. */
+
+static void same_label_on_two_hosts(World *world)
+{
+    Tagger db = tagger_new(&world->key, "db2", world->lines);
+    QlControl record = UPLINK(world);
+    record.chain = world->chain.id;
+    TaggedChain twin = tagger_open(&db, record);
+    interval(&twin, 2);
+    chain_send_as(&twin, "printer");
+    interval(&twin, 0);
+    interval(&world->chain, 1);
+    g_assert_true(is_intact(world));
+    move(world, 9, last(world));
+    g_assert_true(is_intact(world));
+}
+
+static void chain_of_another_installation(World *world)
+{
+    Tagger second;
+    add_host(world, &second, "web1");
+    tagger_record(&second, (QlControl){QL_CONTROL_LOST, .chain = world->chain.id});
+    g_assert_true(is_intact(world));
+    Tagger third = tagger_new(&world->key, "web1", world->lines);
+    QlControl record = UPLINK(world);
+    record.chain = world->chain.id;
+    tagger_open(&third, record);
+    assert_damage(world, QL_SEEN_LABEL_REUSED);
+}
+
+static void lost_after_close(World *world)
+{
+    chain_close(&world->chain, "stop");
+    lose_key(world);
+    assert_noted(world, QL_SEEN_STOPPED);
+}
+
+static void key_for_one_installation(World *world)
+{
+    Tagger second;
+    add_host(world, &second, "web1");
+    g_autoptr(QlKey) key =
+        ql_key_narrow(&world->key, "web1", ql_id_text(&world->web.installation).text, NULL);
+    world->rules.key = key;
+    assert_loss(world, QL_SEEN_LINES_UNSEALED);
+}
+
+static void key_for_a_long_name(World *world)
+{
+    Tagger db;
+    Tagger namesake;
+    drop(world, 0, world->lines->len);
+    add_host(world, &db, "db2.example.org");
+    TaggedChain other = add_host(world, &namesake, "db2.example.net");
+    chain_send_as(&other, "db2");
+    g_autoptr(QlKey) key = ql_key_narrow(&world->key, db.host, NULL, NULL);
+    world->rules.key = key;
+    assert_noted(world, QL_SEEN_LINES_NOT_COVERED);
+    insert(world, 0, "junk\n");
+    assert_loss(world, QL_SEEN_LINES_UNSEALED);
+    add_unsealed(world, db.host, tagger_now, "forged");
+    assert_damage(world, QL_SEEN_NO_SEAL);
+    edit(world, last(world), db.host, "db2");
+    assert_damage(world, QL_SEEN_NO_SEAL);
+}
+
+static void garbled_lines_of_other_hosts(World *world)
+{
+    Tagger db;
+    TaggedChain chain = add_host(world, &db, "db2");
+    edit(world, 10, "seal=\"", "seal=\"x");
+    edit(world, 11, "pos=", "pos=x");
+    chain_beat(&chain);
+    edit(world, 12, "stream-checkpoint", "stream-last");
+    g_autoptr(QlKey) key = ql_key_narrow(&world->key, "web1", NULL, NULL);
+    world->rules.key = key;
+    assert_noted(world, QL_SEEN_LINES_NOT_COVERED);
+    edit(world, 2, "seal=\"", "seal=\"x");
+    assert_damage(world, QL_SEEN_SEAL_GARBLED);
+}
+
+static void address_has_no_short_name(World *world)
+{
+    Tagger address;
+    add_host(world, &address, "192.0.2.1");
+    chain_send_as(&world->chain, "192");
+    g_assert_true(is_intact(world));
+}
+
+static void own_short_name(World *world)
+{
+    Tagger db;
+    TaggedChain chain = add_host(world, &db, "db2.example.org");
+    chain_send_as(&chain, "db2");
+    g_assert_true(is_intact(world));
+    g_assert_cmpuint(world->relayed, ==, 0);
+    chain_send_as(&chain, "printer");
+    g_assert_true(is_intact(world));
+    g_assert_cmpuint(world->relayed, ==, 1);
+}
+
+static void impersonated_by_long_name(World *world)
+{
+    Tagger db;
+    chain_send_as(&world->chain, "db2.example.org");
+    add_host(world, &db, "db2.example.org");
+    assert_loss(world, QL_SEEN_LINES_IMPERSONATED);
+}
+
+static void marked_as_unsealed(World *world)
+{
+    add_unsealed(world, "web1", tagger_now, "lost");
+    edit(world, 9, " - - - ", " - - [quicklog@32473 unsealed=\"1\"] ");
+    assert_loss(world, QL_SEEN_LINES_UNSEALED);
+}
+
+static void expired_chain_opened_late(World *world)
+{
+    next_day(world);
+    world->rules.since = NOON + DAY;
+    edit(world, 2, "2025-03-01", "2025-03-02");
+    move(world, 0, last(world));
+    assert_damage(world, QL_SEEN_MESSAGE_CHANGED);
+}
+
+static void unknown_chain_before_the_host(World *world)
+{
+    TaggedChain unknown = {&world->web, {{1}}, world->mode};
+    chain_send(&unknown, 1);
+    move(world, 9, 0);
+    assert_loss(world, QL_SEEN_LINES_OF_UNKNOWN_CHAIN);
+}
+
+static void two_losses_of_the_files(World *world)
+{
+    insert(world, 1, "junk\n");
+    insert(world, 5, "more junk\n");
+    world->second_file = 3;
+    g_assert_false(is_intact(world));
+    g_assert_cmpuint(ql_where_file(world->events[QL_SEEN_LINES_UNSEALED].from), ==, 1);
+    g_autoptr(GHashTable) both = world->ids;
+    g_autoptr(GList) ids = g_hash_table_get_keys(both);
+    world->ids = new_set();
+    for (const GList *link = ids; link; link = link->next) {
+        g_hash_table_add(world->rules.accepted, g_strdup(link->data));
+        g_assert_false(is_intact(world));
+        g_hash_table_remove_all(world->rules.accepted);
+    }
+}
+
+/* Its last piece would pass for a line of another host. */
+static void line_hidden_in_a_long_one(World *world)
+{
+    g_autoptr(QlKey) key = ql_key_narrow(&world->key, "web1", NULL, NULL);
+    world->rules.key = key;
+    add_unsealed(world, "printer", tagger_now, "");
+    g_autofree char *start = g_ptr_array_steal_index(world->lines, 9);
+    start[strlen(start) - 1] = '\0';
+    g_autofree char *filling = g_strnfill(2 * QL_LINE_MAX - strlen(start), 'x');
+    g_ptr_array_add(world->lines, g_strconcat(start, filling, start, "hidden\n", NULL));
+    assert_loss(world, QL_SEEN_LINES_UNSEALED);
+}
+
+static void too_many_gaps(World *world)
+{
+    for (guint i = 0; i < 66000; i++) {
+        world->chain.taken++;
+        ql_state_advance(&world->chain.state, 1);
+        chain_send(&world->chain, 1);
+    }
+    g_assert_cmpint(prove_with(world, (QlStreamObserver){world, on_restart, on_event}), ==,
+                    QL_INCOMPLETE);
+    g_assert_cmpuint(world->seen[QL_SEEN_TOO_COSTLY], ==, 1);
+}
+
+/* Listing. */
+
+static char *path_of(const World *world, const char *name)
+{
+    return g_build_filename(world->dir, name, NULL);
+}
+
+/* How many files it gives, or -1 with an error. */
+static int count_listed(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    g_ptr_array_add(paths, (gpointer)path);
+    g_autoptr(GPtrArray) files = ql_stream_files_list(paths, &error);
+    g_assert_true(!files != !error);
+    return files ? (int)files->len : -1;
+}
+
+static void links_and_pipes(World *world)
+{
+    static const char *const links[][2] = {
+        {"same", "1"}, {"here", "."}, {"dangling", "none"}, {"loop", "loop"}, {"through", "1/x"}};
+    g_autoptr(GPtrArray) files = list_files(world);
+    for (size_t i = 0; i < G_N_ELEMENTS(links); i++) {
+        g_autofree char *path = path_of(world, links[i][0]);
+        g_assert_cmpint(symlink(links[i][1], path), ==, 0);
+    }
+    g_autofree char *pipe = path_of(world, "pipe");
+    g_autofree char *dangling = path_of(world, "dangling");
+    g_assert_cmpint(mkfifo(pipe, 0600), ==, 0);
+    g_assert_cmpint(count_listed(world->dir), ==, 2);
+    g_assert_cmpint(count_listed(pipe), ==, -1);
+    g_assert_cmpint(count_listed(dangling), ==, -1);
+}
+
+static void too_deep(World *world)
+{
+    g_autofree char *path = path_of(world, "1/2/3/4/5/6/7/8/9/a/b/c/d/e/f/g");
+    g_assert_cmpint(g_mkdir_with_parents(path, 0700), ==, 0);
+    g_assert_cmpint(count_listed(world->dir), ==, -1);
+    for (; strlen(path) > strlen(world->dir); *strrchr(path, '/') = '\0')
+        g_assert_cmpint(g_rmdir(path), ==, 0);
+}
+
+static void text_after_the_listing(World *world)
+{
+    g_autoptr(GPtrArray) files = list_files(world);
+    insert(world, world->lines->len, "half a line");
+    write_lines(world, "2", 0, world->lines->len);
+    set_until(world, tagger_now);
+    g_autoptr(QlStreamProof) proof = ql_stream_proof_new(&world->rules, files, (QlReadingHooks){0});
+    g_assert_true(ql_stream_proof_read(proof, NULL));
+    g_assert_true(ql_stream_proof_is_settled(proof));
+    g_assert_cmpint(conclude(world, proof), ==, QL_INTACT);
+}
+
 typedef struct {
     const char *name;
     void (*test)(World *world);
     QlMode mode;
+    const char *ids; /* how World.accepted starts. Auditors keep ids, so they must never change. */
 } Case;
 
 static void run_case(gconstpointer data)
@@ -1059,97 +1550,143 @@ static void run_case(gconstpointer data)
     World world;
     set_up(&world, test->mode);
     test->test(&world);
+    QlIdText ids = ql_id_text(&world.accepted);
+    ids.text[ql_is_zero(&world.accepted, sizeof(QlId)) ? 0 : 6] = '\0';
+    g_assert_cmpstr(ids.text, ==, test->ids);
     tear_down(&world);
 }
 
-#define TAGS(test)                                                                                 \
+#define TAGS(test, ids)                                                                            \
     {                                                                                              \
-#test, test, QL_MODE_TAGS                                                                  \
+#test, test, QL_MODE_TAGS, ids                                                             \
     }
-#define AGGREGATE(test)                                                                            \
+#define AGGREGATE(test, ids)                                                                       \
     {                                                                                              \
-#test, test, QL_MODE_AGGREGATE                                                             \
+#test, test, QL_MODE_AGGREGATE, ids                                                        \
     }
-#define BOTH(test) TAGS(test), AGGREGATE(test)
+#define BOTH(test, tags_ids, aggregate_ids) TAGS(test, tags_ids), AGGREGATE(test, aggregate_ids)
 
 static const Case cases[] = {
-    BOTH(honest),
-    BOTH(reversed_with_copies),
-    BOTH(last_messages),
-    BOTH(overtaken_by_beat),
-    BOTH(reordered_in_flight),
-    BOTH(not_in_flight_for_many_beats),
-    BOTH(not_in_flight_after_close),
-    TAGS(nothing_read),
-    TAGS(no_lines),
-    BOTH(one_reading_too_few),
-    TAGS(file_vanishes),
-    TAGS(broken_archive),
-    BOTH(changed_message),
-    BOTH(changed_copy),
-    BOTH(changed_fraction),
-    BOTH(other_host),
-    BOTH(garbled_seal),
-    BOTH(missing_message),
-    BOTH(missing_interval),
-    BOTH(message_after_close),
-    BOTH(beat_after_close),
-    BOTH(message_in_place_of_beat),
-    AGGREGATE(number_far_ahead),
-    AGGREGATE(number_too_early),
-    BOTH(converted),
-    BOTH(relayed),
-    BOTH(changed_by_relay),
-    TAGS(forged_number_at_relay),
-    BOTH(impersonated),
-    BOTH(forged_beat),
-    TAGS(forged_record),
-    TAGS(changed_header),
-    BOTH(forged_close),
-    TAGS(later_beat),
-    TAGS(later_record),
-    TAGS(forked),
-    TAGS(label_reused),
-    TAGS(unsealed_line),
-    BOTH(unsealed_line_of_sender),
-    TAGS(very_long_line),
-    BOTH(declared_unsealed),
-    BOTH(unknown_chain),
-    BOTH(key_for_one_host),
-    BOTH(killed),
-    BOTH(power_loss),
-    BOTH(no_close),
-    TAGS(missing_record),
-    TAGS(missing_last_record),
-    TAGS(volume_with_no_end),
-    TAGS(record_after_end),
-    TAGS(missing_volume),
-    TAGS(skipped_volume),
-    TAGS(no_stream),
-    BOTH(starts_within_chain),
-    BOTH(starts_at_window),
-    BOTH(first_day_missing),
-    BOTH(chain_before_files),
-    BOTH(expiry_excuses_absence),
-    BOTH(expiry_excuses_no_change),
-    AGGREGATE(new_date_in_old_interval),
-    TAGS(window_after_its_end),
-    TAGS(until_before_start),
-    BOTH(silent),
-    BOTH(silent_after_stop),
-    TAGS(nothing_in_window),
-    TAGS(time_ahead),
-    BOTH(time_past_its_day),
-    TAGS(pause_between_beats),
-    TAGS(pause_between_chains),
-    BOTH(absent_stream),
-    BOTH(absent_stream_that_closed),
-    TAGS(absent_host),
-    TAGS(unexpected_installation),
-    BOTH(accepted_silence_is_no_presence),
-    BOTH(expired_installation),
-    BOTH(expired_installation_with_change),
-    BOTH(expired_keys_in_use),
+    BOTH(honest, "", ""),
+    BOTH(reversed_with_copies, "", ""),
+    BOTH(last_messages, "", ""),
+    BOTH(overtaken_by_beat, "49887f", "bf8fb9"),
+    BOTH(reordered_in_flight, "", ""),
+    BOTH(not_in_flight_for_many_beats, "", ""),
+    BOTH(not_in_flight_after_close, "", ""),
+    TAGS(nothing_read, ""),
+    TAGS(no_lines, ""),
+    BOTH(one_reading_too_few, "", ""),
+    TAGS(file_vanishes, ""),
+    TAGS(broken_archive, ""),
+    BOTH(changed_message, "", ""),
+    BOTH(changed_copy, "", ""),
+    BOTH(changed_fraction, "", ""),
+    BOTH(other_host, "", ""),
+    BOTH(garbled_seal, "", ""),
+    BOTH(missing_message, "", ""),
+    BOTH(missing_interval, "", ""),
+    BOTH(message_after_close, "", ""),
+    BOTH(beat_after_close, "", ""),
+    BOTH(message_in_place_of_beat, "", ""),
+    AGGREGATE(number_far_ahead, "bb2222"),
+    AGGREGATE(number_too_early, "55a139"),
+    BOTH(converted, "", ""),
+    BOTH(relayed, "", ""),
+    BOTH(changed_by_relay, "02c182", ""),
+    TAGS(forged_number_at_relay, "e2a187"),
+    BOTH(impersonated, "576fc9", "7211f6"),
+    BOTH(forged_beat, "", ""),
+    TAGS(forged_record, ""),
+    TAGS(changed_header, ""),
+    BOTH(forged_close, "", ""),
+    TAGS(later_beat, ""),
+    TAGS(later_record, ""),
+    TAGS(forked, ""),
+    TAGS(label_reused, ""),
+    TAGS(unsealed_line, "945e4c"),
+    BOTH(unsealed_line_of_sender, "587c39", "587c39"),
+    TAGS(very_long_line, "f96908"),
+    BOTH(declared_unsealed, "424243", "424243"),
+    BOTH(unknown_chain, "6841fb", "540e6d"),
+    BOTH(key_for_one_host, "ce4e87", "ce4e87"),
+    BOTH(killed, "6c1ca5", "de1330"),
+    BOTH(power_loss, "9ff99d", "e376a4"),
+    BOTH(no_close, "", ""),
+    TAGS(missing_record, ""),
+    TAGS(missing_last_record, ""),
+    TAGS(volume_with_no_end, ""),
+    TAGS(record_after_end, ""),
+    TAGS(missing_volume, ""),
+    TAGS(skipped_volume, ""),
+    TAGS(no_stream, ""),
+    BOTH(starts_within_chain, "f482da", "929488"),
+    BOTH(starts_at_window, "f1d37f", "f1d37f"),
+    BOTH(first_day_missing, "ad0d7b", "d55591"),
+    BOTH(chain_before_files, "874ffb", "874ffb"),
+    BOTH(expiry_excuses_absence, "", ""),
+    BOTH(expiry_excuses_no_change, "", ""),
+    AGGREGATE(new_date_in_old_interval, "ff0214"),
+    TAGS(window_after_its_end, ""),
+    TAGS(until_before_start, ""),
+    BOTH(silent, "fead11", "fead11"),
+    BOTH(silent_after_stop, "b55134", "b55134"),
+    TAGS(nothing_in_window, "fead11"),
+    TAGS(time_ahead, "e27aae"),
+    BOTH(time_past_its_day, "b06848", "b06848"),
+    TAGS(pause_between_beats, "c8c2fb"),
+    TAGS(pause_between_chains, "6c44d1"),
+    BOTH(absent_stream, "ca7dfc", "ca7dfc"),
+    BOTH(absent_stream_that_closed, "ca7dfc", "ca7dfc"),
+    TAGS(absent_host, ""),
+    TAGS(unexpected_installation, "b255bc"),
+    BOTH(accepted_silence_is_no_presence, "fead11", "fead11"),
+    BOTH(expired_installation, "fead11", "fead11"),
+    BOTH(expired_installation_with_change, "", ""),
+    BOTH(expired_keys_in_use, "8543eb", "70a6dd"),
+    TAGS(only_the_last_chain_is_in_flight, ""),
+    TAGS(closed_chain_is_not_in_flight, ""),
+    BOTH(gap_is_described, "", ""),
+    BOTH(crash_with_two_gaps, "9cabb1", "03225d"),
+    BOTH(kill_with_two_gaps, "4be7ce", "7f56f6"),
+    BOTH(front_ends_at_a_right_interval, "22fc25", "22fc25"),
+    TAGS(emptied_chain, ""),
+    TAGS(early_lines_reach_the_window, "2f02f5"),
+    TAGS(installation_reaches_the_window, "a1cbee"),
+    TAGS(absent_stream_from_the_future, "ca7dfc"),
+    TAGS(absent_stream_with_two_chains, "ca7dfc"),
+    BOTH(silent_beside_a_live_stream, "052434", "ab93c5"),
+    TAGS(tag_removed, ""),
+    BOTH(sealer_renamed, "", ""),
+    TAGS(sealer_named_needlessly, ""),
+    TAGS(wrong_seal_added, ""),
+    TAGS(unknown_seal_added, "141191"),
+    TAGS(relayed_control, ""),
+    TAGS(data_added_to_control, ""),
+    TAGS(garbled_control, ""),
+    TAGS(close_outside_the_ledger, ""),
+    TAGS(wrong_key, ""),
+    BOTH(interval_starts_elsewhere, "", ""),
+    BOTH(message_before_a_judged_interval, "", ""),
+    TAGS(later_chain, ""),
+    BOTH(same_label_on_two_hosts, "", ""),
+    TAGS(chain_of_another_installation, ""),
+    TAGS(lost_after_close, ""),
+    TAGS(key_for_one_installation, "5d7022"),
+    TAGS(key_for_a_long_name, "551200"),
+    TAGS(garbled_lines_of_other_hosts, ""),
+    TAGS(address_has_no_short_name, ""),
+    TAGS(own_short_name, ""),
+    TAGS(impersonated_by_long_name, "d4e787"),
+    TAGS(marked_as_unsealed, "456eb7"),
+    TAGS(expired_chain_opened_late, ""),
+    TAGS(unknown_chain_before_the_host, "6841fb"),
+    TAGS(two_losses_of_the_files, ""),
+    TAGS(line_hidden_in_a_long_one, "ccb2a1"),
+    TAGS(too_many_gaps, ""),
+    TAGS(links_and_pipes, ""),
+    TAGS(too_deep, ""),
+    TAGS(text_after_the_listing, ""),
 };
 
 int main(int argc, char **argv)
