@@ -26,8 +26,8 @@ QlPrefix ql_prefix_hash_get(const QlPrefixHash *series)
     return prefix;
 }
 
+/* With no `out`, this only frees, and takes NULL. */
 void ql_prefix_hash_clear(const QlPrefixHash *series)
 {
-    if (series->digest)
-        ql_digest_finish(series->digest, NULL);
+    ql_digest_finish(series->digest, NULL);
 }

@@ -130,13 +130,13 @@ static guint64 announced_by(const QlRecordReading *reading, const QlListedChain 
 
 static void add_adoption(QlRecordReading *reading, const QlRecord *record)
 {
-    const QlListedChain *chain = g_hash_table_lookup(reading->ledger->chains_by_id, &record->chain);
+    const QlListedChain *named = g_hash_table_lookup(reading->ledger->chains_by_id, &record->chain);
     /* The chain's close, and the true digest, may have been in a volume that is pruned or cut. */
-    if (chain ? MAX(reading->last_bare, reading->last_cut) >= chain->volume
+    if (named ? MAX(reading->last_bare, reading->last_cut) >= named->volume
               : reading->last_bare > 0)
         return;
-    if (unended(reading, &record->chain) && record->number >= 1 &&
-        record->number <= announced_by(reading, chain) &&
+    const QlListedChain *chain = unended(reading, &record->chain);
+    if (chain && record->number >= 1 && record->number <= announced_by(reading, chain) &&
         g_hash_table_add(reading->taken,
                          g_strdup_printf("%u %" G_GUINT64_FORMAT, chain->index, record->number)))
         keep_adoption(reading->ledger->logs->pdata[chain->log_index], record);

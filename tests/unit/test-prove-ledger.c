@@ -153,11 +153,11 @@ static void test_record_after_end(void)
 
 static void test_misplaced_records(void)
 {
-    static QlRecord records[] = {
-        {QL_RECORD_BEAT, .volume = 2}, {QL_RECORD_HEAD}, {QL_RECORD_VOLUME, .host = "test"}};
+    QlRecord *records[] = {&(QlRecord){QL_RECORD_BEAT, .volume = 2}, &(QlRecord){QL_RECORD_HEAD},
+                           &(QlRecord){QL_RECORD_VOLUME, .host = "test"}};
     for (size_t i = 0; i < G_N_ELEMENTS(records); i++) {
         g_autoptr(Forger) forger = forger_new();
-        forge_record(forger, &records[i]);
+        forge_record(forger, records[i]);
         forge_next_volume(forger, 100);
         assert_damaged(forger, 2, 3, START, "1.1 ~1.3 2.1");
     }
