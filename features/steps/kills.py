@@ -4,6 +4,7 @@ import signal
 import time
 
 from behave import given, then, when
+from support import state
 from support.aftermath import Aftermath
 from support.logfile import split_lines
 from support.plaintext import GLASSES
@@ -122,8 +123,12 @@ def survives(host, step, action, watched=None):
 
 
 def printed(host):
+    """A writer that is killed before its first chain leaves a host that seals nothing."""
     result = host.cat()
-    assert result.code == 0, result.stderr
+    if state.records(host.state, "open"):
+        assert result.code == 0, result.stderr
+    else:
+        assert [finding["kind"] for finding in host.verify().json["findings"]] == ["no-logs"]
     return split_lines(result.stdout)
 
 

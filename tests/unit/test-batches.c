@@ -187,7 +187,10 @@ static void test_descriptors_are_given_back_while_a_log_fails(void)
     const QlStore *store = running.writer->store;
     send_batches(&running, running.host->log, 1);
     g_assert_cmpuint(store->open_logs, ==, 1);
-    send_batches(&running, running.host->dir, 1);
+    g_autoptr(QlBatch) batch = ql_batch_new();
+    g_assert_cmpint(ql_output_write(running.output, batch, running.host->dir, "x", 1, NULL), ==,
+                    QL_WRITE_WAITING);
+    ql_batch_flush(batch);
     AWAIT(store->open_logs == 0);
     g_assert_cmpuint(store->tick, <, 5 * QL_TICKS_PER_SECOND);
 }
