@@ -38,6 +38,7 @@ typedef struct {
     guint seen[QL_SEEN_KINDS];
     QlStreamEvent events[QL_SEEN_KINDS]; /* the last of each kind, whose pointers are stale */
     guint64 entries, relayed;
+    guint readings;
     GHashTable *ids;
     GString *results; /* "NAME=intact NAME=incomplete " */
 } World;
@@ -45,6 +46,7 @@ typedef struct {
 static void on_restart(gpointer data)
 {
     World *world = data;
+    world->readings++;
     memset(world->seen, 0, sizeof world->seen);
     g_hash_table_remove_all(world->ids);
 }
@@ -163,6 +165,7 @@ static QlVerdict prove_with(World *world, QlStreamObserver observer)
     rules.until = rules.is_until_given ? rules.until : tagger_now;
     rules.observer = observer;
     g_autoptr(QlStreamProof) proof = ql_stream_proof_new(&rules, files, (QlReadingHooks){0});
+    world->readings = 0;
     g_assert_true(ql_stream_proof_read(proof, NULL));
     return conclude(world, proof);
 }
@@ -399,6 +402,7 @@ static void one_reading_too_few(World *world)
     set_until(world, tagger_now);
     g_autoptr(QlStreamProof) proof = ql_stream_proof_new(&world->rules, files, (QlReadingHooks){0});
     g_assert_true(ql_stream_proof_read_once(proof, NULL));
+    g_assert_false(ql_stream_proof_is_settled(proof));
     g_assert_cmpint(conclude(world, proof), ==, QL_INCOMPLETE);
     assert_results(world, "db2/uplink=incomplete web1/uplink=incomplete ");
 }
@@ -1481,6 +1485,118 @@ static void too_many_gaps(World *world)
     g_assert_cmpuint(world->seen[QL_SEEN_TOO_COSTLY], ==, 1);
 }
 
+/* Order. */
+
+static void days_in_reverse(World *world)
+{
+    next_day(world);
+    next_day(world);
+    for (guint i = 0; i < world->lines->len; i++)
+        move(world, i, 0);
+    g_assert_true(is_intact(world));
+    g_assert_cmpuint(world->readings, ==, 2);
+    set_until(world, NOON);
+    g_assert_true(is_intact(world));
+}
+
+static void first_end_of_a_volume_counts(World *world)
+{
+    tagger_record(&world->web, (QlControl){QL_CONTROL_END, .next = 2});
+    tagger_record(&world->web, (QlControl){QL_CONTROL_END, .next = 2});
+    assert_damage(world, QL_SEEN_VOLUME_AFTER_END);
+    move(world, 10, 9);
+    assert_damage(world, QL_SEEN_VOLUME_AFTER_END);
+}
+
+static void first_close_of_a_chain_counts(World *world)
+{
+    chain_close(&world->chain, "stop");
+    chain_close(&world->chain, "stop");
+    assert_damage(world, QL_SEEN_PART_AFTER_CLOSE);
+    move(world, 10, 9);
+    assert_damage(world, QL_SEEN_PART_AFTER_CLOSE);
+}
+
+static void right_message_replaces_a_wrong_one(World *world)
+{
+    Tagger tagger;
+    TaggedChain relay = add_host(world, &tagger, "relay1");
+    insert(world, 2, world->lines->pdata[2]);
+    edit(world, 2, "event", "Event");
+    relay_line(world, &relay, 2);
+    assert_loss(world, QL_SEEN_LINES_IMPERSONATED);
+}
+
+static void wrong_message_is_no_gap(World *world)
+{
+    edit(world, 2, "event", "Event");
+    assert_damage(world, QL_SEEN_MESSAGE_CHANGED);
+    g_assert_cmpuint(world->seen[QL_SEEN_FIRST_SEAL_WRONG] + world->seen[QL_SEEN_GAP], ==, 0);
+    g_assert_cmpuint(world->events[QL_SEEN_MESSAGE_CHANGED].entries, ==, 1);
+    g_assert_cmpint(world->events[QL_SEEN_MESSAGE_CHANGED].after, ==, NOON);
+}
+
+static void beat_with_only_the_label_right(World *world)
+{
+    world->chain.id.bytes[sizeof(QlId) - 1]++;
+    chain_beat(&world->chain);
+    assert_loss(world, QL_SEEN_LINES_OF_UNKNOWN_CHAIN);
+}
+
+static void close_that_encloses_junk(World *world)
+{
+    tagger_record(&world->web, (QlControl){QL_CONTROL_CLOSE, .enclosed = ql_span_of("junk")});
+    restart(world);
+    assert_damage(world, QL_SEEN_NO_CLOSE);
+}
+
+static void fault_of_one_stream(World *world)
+{
+    TaggedChain auth = tagger_open(&world->web, (QlControl){.mode = world->mode, .name = "auth"});
+    world->web.extension = " new=1";
+    chain_beat(&auth);
+    assert_damage(world, QL_SEEN_LATER_CONTROL);
+    assert_results(world, "web1/uplink=intact web1/auth=incomplete ");
+}
+
+static void no_pause_before_the_first_chain(World *world)
+{
+    world->rules.max_silence = 60;
+    world->rules.since = NOON - DAY;
+    chain_close(&world->chain, "stop");
+    restart(world);
+    g_assert_true(is_intact(world));
+    g_assert_cmpuint(world->seen[QL_SEEN_NO_HOST_LIST], ==, 1);
+    g_assert_cmpuint(world->seen[QL_SEEN_TOO_COSTLY], ==, 0);
+    g_assert_cmpuint(world->readings, ==, 1);
+}
+
+static void records_alone(World *world)
+{
+    drop(world, 1, 8);
+    tagger_now += 600;
+    expect(world, "web1", NULL);
+    assert_unproven(world, QL_SEEN_SILENT);
+    assert_results(world, "web1/uplink=incomplete ");
+    g_assert_cmpuint(world->seen[QL_SEEN_PAUSE] + world->seen[QL_SEEN_NO_HOST_LIST], ==, 0);
+}
+
+static void line_with_no_date_never_expires(World *world)
+{
+    world->rules.since = NOON;
+    insert(world, 1, "junk\n");
+    assert_loss(world, QL_SEEN_LINES_UNSEALED);
+}
+
+static void expired_line_that_was_converted(World *world)
+{
+    world->rules.since = NOON;
+    add_unsealed(world, "web1", NOON - 1, "old\r");
+    assert_noted(world, QL_SEEN_LINES_EXPIRED);
+    edit(world, 9, "\r", "\x1b");
+    assert_damage(world, QL_SEEN_NO_SEAL);
+}
+
 /* Listing. */
 
 static char *path_of(const World *world, const char *name)
@@ -1687,6 +1803,18 @@ static const Case cases[] = {
     TAGS(links_and_pipes, ""),
     TAGS(too_deep, ""),
     TAGS(text_after_the_listing, ""),
+    TAGS(days_in_reverse, ""),
+    TAGS(first_end_of_a_volume_counts, ""),
+    TAGS(first_close_of_a_chain_counts, ""),
+    TAGS(right_message_replaces_a_wrong_one, "02c182"),
+    TAGS(wrong_message_is_no_gap, ""),
+    TAGS(beat_with_only_the_label_right, "e88b9b"),
+    TAGS(close_that_encloses_junk, ""),
+    TAGS(fault_of_one_stream, ""),
+    TAGS(no_pause_before_the_first_chain, ""),
+    TAGS(records_alone, "e4afcd"),
+    TAGS(expired_line_that_was_converted, ""),
+    TAGS(line_with_no_date_never_expires, "945e4c"),
 };
 
 int main(int argc, char **argv)
