@@ -25,6 +25,8 @@ static void show_text(const QlPruned *pruned, gint64 before)
                    phrase_size(pruned->bytes).text);
     else if (pruned->kept == 0)
         print_line(stdout, "No evidence is old enough to prune.");
+    else
+        print_line(stdout, "Nothing was pruned.");
     if (pruned->kept > 0)
         print_line(stdout, "Kept %s, for files that are still on the disk or a daemon's last beat.",
                    phrase_count(pruned->kept, "old volume", "old volumes").text);

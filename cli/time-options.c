@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static bool blame(const char *name, GError **error)
+static bool name_option(const char *name, GError **error)
 {
     g_prefix_error(error, "--%s: ", name);
     return false;
@@ -13,14 +13,14 @@ static bool blame(const char *name, GError **error)
 bool option_time(const Args *args, const char *name, gint64 *time, GError **error)
 {
     const char *text = args_value(args, name, NULL);
-    return !text || ql_time_parse(text, time, error) || blame(name, error);
+    return !text || ql_time_parse(text, time, error) || name_option(name, error);
 }
 
 bool option_duration(const Args *args, const char *name, gint64 *seconds, GError **error)
 {
     const char *text = args_value(args, name, NULL);
     if (text && !ql_duration_parse(text, seconds, error))
-        return blame(name, error);
+        return name_option(name, error);
     return !text || *seconds > 0 || fail(error, QL_ERROR_USAGE, "--%s must be at least 1s", name);
 }
 
@@ -32,7 +32,7 @@ bool option_window(const char *text, char **glob, gint64 *time, GError **error)
         return fail(error, QL_ERROR_USAGE,
                     "--since '%s' has no pattern before its '='; give TIME or GLOB=TIME", text);
     if (!ql_time_parse(equals ? equals + 1 : text, time, error))
-        return blame("since", error);
+        return name_option("since", error);
     *glob = equals ? g_strndup(text, (gsize)(equals - text)) : NULL;
     return true;
 }

@@ -10,7 +10,10 @@ Feature: A log with thousands of files
     Then the verdict is intact
     And 3000 entries are verified
     And the text report lists the same files
-    When `sed -i s/job/JOB/ log/auth.log.700; rm log/auth.log.900` succeeds
+    When the rotated files trade names at random
+    And the auditor verifies, with at most 50 reads for each file
+    Then the verdict is intact
+    When `sed -i s/job/JOB/ log/auth.log-700; rm log/auth.log-900` succeeds
     And the auditor verifies, with at most 100 reads for each file
     Then the verdict is tampered
     And at least 2996 entries are verified

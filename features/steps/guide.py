@@ -23,9 +23,9 @@ class Guide:
     def __init__(self, host):
         self.host = host
         self.ids = {}  # From those on the page to the real ones.
-        self.desk = host.dir / "desk"
-        self.desk.mkdir()
-        shutil.copy(host.key, self.desk / "audit.key")
+        self.auditor_dir = host.dir / "auditor_dir"
+        self.auditor_dir.mkdir()
+        shutil.copy(host.key, self.auditor_dir / "audit.key")
         self.sections = {}
         for section in (ROOT / "docs" / "guide" / "auditing.md").read_text().split("\n## "):
             if blocks := re.findall(r"(?ms)^```\w*\n(.*?)^```$", section):
@@ -43,7 +43,7 @@ class Guide:
             ID, lambda m: self.ids[m[0]], command
         )
         environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
-        return cli.run("bash", "-c", script, cwd=self.desk, env=environment).succeeded()
+        return cli.run("bash", "-c", script, cwd=self.auditor_dir, env=environment).succeeded()
 
     def _compare(self, shown, result):
         pattern = re.escape(shown.replace("/var/log", str(self.host.log_dir)))

@@ -1,6 +1,7 @@
 """Steps about the files and the times that a report vouches for, in each of its forms."""
 
 import os
+import random
 import re
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -155,6 +156,14 @@ def many_alike(context, count):
     for path in host.log_dir.iterdir():
         os.utime(path, (10**9, 10**9))
     context.files = count
+
+
+@when("the rotated files trade names at random")
+def trade_names(context):
+    paths = sorted(context.host.log_dir.glob("auth.log.*"))
+    order = random.Random(1).sample(range(len(paths)), len(paths))
+    for path, number in zip(paths, order, strict=True):
+        path.rename(path.with_name(f"auth.log-{number}"))
 
 
 @when("the auditor verifies, with at most {limit:d} reads for each file")

@@ -42,7 +42,7 @@ bool ql_chain_key_read(QlAttempt *attempt, GError **error)
 {
     const char *id = ql_key_chain(attempt->options->key);
     g_autoptr(QlReader) heads = ql_evidence_heads(attempt->work.evidence, error);
-    if (!heads || !ql_evidence_skim(attempt->work.evidence, 1, take_record, attempt, error))
+    if (!heads || !ql_evidence_read_records(attempt->work.evidence, 1, take_record, attempt, error))
         return false;
     if (!chain_of(attempt))
         return ql_fail(error, QL_ERROR_KEY,

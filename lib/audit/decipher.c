@@ -10,8 +10,8 @@ struct QlDecipher {
     QlExtraction *extraction;
     QlChunks chunks;
     GString *text;
-    size_t whole;        /* how much of `text` is whole entries */
-    QlStrayChunks begun; /* the chunks of the rest */
+    size_t whole;         /* how much of `text` is whole entries */
+    QlUnusedChunks begun; /* the chunks of the rest */
     QlDeciphered outcome;
     QlReadingKey key;
     QlDecrypted message; /* the last that was begun */
@@ -27,17 +27,17 @@ QlDecipher *ql_decipher_new(const QlListedChain *chain, const QlBlock *seed,
     return decipher;
 }
 
-static void add_strays(QlStrayChunks *to, QlStrayChunks more)
+static void add_unused(QlUnusedChunks *to, QlUnusedChunks more)
 {
     if (more.chunks > 0)
-        *to = (QlStrayChunks){to->chunks + more.chunks, to->chunks ? to->line : more.line,
-                              more.last_line};
+        *to = (QlUnusedChunks){to->chunks + more.chunks, to->chunks ? to->line : more.line,
+                               more.last_line};
 }
 
 static void give_up_entry(QlDecipher *decipher)
 {
-    add_strays(&decipher->outcome.unfinished, decipher->begun);
-    decipher->begun = (QlStrayChunks){0};
+    add_unused(&decipher->outcome.unfinished, decipher->begun);
+    decipher->begun = (QlUnusedChunks){0};
     g_string_truncate(decipher->text, decipher->whole);
 }
 
@@ -85,15 +85,15 @@ static bool take_line(QlDecipher *decipher, QlSpan line, guint64 position, guint
     bool is_last = false;
     bool is_read = ql_chunk_parse(&decipher->chunks, line, decipher->chunk) &&
                    read_chunk(decipher, position, &is_last);
-    add_strays(is_read ? &decipher->begun : &decipher->outcome.unreadable,
-               (QlStrayChunks){1, number, number});
+    add_unused(is_read ? &decipher->begun : &decipher->outcome.unreadable,
+               (QlUnusedChunks){1, number, number});
     if (!is_last)
         return false;
     g_string_append_c(decipher->text, '\n');
     if (decipher->extraction)
         offer(decipher, position);
     decipher->whole = decipher->text->len;
-    decipher->begun = (QlStrayChunks){0};
+    decipher->begun = (QlUnusedChunks){0};
     return true;
 }
 

@@ -9,11 +9,11 @@ typedef struct QlDecipher QlDecipher;
 /* Proven chunks that make no entry. */
 typedef struct {
     guint64 chunks, line, last_line;
-} QlStrayChunks;
+} QlUnusedChunks;
 
 typedef struct {
     guint64 further; /* the chunks that were not an entry's last */
-    QlStrayChunks unfinished, unreadable;
+    QlUnusedChunks unfinished, unreadable;
 } QlDeciphered;
 
 /* The arguments must outlive it. `extraction` may be NULL. */

@@ -115,21 +115,21 @@ static void hear_other(gpointer taker, G_GNUC_UNUSED const QlPassAt *at, QlSpan 
     ql_progress_add(&((QlEntryTaker *)taker)->attempt->progress, text.length);
 }
 
-static void report_strays(QlEntryTaker *taker, const QlListedChain *chain, QlKind kind,
-                          const QlStrayChunks *strays)
+static void report_unused(QlEntryTaker *taker, const QlListedChain *chain, QlKind kind,
+                          const QlUnusedChunks *unused)
 {
-    if (strays->chunks == 0)
+    if (unused->chunks == 0)
         return;
     g_autofree char *identity =
-        g_strdup_printf("%s %" G_GUINT64_FORMAT, ql_id_text(&chain->id).text, strays->chunks);
+        g_strdup_printf("%s %" G_GUINT64_FORMAT, ql_id_text(&chain->id).text, unused->chunks);
     QlDraftFinding draft = draft_of(taker, kind);
-    draft.line = draft.file ? strays->line : 0;
-    draft.last_line = draft.file ? strays->last_line : 0;
+    draft.line = draft.file ? unused->line : 0;
+    draft.last_line = draft.file ? unused->last_line : 0;
     draft.identity = identity;
     if (kind == QL_KIND_UNREADABLE && taker->attempt->totals)
-        draft.loss = ql_totals_claim_undecrypted(taker->attempt->totals, chain, strays->chunks);
+        draft.loss = ql_totals_claim_undecrypted(taker->attempt->totals, chain, unused->chunks);
     ql_findings_add(taker->audited->findings, &draft, "%s %s",
-                    ql_counted(strays->chunks, "sealed chunk", "sealed chunks").text,
+                    ql_counted(unused->chunks, "sealed chunk", "sealed chunks").text,
                     kind == QL_KIND_UNREADABLE
                         ? "cannot be decrypted"
                         : "began an entry that the writer did not get to finish there");
@@ -151,8 +151,8 @@ static void hear_leaving(gpointer taker, const QlPassAt *at, bool is_flawless)
     QlDeciphered outcome = finish_chain(taker);
     if (!is_flawless)
         return;
-    report_strays(taker, at->chain, QL_KIND_UNFINISHED, &outcome.unfinished);
-    report_strays(taker, at->chain, QL_KIND_UNREADABLE, &outcome.unreadable);
+    report_unused(taker, at->chain, QL_KIND_UNFINISHED, &outcome.unfinished);
+    report_unused(taker, at->chain, QL_KIND_UNREADABLE, &outcome.unreadable);
 }
 
 void ql_entry_taker_finish(QlEntryTaker *taker)

@@ -52,7 +52,8 @@ static void locate_damaged(QlAttempt *attempt, const QlListedLog *log, const QlF
 static void report_left_out(QlAttempt *attempt, const QlLogFile *file, QlFindings *findings)
 {
     QlFileStanding standing = ql_totals_standing(attempt->totals, file);
-    if (standing == QL_FILE_ADOPTED || (standing == QL_FILE_UNPROVEN && file->is_sibling))
+    if (standing == QL_FILE_ADOPTED ||
+        (standing == QL_FILE_UNPROVEN && ql_totals_may_leave(attempt->totals, file)))
         ql_period_report_gap(attempt->options, file, file->listed->mtime / 1000000000,
                              "this file's text was not sealed", findings);
     else if (standing == QL_FILE_CARRIED && ql_carried_file_goes_on(file))

@@ -105,7 +105,7 @@ static const struct {
                                 "to be off, say for how long with --max-silence"},
     [QL_KIND_NO_LOGS] = {"no-logs", QL_INCOMPLETE,
                          "check that the daemon seals its logs, with 'quicklog status' on the "
-                         "host; or give an earlier --since"},
+                         "host, and that --since and --log leave some in the audit"},
     [QL_KIND_UNEXPLAINED] = {"unexplained", QL_INCOMPLETE,
                              "keep the evidence as it is, and report this as a bug of QuickLog"},
     [QL_KIND_REORDERED] = {"reordered", QL_INTACT},

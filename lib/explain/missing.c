@@ -56,6 +56,9 @@ static QlKind report(const QlMissing *missing, const Stretch *stretch)
         draft.hint = "unpack or restore those files, and verify again; gzip, bzip2, xz, lzip, lz4 "
                      "and zstd archives are read";
         cause = ", or among the files that cannot be read";
+    } else if (missing->is_cut_short) {
+        draft.kind = QL_KIND_LIMIT;
+        cause = ", or among the files that were not examined";
     } else if (end->held_by_clock) {
         draft.kind = QL_KIND_HELD_BY_CLOCK;
         draft.loss = missing->unaccepted_step;

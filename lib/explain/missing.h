@@ -14,6 +14,7 @@ typedef struct {
     const QlLoss *unaccepted_step;
     bool has_unreadable; /* the log has a file that may hold them */
     QlFindings *findings;
+    bool is_cut_short; /* not every file was tried, so no id may excuse them */
 } QlMissing;
 
 /* Comes after the passes. Returns whether any is missing from within the window. */

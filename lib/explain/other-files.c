@@ -29,8 +29,11 @@ static void note(const QlOtherFiles *others, const QlCandidate *candidate, QlFil
                         candidate->original->listed->path);
     } else if (standing == QL_FILE_UNPROVEN) {
         draft.kind = QL_KIND_NOT_COVERED;
-        ql_findings_add(others->findings, &draft,
-                        "it is not sealed, and its name is not that of a rotation");
+        ql_findings_add(
+            others->findings, &draft,
+            file->is_away
+                ? "it is not sealed, and its name or its folder says that it is not this log's"
+                : "it is not sealed, and its name is not that of a rotation");
     } else if (standing == QL_FILE_CARRIED && ql_carried_file_goes_on(file)) {
         draft.kind = QL_KIND_LATER;
         ql_findings_add(others->findings, &draft,
@@ -95,7 +98,7 @@ void ql_explain_other_files(const QlOtherFiles *others, const QlListedLog *log,
         QlFileStanding standing = ql_totals_standing(others->totals, file);
         if (file->owner != log)
             continue;
-        if (standing != QL_FILE_UNPROVEN || file->is_sibling) {
+        if (standing != QL_FILE_UNPROVEN || ql_totals_may_leave(others->totals, file)) {
             note(others, candidate, standing);
             continue;
         }
@@ -104,6 +107,7 @@ void ql_explain_other_files(const QlOtherFiles *others, const QlListedLog *log,
         if (next.unsealed.loss || ql_locator_work(others->locator)->credit >= 0)
             g_array_append_val(unproven, next);
     }
+    missing.is_cut_short = ql_locator_work(others->locator)->credit < 0;
     bool lacks_file = ql_explain_missing(&missing, ql_locator_runs(others->locator, log));
     for (guint i = 0; i < unproven->len; i++)
         report_unsealed(others, &g_array_index(unproven, Unproven, i), lacks_file);

@@ -2,6 +2,8 @@ lib_libbase_la_SOURCES += \
 	lib/io/anchorfile.c \
 	lib/io/anchorfile.h \
 	lib/io/carried-export.c \
+	lib/io/archive-padding.c \
+	lib/io/archive-padding.h \
 	lib/io/evidence.c \
 	lib/io/evidence.h \
 	lib/io/file.c \

@@ -138,7 +138,7 @@ QlReader *ql_evidence_pending(const QlEvidence *evidence, const QlId *chain, GEr
     return read_part(evidence, QL_DIR_PENDING, ql_id_text(chain).text, error);
 }
 
-static bool skim_volume(const QlEvidence *evidence, guint64 volume, const char *start,
+static bool read_volume(const QlEvidence *evidence, guint64 volume, const char *start,
                         QlRecordFunc func, gpointer data, GError **error)
 {
     g_autoptr(QlReader) reader = ql_evidence_volume(evidence, volume, error);
@@ -152,26 +152,26 @@ static bool skim_volume(const QlEvidence *evidence, guint64 volume, const char *
     return errno == 0 || ql_fail_errno(error, "cannot read the ledger in %s", evidence->path);
 }
 
-static bool skim(const QlEvidence *evidence, guint64 first_volume, const char *start,
-                 QlRecordFunc func, gpointer data, GError **error)
+static bool read_records(const QlEvidence *evidence, guint64 first_volume, const char *start,
+                         QlRecordFunc func, gpointer data, GError **error)
 {
     g_autoptr(GArray) volumes = ql_evidence_volumes(evidence, error);
     for (guint i = 0; volumes && i < volumes->len; i++) {
         guint64 volume = g_array_index(volumes, guint64, i);
-        if (volume >= first_volume && !skim_volume(evidence, volume, start, func, data, error))
+        if (volume >= first_volume && !read_volume(evidence, volume, start, func, data, error))
             return false;
     }
     return volumes != NULL;
 }
 
-bool ql_evidence_skim(const QlEvidence *evidence, guint64 first_volume, QlRecordFunc func,
-                      gpointer data, GError **error)
+bool ql_evidence_read_records(const QlEvidence *evidence, guint64 first_volume, QlRecordFunc func,
+                              gpointer data, GError **error)
 {
-    return skim(evidence, first_volume, QL_CONTROL_PREFIX, func, data, error);
+    return read_records(evidence, first_volume, QL_CONTROL_PREFIX, func, data, error);
 }
 
-bool ql_evidence_skim_opens(const QlEvidence *evidence, QlRecordFunc func, gpointer data,
+bool ql_evidence_read_opens(const QlEvidence *evidence, QlRecordFunc func, gpointer data,
                             GError **error)
 {
-    return skim(evidence, 1, QL_CONTROL_PREFIX "open ", func, data, error);
+    return read_records(evidence, 1, QL_CONTROL_PREFIX "open ", func, data, error);
 }

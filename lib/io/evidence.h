@@ -60,10 +60,10 @@ QlReader *ql_evidence_pending(const QlEvidence *evidence, const QlId *chain, GEr
 
 /* Gives `func` each well-formed record from a volume on, with no check of its proof. */
 typedef void (*QlRecordFunc)(const QlRecord *record, gpointer data);
-bool ql_evidence_skim(const QlEvidence *evidence, guint64 first_volume, QlRecordFunc func,
-                      gpointer data, GError **error);
+bool ql_evidence_read_records(const QlEvidence *evidence, guint64 first_volume, QlRecordFunc func,
+                              gpointer data, GError **error);
 /* The same for the `open` records alone, which spares parsing a ledger's many beats. */
-bool ql_evidence_skim_opens(const QlEvidence *evidence, QlRecordFunc func, gpointer data,
+bool ql_evidence_read_opens(const QlEvidence *evidence, QlRecordFunc func, gpointer data,
                             GError **error);
 
 #endif

@@ -2,6 +2,7 @@
  * the text that follows an inner archive, and unpack a log whose first line looks like one. */
 #include "io/unpack.h"
 
+#include "io/archive-padding.h"
 #include "io/gzip.h"
 
 #include <archive.h>
@@ -44,6 +45,7 @@ struct QlUnpack {
 
     struct archive *archive;
     int filter;
+    QlPadding padding;
     bool passes_input;
     char *broken;
     QlSpan block; /* text that has not been read yet */
@@ -84,6 +86,16 @@ static guint used_input(const QlUnpack *layer, guint spared)
     return (guint)CLAMP(used - first, 0, (la_int64_t)layer->input->len);
 }
 
+static void watch_padding(QlUnpack *layer, QlSpan bytes)
+{
+    if (layer->filter == ARCHIVE_FILTER_GZIP)
+        ql_padding_watch_gzip(&layer->padding, bytes);
+    else if (layer->filter == ARCHIVE_FILTER_ZSTD || layer->filter == ARCHIVE_FILTER_LZ4)
+        ql_padding_watch_frames(&layer->padding, bytes);
+    if (layer->padding.has_text)
+        set_break(layer, "the archive carries other text beside what is packed in it");
+}
+
 static la_ssize_t supply(struct archive *archive, void *data, const void **bytes)
 {
     (void)archive;
@@ -99,6 +111,7 @@ static la_ssize_t supply(struct archive *archive, void *data, const void **bytes
     size_t count = layer->unoffered;
     layer->unoffered = 0;
     *bytes = layer->input->data + layer->input->len - count;
+    watch_padding(layer, ql_span(*bytes, count));
     return layer->error ? -1 : (la_ssize_t)count;
 }
 

@@ -1,4 +1,6 @@
 lib_libcore_la_SOURCES += \
+	lib/locate/first-interval.c \
+	lib/locate/first-interval.h \
 	lib/locate/first-lines.c \
 	lib/locate/first-lines.h \
 	lib/locate/locator.c \

@@ -1,6 +1,7 @@
 #include "locate/match.h"
 
 #include "format/names.h"
+#include "locate/first-interval.h"
 #include "prove/pass.h"
 
 #define TRIAL_COST 65536
@@ -18,6 +19,7 @@ typedef struct {
     GPtrArray *all;      /* of QlCandidate, newest first */
     QlCandidate *own;    /* it is in no bucket */
     GHashTable *buckets; /* by fingerprint */
+    QlFirstIntervals *intervals;
 } Matching;
 
 static void free_bucket(gpointer bucket)
@@ -73,7 +75,8 @@ static bool try_file(const Matching *matching, QlRun *run, QlCandidate *candidat
         return false;
     bool is_sure = is_only && !file->is_sibling && !candidate->may_be_adopted &&
                    !(file->listed->like && file->listed->like->len > 1);
-    if (!is_sure && !is_sound(matching->work, run, candidate))
+    if (!is_sure && (ql_first_intervals_differ(matching->intervals, run, candidate) ||
+                     !is_sound(matching->work, run, candidate)))
         return false;
     ql_locator_assign(run, candidate);
     return true;
@@ -166,7 +169,8 @@ void ql_locate_runs(QlLocator *locator, const QlListedLog *log, const GPtrArray 
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_autoptr(GHashTable) buckets = g_hash_table_new_full(NULL, NULL, NULL, free_bucket);
-    Matching matching = {ql_locator_work(locator), all, .buckets = buckets};
+    g_autoptr(QlFirstIntervals) intervals = ql_first_intervals_new(ql_locator_work(locator));
+    Matching matching = {ql_locator_work(locator), all, .buckets = buckets, intervals};
     list_files(&matching, locator, log, files);
     GPtrArray *runs = ql_locator_runs(locator, log);
     for (guint i = 0; i < runs->len; i++) {

@@ -27,22 +27,35 @@ static bool is_older(const QlListedLog *log, const QlListedLog *other)
                                                     : log->first_record <= other->first_record;
 }
 
-/* A file goes to the log with the longest name, which can so take it from another's audit. */
-static void check_name(Listing *listing, const char *owner, const char *path)
+static void compare_ages(Listing *listing, const QlListedLog *log, const char *other)
 {
-    GHashTable *logs = listing->ledger->logs_by_name;
-    const QlListedLog *log = owner ? g_hash_table_lookup(logs, owner) : NULL;
-    if (!log || files_of(listing, log)->older)
+    const QlListedLog *older = g_hash_table_lookup(listing->ledger->logs_by_name, other);
+    if (older && older != log && !files_of(listing, log)->older && is_older(older, log) &&
+        (files_of(listing, log)->is_selected || files_of(listing, older)->is_selected))
+        files_of(listing, log)->older = older;
+}
+
+/* A file goes to the log with the longest name, which can so take it from another's audit. In a
+ * further directory, that other log may be any. */
+static void check_name(Listing *listing, const char *owner, const char *path, bool is_away)
+{
+    const QlListedLog *log =
+        owner ? g_hash_table_lookup(listing->ledger->logs_by_name, owner) : NULL;
+    if (!log)
         return;
     g_autofree char *dir = g_path_get_dirname(owner);
     g_autoptr(GPtrArray) origins = ql_name_origins(ql_name_base(path));
     for (guint i = 0; i < origins->len; i++) {
-        g_autofree char *name = g_build_filename(dir, origins->pdata[i], NULL);
-        const QlListedLog *older = g_hash_table_lookup(logs, name);
-        if (older && older != log && is_older(older, log) &&
-            (files_of(listing, log)->is_selected || files_of(listing, older)->is_selected) &&
-            ql_name_fit(ql_name_base(path), origins->pdata[i]) == QL_NAME_ROTATION)
-            files_of(listing, log)->older = older;
+        const char *origin = origins->pdata[i];
+        if (ql_name_fit(ql_name_base(path), origin) != QL_NAME_ROTATION ||
+            g_str_equal(origin, ql_name_base(owner)))
+            continue;
+        g_autofree char *name = g_build_filename(dir, origin, NULL);
+        compare_ages(listing, log, name);
+        const GPtrArray *like =
+            is_away ? ql_catalog_logs_like(listing->ledger->catalog, origin) : NULL;
+        for (guint k = 0; like && k < like->len; k++)
+            compare_ages(listing, log, like->pdata[k]);
     }
 }
 
@@ -91,16 +104,18 @@ static void add_at_home(Listing *listing, const QlListedLog *log, const QlListed
     }
 }
 
-/* One that may belong to a log that is not audited need not be proven. */
+/* One that may belong to a log that is not audited need not be proven, so that log must not have
+ * been made for the purpose. */
 static void add_away(Listing *listing, const QlListed *listed, bool is_loose)
 {
     QlLogFile *file = NULL;
-    bool may_be_other = false;
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (guint i = 0; listed->like && i < listed->like->len; i++) {
-        check_name(listing, listed->like->pdata[i], listed->path);
+        check_name(listing, listed->like->pdata[i], listed->path, true);
         const QlListedLog *log = selected_log(listing, listed->like->pdata[i]);
         bool is_audited = log && !files_of(listing, log)->is_idle;
-        may_be_other |= !is_audited;
+        if (!is_audited)
+            g_ptr_array_add(others, listed->like->pdata[i]);
         if (!is_audited || g_hash_table_contains(files_of(listing, log)->by_inode, listed) ||
             is_passed_over(listing, log, listed))
             continue;
@@ -108,8 +123,13 @@ static void add_away(Listing *listing, const QlListed *listed, bool is_loose)
         file->is_away = true;
         attach(listing, log, file);
     }
-    if (file)
-        file->is_sibling |= may_be_other;
+    for (guint i = 0; file && !listed->is_sibling && i < others->len; i++) {
+        const QlListedLog *other =
+            g_hash_table_lookup(listing->ledger->logs_by_name, others->pdata[i]);
+        file->is_sibling = true;
+        if (other)
+            compare_ages(listing, other, file->owner->name);
+    }
 }
 
 /* NULL for a log whose files the snapshot has listed. It lists none for a log with no chains. */
@@ -131,7 +151,7 @@ static bool list_home(Listing *listing, const char *dir, const char *own, GError
         return false;
     for (guint i = first; i < all->len; i++) {
         const QlListed *listed = all->pdata[i];
-        check_name(listing, listed->log, listed->path);
+        check_name(listing, listed->log, listed->path, false);
         const QlListedLog *log = selected_log(listing, listed->log);
         g_autofree char *home = log ? home_of(listing, log) : NULL;
         if (home && g_str_equal(home, dir))
@@ -156,7 +176,7 @@ static bool list_homes(Listing *listing, GError **error)
     const GPtrArray *measured = listing->work->evidence->files;
     for (guint i = 0; measured && i < measured->len; i++) {
         const QlListed *listed = measured->pdata[i];
-        check_name(listing, listed->log, listed->path);
+        check_name(listing, listed->log, listed->path, false);
         const QlListedLog *log = selected_log(listing, listed->log);
         if (log && !g_hash_table_contains(listing->selection->homes, log))
             add_at_home(listing, log, listed, false);
@@ -253,7 +273,7 @@ QlLogFiles *ql_log_files_list(const QlCheckedLedger *ledger, const QlSelection *
     for (guint i = 0; i < count; i++) {
         const QlListedLog *log = ledger->logs->pdata[i];
         if (log->chains->len > 0)
-            check_name(&listing, log->name, log->name);
+            check_name(&listing, log->name, log->name, false);
         if (files->logs[i].is_selected)
             find_idle(&listing, log);
     }

@@ -222,18 +222,18 @@ static bool read_heads(Reading *reading, GError **error)
     QlSpan covered = read_ledger_head(reading, ql_reader_line(reader, QL_CONTROL_MAX));
     QlHash snapshot;
     ql_sha256(covered.data, covered.length, &snapshot);
-    guint64 strays = 0;
+    guint64 other_lines = 0;
     QlMark head;
     for (QlSpan line; (line = ql_reader_line(reader, QL_CONTROL_MAX)).length > 0;) {
         bool is_head =
             ql_ends_line(line) && ql_mark_parse(line, &head) && head.kind == QL_MARK_HEAD;
         const QlListedChain *chain = is_head ? ql_records_add_end(&reading->records, &head) : NULL;
-        strays += !is_head;
+        other_lines += !is_head;
         if (chain && covered.length > 0 && memcmp(&head.snapshot, &snapshot, sizeof snapshot) != 0)
             add_flaw(reading, (QlFlaw){QL_FLAW_HEAD_OF_OTHER_SNAPSHOT, .chain = chain});
     }
-    if (strays > 0)
-        add_flaw(reading, (QlFlaw){QL_FLAW_STRAY_HEADS, .count = strays});
+    if (other_lines > 0)
+        add_flaw(reading, (QlFlaw){QL_FLAW_STRAY_HEADS, .count = other_lines});
     errno = ql_reader_error(reader);
     return errno == 0 || ql_fail_errno(error, "cannot read the snapshot in %s", evidence->path);
 }

@@ -1,4 +1,5 @@
 /* Accounts for the files that hold no chain. */
+#include "format/names.h"
 #include "io/gzip.h"
 #include "prove/totals-private.h"
 
@@ -13,6 +14,17 @@ QlFileStanding ql_totals_standing(const QlTotals *totals, const QlLogFile *file)
 {
     QlFileStanding standing = total_of(totals, file)->standing;
     return standing == QL_FILE_UNPROVEN && file->listed->reach == 0 ? QL_FILE_EMPTY : standing;
+}
+
+/* A folder that holds the log's entries is not another program's. */
+bool ql_totals_may_leave(const QlTotals *totals, const QlLogFile *file)
+{
+    if (!file->is_sibling || !file->listed->is_sibling)
+        return file->is_sibling;
+    const char *path = file->listed->path;
+    g_autofree char *folder = g_path_get_dirname(path);
+    return ql_name_fit(ql_name_base(path), ql_name_base(file->owner->name)) == QL_NAME_SIBLING ||
+           !g_hash_table_contains(totals->log_totals[file->owner->index].folders, folder);
 }
 
 /* A file keeps the first standing that it gets. */

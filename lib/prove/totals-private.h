@@ -20,6 +20,7 @@ typedef struct {
     GPtrArray *pass_losses; /* of QlLosses */
     guint oldest_missing;   /* its chains with a lower index are under that loss */
     GHashTable *adopted;    /* a set of the QlAdoption that are here */
+    GHashTable *folders;    /* a set of those in which it has a chain's file */
     bool is_intact;
 } QlLogTotal;
 

@@ -18,7 +18,8 @@ QlTotals *ql_totals_new(QlCheckedLedger *ledger, const QlLogFiles *files, const 
     for (guint i = 0; i < files->log_count; i++)
         totals->log_totals[i] =
             (QlLogTotal){{ledger->flaws.listener, ql_losses_new(work->scope)},
-                         g_ptr_array_new_with_free_func((GDestroyNotify)ql_losses_free)};
+                         g_ptr_array_new_with_free_func((GDestroyNotify)ql_losses_free),
+                         .folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return totals;
 }
 
@@ -26,6 +27,7 @@ void ql_totals_free(QlTotals *totals)
 {
     for (guint i = 0; i < totals->files->log_count; i++) {
         ql_losses_free(totals->log_totals[i].flaws.losses);
+        g_hash_table_unref(totals->log_totals[i].folders);
         g_ptr_array_unref(totals->log_totals[i].pass_losses);
         g_clear_pointer(&totals->log_totals[i].adopted, g_hash_table_unref);
     }
@@ -103,10 +105,13 @@ static void count_pass(QlTotals *totals, const QlPass *pass)
     for (guint i = 0; i < claim->chains->len; i++)
         totals->chain_totals[((QlListedChain *)claim->chains->pdata[i])->index].standing =
             QL_CHAIN_CLOSED;
-    if (claim->source.file)
-        totals->file_totals[claim->source.file->index] =
-            (QlFileTotal){QL_FILE_PASSED, claim->source.layers,
-                          MIN(ql_reader_offset(pass->reader), ql_reader_file_end(pass->reader))};
+    if (!claim->source.file)
+        return;
+    g_hash_table_add(totals->log_totals[claim->log->index].folders,
+                     g_path_get_dirname(claim->source.file->listed->path));
+    totals->file_totals[claim->source.file->index] =
+        (QlFileTotal){QL_FILE_PASSED, claim->source.layers,
+                      MIN(ql_reader_offset(pass->reader), ql_reader_file_end(pass->reader))};
 }
 
 void ql_totals_add_pass(QlTotals *totals, QlPass *pass)

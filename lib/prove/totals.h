@@ -45,6 +45,8 @@ typedef enum {
 } QlFileStanding;
 
 QlFileStanding ql_totals_standing(const QlTotals *totals, const QlLogFile *file);
+/* Whether it may do without a standing: its name or its folder says that it is no rotation. */
+bool ql_totals_may_leave(const QlTotals *totals, const QlLogFile *file);
 /* Each returns whether the file has got that standing. */
 bool ql_totals_prove_empty(QlTotals *totals, QlSource source);
 bool ql_totals_prove_adopted(QlTotals *totals, const QlListedLog *log, QlSource source);

@@ -70,7 +70,7 @@ static void check_name(QlTotals *totals, const QlListedLog *log)
 {
     const QlListedLog *older = totals->files->logs[log->index].older;
     if (older)
-        ql_flaws_add_loss(flaws_of(totals, is_selected(totals, log) ? log : older),
+        ql_flaws_add_loss(flaws_of(totals, is_selected(totals, older) ? older : log),
                           (QlFlaw){QL_FLAW_LOOKALIKE, log, .older = older}, QL_LOSS_LOOKALIKE,
                           older->name);
 }
@@ -107,8 +107,8 @@ static guint count_files(const QlTotals *totals, const QlListedLog *log, const G
     guint count = 0;
     for (guint i = 0; i < files->len; i++) {
         const QlLogFile *file = files->pdata[i];
-        count += ql_totals_standing(totals, file) > QL_FILE_SPOILED || file->is_sibling ||
-                 file->owner != log;
+        count += ql_totals_standing(totals, file) > QL_FILE_SPOILED ||
+                 ql_totals_may_leave(totals, file) || file->owner != log;
     }
     return count;
 }

@@ -184,7 +184,7 @@ static bool fill(Inventory *inventory, const char *path, GError **error)
     if (inventory->public.live && (!dir || !check_key(dir, error)))
         return false;
     g_autoptr(QlEvidence) evidence = ql_evidence_open(path, error);
-    if (!evidence || !ql_evidence_skim(evidence, 1, add_record, inventory, error))
+    if (!evidence || !ql_evidence_read_records(evidence, 1, add_record, inventory, error))
         return false;
     if (!inventory->public.host)
         return ql_fail(error, QL_ERROR_STATE,

@@ -136,7 +136,7 @@ QlLedgerIndex *ql_ledger_index_new(const QlEvidence *snapshot, GError **error)
     *index = (QlLedgerIndex){ql_timeline_new(), g_array_new(FALSE, FALSE, sizeof(QlIndexedVolume)),
                              g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_log),
                              g_hash_table_new(ql_id_hash, ql_id_equal)};
-    if (!ql_evidence_skim(snapshot, 1, take_record, index, error))
+    if (!ql_evidence_read_records(snapshot, 1, take_record, index, error))
         return NULL;
     take_heads(index, snapshot);
     take_files(index, snapshot->files);

@@ -178,7 +178,7 @@ QlEvidence *ql_snapshot_take(const char *dir, const char *challenge, const char 
     g_autoptr(GPtrArray) open_slots = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) adopting = g_array_new(FALSE, FALSE, sizeof(QlId));
     Snapshot snapshot = {evidence, state, challenge, search_dirs, open_slots, adopting};
-    if (!ql_evidence_skim_opens(evidence, add_name, evidence->catalog, error) ||
+    if (!ql_evidence_read_opens(evidence, add_name, evidence->catalog, error) ||
         !measure_when_steady(&snapshot, error))
         return NULL;
     ql_snapshot_sync(evidence, state, open_slots);

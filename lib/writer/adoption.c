@@ -75,7 +75,7 @@ static bool read_adopted(QlAdoptionJob *job, GError **error)
         return false;
     g_autoptr(QlEvidence) evidence = ql_evidence_open(job->store->dir->path, error);
     job->is_unsure =
-        !evidence || !ql_evidence_skim(evidence, job->volume, note_adopted, job, error);
+        !evidence || !ql_evidence_read_records(evidence, job->volume, note_adopted, job, error);
     ql_ledger_unlock(job->store->ledger);
     return !job->is_unsure;
 }

@@ -60,7 +60,7 @@ static bool record_losses(QlStore *store, bool thorough, Endings *endings, GErro
     guint64 first = thorough || !evidence
                         ? 1
                         : first_recent_volume(evidence, ql_ledger_key(store->ledger)->volume);
-    if (!evidence || !ql_evidence_skim(evidence, first, note_ending, endings, error))
+    if (!evidence || !ql_evidence_read_records(evidence, first, note_ending, endings, error))
         return false;
     GHashTableIter each;
     g_hash_table_iter_init(&each, endings->unended);

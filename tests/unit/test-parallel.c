@@ -45,7 +45,7 @@ static Sample sample_new(gconstpointer variant)
     return sample;
 }
 
-/* Another suite, a line that is longer than a lap, and a chain that ends in a head. */
+/* Another suite, a line that is longer than a batch, and a chain that ends in a head. */
 static Sample unusual_sample_new(guint variant)
 {
     Sample sample = {host_new(variant), .lines = 1};

@@ -79,6 +79,13 @@ static void test_archives(void)
     }
 }
 
+static void test_text_in_header_of_cut_archive(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    host_put(host, "app.log.2", "\x1f\x8b\x08\x10timeXX\na forged line that cat shows\n");
+    assert_standing(host, "app.log.2", QL_FILE_UNPROVEN);
+}
+
 static void test_copy_of_archive(void)
 {
     g_autoptr(Host) host = rotated_host();
@@ -368,6 +375,8 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/prove/files/plain-files", test_plain_files);
     g_test_add_func("/prove/files/archives", test_archives);
+    g_test_add_func("/prove/files/text-in-header-of-cut-archive",
+                    test_text_in_header_of_cut_archive);
     g_test_add_func("/prove/files/copy-of-archive", test_copy_of_archive);
     g_test_add_func("/prove/files/copy-needs-original", test_copy_needs_original);
     g_test_add_func("/prove/files/own-file-is-no-copy", test_own_file_is_no_copy);

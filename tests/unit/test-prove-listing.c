@@ -163,8 +163,45 @@ static void test_file_of_two_logs(void)
     g_assert_true(prover_read_ledger(prover, NULL));
     g_hash_table_remove(prover->selection.logs, prover_log(prover, "c/app.log"));
     g_ptr_array_add(prover->selection.search, path_of(host, "old"));
-    g_assert_cmpint(finish(prover), ==, QL_INTACT);
+    g_assert_cmpint(finish(prover), ==, QL_INCOMPLETE);
     g_assert_true(prover_file(prover, "app.log.1")->owner == prover_log(prover, "b/app.log"));
+    g_assert_cmpuint(prover_count_flaws(prover, QL_FLAW_LOOKALIKE), ==, 1);
+    prover->only = "c/app.log";
+    g_assert_cmpint(search(prover, "old"), ==, QL_INTACT);
+}
+
+static void test_lookalike_in_other_folder(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    host_seal_to(host, "a/app.log", "one\n");
+    host_seal_to(host, "b/app.log.1", "two\n");
+    g_autofree char *old = path_of(host, "old");
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->search = old;
+    g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
+    host_put(host, "old/app.log.1", "two\n");
+    g_assert_cmpint(prover_run(prover), ==, QL_INCOMPLETE);
+    g_assert_cmpuint(prover_count_flaws(prover, QL_FLAW_LOOKALIKE), ==, 1);
+}
+
+/* A file of the log's bare name makes a folder look like another program's. */
+static void test_folder_with_entries(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    host_seal(host, "one\n");
+    host_move(host, "app.log", "app.log.2");
+    host_seal(host, "two\n");
+    host_put(host, "top/old/app.log", "");
+    host_put(host, "top/old/app.log.notes", "anything\n");
+    host_put(host, "top/old/app.log.1", "forged\n");
+    g_autofree char *top = path_of(host, "top");
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->search = top;
+    g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
+    host_move(host, "app.log.2", "top/old/app.log.2");
+    g_assert_cmpint(prover_run(prover), ==, QL_INCOMPLETE);
+    host_remove(host, "top/old/app.log.1");
+    g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
 }
 
 static QlListed *give(Prover *prover, const char *file, const char *log)
@@ -384,6 +421,8 @@ int main(int argc, char **argv)
     g_test_add_func("/prove/listing/further-directory", test_further_directory);
     g_test_add_func("/prove/listing/found-by-host", test_found_by_host);
     g_test_add_func("/prove/listing/file-of-two-logs", test_file_of_two_logs);
+    g_test_add_func("/prove/listing/lookalike-in-other-folder", test_lookalike_in_other_folder);
+    g_test_add_func("/prove/listing/folder-with-entries", test_folder_with_entries);
     g_test_add_func("/prove/listing/given-files", test_given_files);
     g_test_add_func("/prove/listing/id-of-stray", test_id_of_stray);
     g_test_add_func("/prove/listing/idle-log", test_idle_log);

@@ -137,6 +137,46 @@ static void test_each_cut(void)
     }
 }
 
+#define BYTES(literal)                                                                             \
+    {                                                                                              \
+        (const uint8_t *)(literal), sizeof(literal) - 1                                            \
+    }
+#define FORGED "a line that cat shows\n"
+#define GZIP_OF_NOTHING                                                                            \
+    "\3\0"                                                                                         \
+    "\0\0\0\0\0\0\0\0"
+
+static void test_text_beside_archive(void)
+{
+    static const struct {
+        Compressor compressor;
+        QlSpan bytes;
+        bool is_break;
+    } rows[] = {
+        {archive_write_add_filter_zstd, BYTES("\x50\x2a\x4d\x18\x16\0\0\0" FORGED), true},
+        {archive_write_add_filter_zstd, BYTES("\x50\x2a\x4d\x18\4\0\0\0size"), false},
+        {archive_write_add_filter_lz4, BYTES("\x5f\x2a\x4d\x18\x16\0\0\0" FORGED), true},
+        {archive_write_add_filter_gzip,
+         BYTES("\x1f\x8b\x08\x18\0\0\0\0\0\3name\0" FORGED "\0" GZIP_OF_NOTHING), true},
+        {archive_write_add_filter_gzip,
+         BYTES("\x1f\x8b\x08\x04\0\0\0\0\0\3\x17\0\0" FORGED GZIP_OF_NOTHING), true},
+        {archive_write_add_filter_gzip,
+         BYTES("\x1f\x8b\x08\x08\0\0\0\0\0\3a-long-name-of-a.log-20261229\0" GZIP_OF_NOTHING),
+         false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_test_message("row %zu", i);
+        g_autoptr(GString) file = new_text(20000);
+        pack(file, rows[i].compressor);
+        g_autoptr(GString) again = g_string_new_len(file->str, (gssize)file->len);
+        g_string_append_len(file, (const char *)rows[i].bytes.data, (gssize)rows[i].bytes.length);
+        g_string_append_len(file, again->str, (gssize)again->len);
+        g_assert_cmpint(ends_in_break(file), ==, rows[i].is_break);
+        pack(file, archive_write_add_filter_xz);
+        g_assert_cmpint(ends_in_break(file), ==, rows[i].is_break);
+    }
+}
+
 static void test_depth_is_bounded(void)
 {
     g_autoptr(GString) text = new_text(3);
@@ -155,6 +195,7 @@ int main(int argc, char **argv)
     g_test_add_func("/unpack/text-after-each-layer", test_text_after_each_layer);
     g_test_add_func("/unpack/cut-archive", test_cut_archive);
     g_test_add_func("/unpack/each-cut", test_each_cut);
+    g_test_add_func("/unpack/text-beside-archive", test_text_beside_archive);
     g_test_add_func("/unpack/depth-is-bounded", test_depth_is_bounded);
     return g_test_run();
 }
