@@ -50,23 +50,23 @@ static bool is_beat(const char *line)
 static bool damage_record(const Host *host, const char *path, const char *volume, const char *line)
 {
     const char *next = strchr(line, '\n') + 1;
-    bool is_skimmed = is_beat(line) && is_beat(next);
+    bool is_skipped = is_beat(line) && is_beat(next);
     g_autoptr(GString) text = g_string_new(volume);
     char *digit = text->str + (next - volume) - 2;
     *digit = *digit == '0' ? '1' : '0';
     file_write(path, text->str, text->len);
-    g_assert_cmpint(verdict_since(host, NULL, 7), ==, is_skimmed ? QL_INTACT : QL_TAMPERED);
+    g_assert_cmpint(verdict_since(host, NULL, 7), ==, is_skipped ? QL_INTACT : QL_TAMPERED);
     g_assert_cmpint(verdict_since(host, NULL, 8), ==, QL_TAMPERED);
     g_assert_cmpint(verdict_since(host, "*", 7), ==, QL_TAMPERED);
 
     g_string_erase(text, line - volume, next - line);
     file_write(path, text->str, text->len);
     g_assert_cmpint(verdict_since(host, NULL, 7), ==, QL_TAMPERED);
-    return is_skimmed;
+    return is_skipped;
 }
 
 /* A window of 8 days starts 48 hours after the first volume, which is an hour too soon. */
-static void test_only_old_beats_are_skimmed(void)
+static void test_only_old_beats_are_skipped(void)
 {
     behind = 10 * DAY;
     g_autoptr(Host) host = host_new(0);
@@ -79,15 +79,15 @@ static void test_only_old_beats_are_skimmed(void)
     g_autofree char *path = g_build_filename(host->state, "ledger", "00000001", NULL);
     g_autofree char *volume = NULL;
     g_assert_true(g_file_get_contents(path, &volume, NULL, NULL));
-    guint skimmed = 0;
+    guint skipped = 0;
     for (const char *line = volume; *line; line = strchr(line, '\n') + 1)
-        skimmed += damage_record(host, path, volume, line);
-    g_assert_cmpuint(skimmed, >=, BEATS / 2);
+        skipped += damage_record(host, path, volume, line);
+    g_assert_cmpuint(skipped, >=, BEATS / 2);
 }
 
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/old-ledger/only-old-beats-are-skimmed", test_only_old_beats_are_skimmed);
+    g_test_add_func("/old-ledger/only-old-beats-are-skipped", test_only_old_beats_are_skipped);
     return g_test_run();
 }
