@@ -230,6 +230,9 @@ static bool list_further(Listing *listing, GError **error)
         if (!search(listing, selection->search->pdata[i], true, error))
             return false;
     g_autoptr(GPtrArray) found = ql_file_list(evidence->dir, QL_DIR_FOUND);
+    if (!found && errno != ENOENT && errno != ENOTDIR)
+        return ql_fail_errno(error, "cannot read the directory %s/%s", evidence->path,
+                             QL_DIR_FOUND);
     for (guint i = 0; found && i < found->len; i++) {
         g_autofree char *dir =
             g_build_filename(selection->export, QL_DIR_FOUND, found->pdata[i], NULL);

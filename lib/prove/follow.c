@@ -116,10 +116,9 @@ static bool follow_inline(QlPass *pass)
     }
     while (!ql_work_has_failed(pass->work)) {
         ql_prove_in_parallel(pass, NULL);
-        bool is_at_end =
-            pass->tally.end != QL_END_NONE && pass->at.spot.position == chain->end.since;
-        if (is_at_end && prove_inline(pass, &chain->end))
+        if (prove_inline(pass, &chain->end))
             return true;
+        bool is_at_end = pass->at.spot.position == chain->end.since;
         if ((is_at_end && ql_pass_has_end(pass)) || !prove_to_checkpoint(pass))
             break;
     }
@@ -193,6 +192,6 @@ void ql_pass_follow_all(QlPass *pass)
         prove_start(pass);
     if (!first || pass->at.start_unread > 0 || !is_at_offset(pass))
         return;
-    while (pass->at.chain && ql_pass_follow(pass) && ends_plainly(pass))
+    while (ql_pass_follow(pass) && ends_plainly(pass))
         ql_pass_leave_chain(pass);
 }

@@ -38,9 +38,7 @@ static void check_drops(QlTotals *totals, const QlListedLog *log)
 
 static gint by_number(gconstpointer a, gconstpointer b)
 {
-    guint64 one = ((const QlAdoption *)a)->number;
-    guint64 other = ((const QlAdoption *)b)->number;
-    return (one > other) - (one < other);
+    return ((const QlAdoption *)a)->number > ((const QlAdoption *)b)->number ? 1 : -1;
 }
 
 /* Adopted files may leave oldest first, and in any order once they are older than the window. */
@@ -149,7 +147,7 @@ static bool close_host(QlTotals *totals)
     if (totals->anchor)
         ql_anchor_check_volumes(totals->anchor, ledger);
     return ql_flaws_are_accepted(&ledger->flaws, demands->accepted) && ledger->is_whole &&
-           is_fresh && demands->is_named && has_log && !ql_work_has_failed(totals->work);
+           is_fresh && !ql_work_has_failed(totals->work);
 }
 
 QlVerdict ql_totals_close(QlTotals *totals)

@@ -341,7 +341,17 @@ static void test_forged_pending_beside_loss(void)
     assert_needs_accepting(prover, 1);
     g_autofree char *file = pending_file(prover);
     host_put(host, file, "forgery\n");
-    g_assert_cmpint(audit(prover).verdict, ==, QL_INCOMPLETE);
+    for (int is_accepted = 0; is_accepted <= 1; is_accepted++) {
+        QlPass *pass = steered_pass_new(prover, "app.log");
+        steered_skip_lines(pass, 1);
+        const QlLoss *unsealed = ql_pass_claim_unsealed(pass);
+        prover_accept(prover, ql_pass_leave_chain(pass));
+        prover_accept(prover, unsealed);
+        const QlLoss *tail = ql_pass_check_tail(pass).loss;
+        g_assert_nonnull(tail);
+        g_assert_cmpint(steered_close(prover, pass), ==, is_accepted ? QL_INTACT : QL_INCOMPLETE);
+        prover_accept(prover, tail);
+    }
 }
 
 /* app.log.1 is a copy that lacks the last three lines, and app.log was then emptied. */
@@ -788,6 +798,48 @@ static void test_recovery(void)
         assert_read_as(prover, &rows[i]);
 }
 
+static void test_loss_moves_later_chains(void)
+{
+    g_autoptr(Host) host = crashed_host("");
+    host_seal(host, "after\n");
+    host_replace(host, "app.log", "line g\n", "");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log");
+    g_assert_nonnull(ql_pass_leave_chain(pass));
+    g_assert_true(ql_pass_follow(pass));
+    ql_pass_leave_chain(pass);
+    g_assert_true(ql_pass_is_closed(pass));
+}
+
+/* Or the crash's id would stand for entries that nobody has claimed as lost. */
+static void test_unclaimed_end_is_not_bare(void)
+{
+    g_autoptr(Host) host = crashed_host("");
+    host_cut_at(host, "app.log", "line e");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log");
+    g_assert_nonnull(ql_pass_leave_chain(pass));
+    g_assert_false(chain_loss(pass, 0)->is_bare);
+}
+
+static void test_forged_end_is_no_end(void)
+{
+    g_autoptr(Host) host = crashed_host("");
+    host_cut_at(host, "app.log", "line e");
+    g_autoptr(Prover) prover = prover_new(host);
+    QlIdText ids[2];
+    for (int is_forged = 0; is_forged <= 1; is_forged++) {
+        prover_start(prover);
+        if (is_forged)
+            steered_chain(prover, 0)->end.time++;
+        else
+            lose_end(steered_chain(prover, 0));
+        g_autoptr(QlPass) pass = steered_pass_resume(prover);
+        ids[is_forged] = ql_pass_leave_chain(pass)->id;
+    }
+    g_assert_cmpstr(ids[0].text, ==, ids[1].text);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -827,5 +879,8 @@ int main(int argc, char **argv)
                     test_wrong_carried_bytes_complete_nothing);
     g_test_add_func("/prove/declared/pending-that-no-writer-has", test_pending_that_no_writer_has);
     g_test_add_func("/prove/declared/recovery", test_recovery);
+    g_test_add_func("/prove/declared/loss-moves-later-chains", test_loss_moves_later_chains);
+    g_test_add_func("/prove/declared/unclaimed-end-is-not-bare", test_unclaimed_end_is_not_bare);
+    g_test_add_func("/prove/declared/forged-end-is-no-end", test_forged_end_is_no_end);
     return g_test_run();
 }

@@ -1,7 +1,12 @@
 /* What the kernel demands of the files that hold no chain. */
 #include "mishaps.h"
+#include "prove/totals-private.h"
+
+#include <zlib.h>
 
 #define FIRST "one\ntwo\n"
+/* Such files are read this much at a time. */
+#define CHUNK ((size_t)256 << 10)
 
 /* app.log.1 has the first chain, and app.log the second. */
 static Host *rotated_host(void)
@@ -94,6 +99,8 @@ static void test_copy_of_archive(void)
     host_put(host, "app.log.2", "one\n");
     assert_standing(host, "app.log.2", QL_FILE_COPY);
     host_put_gzip(host, "app.log.2.gz", "one\nforged\n", 6);
+    assert_standing(host, "app.log.2.gz", QL_FILE_UNPROVEN);
+    host_put_gzip(host, "app.log.2.gz", FIRST, 6);
     assert_standing(host, "app.log.2.gz", QL_FILE_UNPROVEN);
 }
 
@@ -292,6 +299,8 @@ static void test_carried(void)
     g_assert_false(is_carried(prover, true));
     host_put(host, own, "three\nx");
     g_assert_false(is_carried(prover, true));
+    ((QlLogFile *)prover_file(prover, "app.log"))->is_loose = true;
+    g_assert_true(ql_totals_prove_carried(prover->totals, prover_log(prover, "app.log")));
     host_remove(host, own);
     g_assert_false(is_carried(prover, true));
 }
@@ -338,6 +347,13 @@ static void test_obstacles(void)
     errno = EIO;
     g_autoptr(QlReader) none = ql_source_open((QlSource){NULL}, &cause);
     g_assert_null(ql_source_obstacle(none, cause));
+    g_autoptr(Host) host = host_new(0);
+    host_put(host, "app.log", "");
+    QlListed *listed = ql_listed_new(host->log);
+    errno = EIO;
+    g_autoptr(QlReader) sound = ql_source_open((QlSource){&(QlLogFile){listed}}, &cause);
+    g_assert_null(ql_source_obstacle(sound, cause));
+    ql_listed_free(listed);
     g_autoptr(QlReader) reader = ql_reader_new(open(g_get_tmp_dir(), O_RDONLY | O_CLOEXEC));
     g_assert_cmpuint(ql_reader_peek(reader, 1).length, ==, 0);
     g_assert_cmpstr(ql_source_obstacle(reader, 0), ==, g_strerror(EISDIR));
@@ -370,6 +386,180 @@ static void test_unreadable_file_has_no_standing(void)
     g_assert_false(prover_follow(prover, prover_claim(prover, "app.log", 0, 0, "app.log.2")));
 }
 
+static void test_nothing_is_carried(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    host_kill_writer(host, FIRST, "");
+    host_put(host, "app.log.1", FIRST);
+    host_put(host, "app.log", "");
+    g_autofree char *export = host_export(host);
+    g_autofree char *own = g_build_filename("export/logs", host->log, NULL);
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->export = export;
+    g_autofree char *path = g_build_filename(host->dir, own, NULL);
+    file_write(path, "", 1);
+    g_assert_false(is_carried(prover, true));
+    const QlListedLog *log = prover_log(prover, "app.log");
+    QlMark *end = &((QlListedChain *)log->chains->pdata[0])->end;
+    ((QlLogFile *)prover_file(prover, "app.log"))->is_loose = true;
+    end->kind = QL_MARK_CLOSE;
+    g_assert_false(ql_totals_prove_carried(prover->totals, log));
+    end->kind = QL_MARK_HEAD;
+    g_assert_true(ql_totals_prove_carried(prover->totals, log));
+}
+
+static void test_empty_file(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    host_put(host, "app.log.2", "");
+    g_autoptr(Prover) prover = prover_new(host);
+    prover_start(prover);
+    g_assert_cmpint(standing_of(prover, "app.log.2"), ==, QL_FILE_EMPTY);
+    g_assert_false(ql_totals_prove_copy(prover->totals,
+                                        (QlSource){prover_file(prover, "app.log.2")},
+                                        prover_file(prover, "app.log.1")));
+    g_assert_false(prover_follow(prover, prover_claim(prover, "app.log", 0, 1, "app.log.2")));
+    g_assert_cmpint(standing_of(prover, "app.log.2"), ==, QL_FILE_SPOILED);
+}
+
+static bool is_copy(Prover *prover, const char *file, const char *original, guint64 proven)
+{
+    prover_start(prover);
+    g_assert_true(prover_follow(prover, prover_claim(prover, "app.log", 0, 1, original)));
+    prover->totals->file_totals[prover_file(prover, original)->index].length = proven;
+    gint64 credit = prover->work.credit;
+    bool holds = ql_totals_prove_copy(
+        prover->totals, (QlSource){prover_file(prover, file), g_str_has_suffix(file, ".gz")},
+        prover_file(prover, original));
+    g_assert_cmpint(prover->work.credit == credit, ==, holds);
+    return holds;
+}
+
+/* A file that has grown since its head is proven only so far. */
+static void test_copy_of_unproven_part(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    host_put_gzip(host, "app.log.2.gz", FIRST, 0);
+    host_put_gzip(host, "app.log.1.gz", FIRST, 6);
+    g_autoptr(Prover) prover = prover_new(host);
+    for (guint64 proven = 4; proven <= 8; proven += 4) {
+        g_assert_cmpint(is_copy(prover, "app.log.1.gz", "app.log.1", proven), ==, proven == 8);
+        g_assert_cmpint(is_copy(prover, "app.log.1", "app.log.2.gz", proven), ==, proven == 8);
+    }
+}
+
+/* An archive of `count` members, each with these bytes. */
+static void put_members(const Host *host, const char *file, QlSpan bytes, guint count)
+{
+    g_autofree char *path = g_build_filename(host->dir, file, NULL);
+    gzFile archive = gzopen(path, "wb");
+    g_assert_cmpint(gzwrite(archive, bytes.data, (unsigned)bytes.length), ==, (int)bytes.length);
+    g_assert_cmpint(gzclose(archive), ==, Z_OK);
+    g_autofree char *member = NULL;
+    gsize size;
+    g_assert_true(g_file_get_contents(path, &member, &size, NULL));
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (guint i = 0; i < count; i++)
+        g_string_append_len(all, member, (gssize)size);
+    file_write(path, all->str, all->len);
+}
+
+/* The archive is longer than its text, and is itself being compressed. */
+static void test_archive_is_compressed_again(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    host_remove(host, "app.log.1");
+    host_put_gzip(host, "app.log.1.gz", FIRST, 0);
+    g_autofree char *path = g_strconcat(host->log, ".1.gz", NULL);
+    g_autofree char *again = g_strconcat(path, ".gz", NULL);
+    g_autofree char *stored = NULL;
+    gsize size;
+    g_assert_true(g_file_get_contents(path, &stored, &size, NULL));
+    put_members(host, "app.log.1.gz.gz", ql_span(stored, size), 1);
+    struct stat status;
+    g_assert_no_errno(stat(again, &status));
+    g_assert_no_errno(truncate(again, status.st_size - 6));
+    assert_standing(host, "app.log.1.gz.gz", QL_FILE_COPY);
+}
+
+static void test_bomb_is_not_read(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    g_autofree char *text = g_strnfill(CHUNK, 'x');
+    put_members(host, "app.log.2.gz", ql_span_of(text), QL_ARCHIVE_ALLOWANCE / CHUNK + 1);
+    g_autoptr(Prover) prover = prover_new(host);
+    prover_start(prover);
+    QlSource source = {prover_file(prover, "app.log.2.gz"), 1};
+    ((QlListed *)source.file->listed)->size = 0;
+    g_assert_null(ql_totals_claim_unsealed(prover->totals, source).loss);
+}
+
+static void test_unsealed_file_spoils_its_log_alone(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    host_seal_to(host, "other.log", "four\n");
+    host_put(host, "app.log.2", "forged\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_assert_nonnull(claim_unsealed(prover, "app.log.2").loss);
+    g_assert_cmpint(prover_close(prover), ==, QL_INCOMPLETE);
+    g_assert_cmpint(ql_totals_verdict_of(prover->totals, prover_log(prover, "other.log")), ==,
+                    QL_INTACT);
+}
+
+/* It has adopted app.log.1, which has that many of one letter. */
+static Host *host_with_long_adoption(size_t length)
+{
+    Host *host = host_new(0);
+    g_autofree char *text = g_strnfill(length, 'x');
+    host_put(host, "app.log.1", text);
+    host_seal(host, FIRST);
+    return host;
+}
+
+static bool is_adopted(Prover *prover, const char *file)
+{
+    return ql_totals_prove_adopted(
+        prover->totals, prover_log(prover, "app.log"),
+        (QlSource){prover_file(prover, file), g_str_has_suffix(file, ".gz")});
+}
+
+static QlAdoption *start_with_adoption(Prover *prover)
+{
+    prover_start(prover);
+    g_autoptr(GList) all = g_hash_table_get_keys(prover_log(prover, "app.log")->adoptions);
+    return all->data;
+}
+
+static void test_long_adoption(void)
+{
+    g_autoptr(Host) host = host_with_long_adoption(2 * CHUNK);
+    g_autoptr(Prover) prover = prover_new(host);
+    prover_start(prover);
+    g_assert_true(is_adopted(prover, "app.log.1"));
+    g_assert_false(is_adopted(prover, "app.log.1"));
+    start_with_adoption(prover)->length = 1;
+    g_assert_false(is_adopted(prover, "app.log.1"));
+    ((uint8_t *)&start_with_adoption(prover)->digest)[sizeof(QlHash) - 1] ^= 1;
+    g_assert_false(is_adopted(prover, "app.log.1"));
+}
+
+static void test_text_after_adopted(void)
+{
+    g_autoptr(Host) host = host_with_long_adoption(CHUNK);
+    g_autofree char *longer = g_strnfill(CHUNK + 9, 'x');
+    host_put(host, "app.log.2", longer);
+    host_put_gzip(host, "app.log.3.gz", longer, 9);
+    g_autoptr(Prover) prover = prover_new(host);
+    prover_start(prover);
+    g_assert_false(is_adopted(prover, "app.log.3.gz"));
+    g_assert_true(is_adopted(prover, "app.log.1"));
+    g_assert_false(ql_totals_prove_copy(prover->totals,
+                                        (QlSource){prover_file(prover, "app.log.2")},
+                                        prover_file(prover, "app.log.1")));
+    start_with_adoption(prover)->length = 1;
+    g_assert_false(is_adopted(prover, "app.log.2"));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -396,5 +586,14 @@ int main(int argc, char **argv)
     g_test_add_func("/prove/files/obstacles", test_obstacles);
     g_test_add_func("/prove/files/unreadable-file-has-no-standing",
                     test_unreadable_file_has_no_standing);
+    g_test_add_func("/prove/files/nothing-is-carried", test_nothing_is_carried);
+    g_test_add_func("/prove/files/empty-file", test_empty_file);
+    g_test_add_func("/prove/files/copy-of-unproven-part", test_copy_of_unproven_part);
+    g_test_add_func("/prove/files/archive-is-compressed-again", test_archive_is_compressed_again);
+    g_test_add_func("/prove/files/bomb-is-not-read", test_bomb_is_not_read);
+    g_test_add_func("/prove/files/unsealed-file-spoils-its-log-alone",
+                    test_unsealed_file_spoils_its_log_alone);
+    g_test_add_func("/prove/files/long-adoption", test_long_adoption);
+    g_test_add_func("/prove/files/text-after-adopted", test_text_after_adopted);
     return g_test_run();
 }

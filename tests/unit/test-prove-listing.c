@@ -3,6 +3,21 @@
 
 #include <utime.h>
 
+/* No directory whose path has this ending can be read. */
+static const char *unreadable;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+__typeof__(ql_file_list) __real_ql_file_list, __wrap_ql_file_list;
+
+GPtrArray *__wrap_ql_file_list(int dir, const char *path)
+{
+    if (!unreadable || !g_str_has_suffix(path, unreadable))
+        return __real_ql_file_list(dir, path);
+    errno = EIO;
+    return NULL;
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
 static char *path_of(const Host *host, const char *name)
 {
     return g_build_filename(host->dir, name, NULL);
@@ -43,6 +58,7 @@ static void test_selection(void)
         g_assert_cmpint(ql_totals_verdict_of(prover->totals, prover_log(prover, "other.log")), ==,
                         QL_INCOMPLETE);
         g_assert_false(prover_file(prover, "app.log")->is_loose);
+        g_assert_cmpuint(prover->files->listed->len, ==, is_export ? 3 : 0);
         prover->only = "app.log";
         g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
         g_assert_null(prover_file(prover, "other.log.1"));
@@ -298,6 +314,9 @@ static void test_idle_log(void)
     g_assert_false(files_of(prover, "old.log")->is_idle);
     host_remove(host, "old.log");
     g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
+    prover->only = "app.log";
+    g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
+    g_assert_false(files_of(prover, "old.log")->is_idle);
     prover->only = "old.log";
     g_assert_cmpint(prover_run(prover), ==, QL_INCOMPLETE);
     g_assert_cmpuint(prover_count_flaws(prover, QL_FLAW_NO_LOGS), ==, 1);
@@ -323,6 +342,7 @@ static void test_log_with_no_chains(void)
         log->anchored_end = 4;
         g_hash_table_add(prover->selection.logs, log);
         g_assert_cmpint(finish(prover), ==, rows[i].verdict);
+        g_assert_cmpint(files_of(prover, "gone.log")->is_idle, ==, rows[i].verdict == QL_INTACT);
         g_assert_false(ql_totals_prove_carried(prover->totals, log));
     }
 }
@@ -412,6 +432,114 @@ static void test_lookalike_with_no_file(void)
     g_assert_cmpuint(count_lookalikes(host, "app.log"), ==, 1);
 }
 
+static void test_lookalike_with_no_chains(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    host_seal(host, "one\n");
+    g_autofree char *name = path_of(host, "app.log.1");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_assert_true(prover_read_ledger(prover, NULL));
+    ql_checked_ledger_log(prover->ledger, name)->first_volume = 9;
+    g_assert_cmpint(finish(prover), ==, QL_INTACT);
+}
+
+/* Its own name fits a.log, but its file is met first, and fits a.1. */
+static void test_lookalike_of_two_logs(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    host_seal_to(host, "a.log", "one\n");
+    host_seal_to(host, "a.1", "two\n");
+    host_seal_to(host, "a.1.log", "three\n");
+    host_move(host, "a.1.log", "a.1.2.log");
+    g_autoptr(Prover) prover = prover_new(host);
+    prover_start(prover);
+    g_assert_true(files_of(prover, "a.1.log")->older == prover_log(prover, "a.1"));
+}
+
+static void test_file_after_snapshot(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    host_seal(host, "one\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_assert_true(prover_read_ledger(prover, NULL));
+    host_put(host, "app.log.1", "later\n");
+    g_assert_cmpint(finish(prover), ==, QL_INTACT);
+}
+
+static void test_other_home_with_no_chains(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    host_seal(host, "one\n");
+    host_put(host, "copy/gone.log", "forged\n");
+    g_autofree char *name = path_of(host, "gone.log");
+    g_autoptr(Prover) prover = prover_new(host);
+    g_assert_true(prover_read_ledger(prover, NULL));
+    QlListedLog *log = ql_checked_ledger_log(prover->ledger, name);
+    g_hash_table_add(prover->selection.logs, log);
+    g_hash_table_insert(prover->selection.homes, log, path_of(host, "copy"));
+    g_assert_cmpint(finish(prover), ==, QL_INCOMPLETE);
+}
+
+static void test_log_with_no_end_is_not_idle(void)
+{
+    g_autoptr(Prover) prover = NULL;
+    g_autoptr(Host) host = host_with_old_log(&prover);
+    g_assert_true(prover_read_ledger(prover, NULL));
+    ((QlListedChain *)prover_log(prover, "old.log")->chains->pdata[0])->has_end = false;
+    prover_list_files(prover);
+    g_assert_false(files_of(prover, "old.log")->is_idle);
+}
+
+/* The auditor's search leaves a log's own directory out. The host cannot make one do so. */
+static void test_search_meets_own_directory(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    host_seal_to(host, "log/app.log", "one\n");
+    g_autofree char *export = host_export(host);
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->export = export;
+    host_put(host, "log/app.log.1", "forged\n");
+    g_assert_cmpint(search(prover, "log"), ==, QL_INTACT);
+    g_assert_null(prover_file(prover, "app.log.1"));
+    host_put(host, "export/found/0/unrelated", "");
+    g_autofree char *link = path_of(host, "export/found/0/1");
+    g_assert_no_errno(symlink("../../../log", link));
+    g_assert_cmpint(prover_run(prover), ==, QL_INCOMPLETE);
+}
+
+/* What it holds would go unproven. */
+static void test_directory_cannot_be_read(void)
+{
+    static const struct {
+        const char *dir;
+        bool is_listed;
+    } rows[] = {
+        {"/mine", false}, {"/far", false}, {"found", false}, {"found/0", false}, {"/theirs", true}};
+    g_autoptr(Host) host = host_new(0);
+    host_seal_to(host, "mine/app.log", "one\n");
+    host_seal_to(host, "theirs/other.log", "two\n");
+    g_autofree char *export = host_export(host);
+    host_put(host, "far/unrelated", "");
+    host_put(host, "export/found/0/unrelated", "");
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->export = export;
+    prover->only = "mine/app.log";
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_assert_true(prover_read_ledger(prover, NULL));
+        g_ptr_array_add(prover->selection.search, path_of(host, "far"));
+        g_autoptr(GError) error = NULL;
+        unreadable = rows[i].dir;
+        g_autoptr(QlLogFiles) files = ql_log_files_list(prover->ledger, &prover->selection,
+                                                        &prover->demands, &prover->work, &error);
+        unreadable = NULL;
+        g_assert_cmpint(files != NULL, ==, rows[i].is_listed);
+        g_assert_cmpint(error == NULL, ==, rows[i].is_listed);
+    }
+    host_move(host, "export/found", "aside");
+    host_put(host, "export/found", "");
+    g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -431,5 +559,12 @@ int main(int argc, char **argv)
     g_test_add_func("/prove/listing/lookalikes", test_lookalikes);
     g_test_add_func("/prove/listing/age-of-lookalike", test_age_of_lookalike);
     g_test_add_func("/prove/listing/lookalike-with-no-file", test_lookalike_with_no_file);
+    g_test_add_func("/prove/listing/lookalike-with-no-chains", test_lookalike_with_no_chains);
+    g_test_add_func("/prove/listing/lookalike-of-two-logs", test_lookalike_of_two_logs);
+    g_test_add_func("/prove/listing/file-after-snapshot", test_file_after_snapshot);
+    g_test_add_func("/prove/listing/other-home-with-no-chains", test_other_home_with_no_chains);
+    g_test_add_func("/prove/listing/log-with-no-end-is-not-idle", test_log_with_no_end_is_not_idle);
+    g_test_add_func("/prove/listing/search-meets-own-directory", test_search_meets_own_directory);
+    g_test_add_func("/prove/listing/directory-cannot-be-read", test_directory_cannot_be_read);
     return g_test_run();
 }

@@ -82,6 +82,7 @@ static void test_listener(gconstpointer variant)
                          GPOINTER_TO_UINT(variant) % 2 == INLINE ? heard.intervals : 0);
         g_assert_false(ql_pass_follow(pass));
         g_assert_null(ql_pass_leave_chain(pass));
+        g_assert_cmpuint(at->spot.chain, ==, 2);
         g_assert_null(ql_pass_claim_power_loss(pass, (QlDamaged){0, 9}));
         g_assert_null(ql_pass_claim_copytruncate(pass, (QlDamaged){0, 9}));
         g_assert_null(ql_pass_claim_unsealed(pass));
@@ -637,7 +638,7 @@ static void test_checkpoint_is_a_line_of_its_own(void)
     static const char *const rows[][2] = {{"line b\n", "line b\nadded\n"},
                                           {"\nline c", ""},
                                           {"\nline c", " \nline c"},
-                                          {" pos=4 ", " pos=4  "}};
+                                          {" commit=", " x commit="}};
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         g_autoptr(Host) host = steered_host_new(AGGREGATE + INLINE, false);
         host_seal(host, SEVEN);
@@ -683,11 +684,13 @@ static void test_jump_to_made_checkpoint(void)
     g_autoptr(Host) host = host_new(INLINE);
     host_seal(host, "one\n");
     g_autoptr(Prover) prover = prover_new(host);
-    for (int has_credit = 0; has_credit <= 1; has_credit++) {
+    for (int way = 0; way < 3; way++) {
+        bool has_credit = way > 0;
+        guint64 lines = way == 2 ? 0 : 254;
         prover_start(prover);
         const QlListedChain *chain = steered_chain(prover, 0);
-        QlMark mark = {QL_MARK_CHECKPOINT, .chain = chain->id, .pos = 256,   .since = 1,
-                       .entries = 254,     .bytes = 9999,      .lines = 254, .length = 9000,
+        QlMark mark = {QL_MARK_CHECKPOINT, .chain = chain->id, .pos = 256,     .since = 1,
+                       .entries = lines,   .bytes = 9999,      .lines = lines, .length = 9 * lines,
                        .time = 160,        .began = 90,        .ended = 100};
         QlBlock state = chain->seed;
         ql_state_advance(&state, 255);
@@ -697,7 +700,8 @@ static void test_jump_to_made_checkpoint(void)
         g_autoptr(QlPass) pass = steered_pass_open(prover);
         prover->work.credit *= has_credit;
         g_assert_cmpint(ql_pass_jump(pass, &mark, true, 0), ==, has_credit);
-        g_assert_true(!has_credit || ql_pass_at(pass)->spot.time == 100);
+        if (has_credit)
+            g_assert_cmpint(ql_pass_at(pass)->spot.time, ==, lines > 0 ? mark.ended : mark.time);
     }
 }
 
@@ -788,12 +792,13 @@ static void test_tag_must_be_in_its_place(void)
     for (int is_public = 0; is_public <= 1; is_public++) {
         g_autoptr(Host) host = steered_host_new(DETACHED, is_public);
         host_seal(host, SEVEN);
-        host_replace(host, "app.log", "line f", "line x");
         g_autoptr(Prover) prover = prover_new(host);
-        g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log");
+        g_autoptr(QlPass) pass = steered_pass_open(prover);
         /* The tags of a signed interval are read in their order. */
-        g_assert_false(prove_line(prover, pass, 9, 2, 1));
-        g_assert_cmpint(prove_line(prover, pass, 8, 2, 0), ==, !is_public);
+        g_assert_false(prove_line(prover, pass, 3, 0, 1));
+        g_assert_cmpint(prove_line(prover, pass, 2, 0, 0), ==, !is_public);
+        steered_skip_lines(pass, is_public);
+        g_assert_true(prove_line(prover, pass, 3, 0, 1));
 
         host_put(host, "app.log", "line d\n");
         g_autoptr(QlPass) other = steered_pass_new(prover, "app.log");
@@ -817,6 +822,9 @@ static void test_lines_with_no_checkpoint(void)
     g_assert_false(prove_line(prover, pass, 1000, 0, 0));
     g_assert_cmpint(prover->work.credit, <, 0);
     g_assert_true(prove_line(prover, pass, 2, 0, 0));
+    prover->work.credit = 0;
+    g_assert_false(prove_line(prover, pass, 257, 0, 1));
+    g_assert_cmpint(prover->work.credit, ==, 0);
 }
 
 static void test_inline_tags(void)
@@ -848,6 +856,52 @@ static void test_flawed_chain_is_not_flawless(void)
         ql_pass_leave_chain(pass);
         g_assert_cmpuint(heard.flawless, ==, 0);
     }
+}
+
+static void test_far_line_of_signed_interval(void)
+{
+    g_autoptr(Host) host = steered_host_new(DETACHED, true);
+    host_set(host, QL_SET_CHECKPOINT_EVERY, 1000);
+    g_autofree char *text = numbered_lines("line", 300);
+    host_seal(host, text);
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = steered_pass_open(prover);
+    steered_skip_lines(pass, 299);
+    g_assert_true(ql_pass_prove_line(pass, 200, 301, (QlTagPlace){0, 299}));
+}
+
+/* A log may go on after its head, but none of that counts. */
+static void test_no_detour_after_end(void)
+{
+    g_autoptr(Host) host = steered_host_new(DETACHED, false);
+    host_seal(host, SEVEN);
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) pass = steered_pass_open(prover);
+    pass->tally.has_ended = true;
+    g_assert_false(steered_jump(prover, pass, 1));
+    g_assert_false(prove_line(prover, pass, 2, 0, 0));
+}
+
+/* Its fields and its signature are right, but it has one field too many. */
+static void test_tags_of_malformed_checkpoint(void)
+{
+    g_autoptr(Host) host = steered_host_new(DETACHED, true);
+    host_seal(host, SEVEN);
+    g_autoptr(Prover) prover = prover_new(host);
+    g_autoptr(QlPass) first = steered_pass_open(prover);
+    QlTagged tagged = steered_interval(prover, first, 0);
+    g_autoptr(GString) fields = g_string_new(NULL);
+    ql_mark_write(&tagged.mark, fields);
+    g_autofree char *path = tag_file_of(host);
+    g_autofree char *data = NULL;
+    gsize size;
+    g_assert_true(g_file_get_contents(path, &data, &size, NULL));
+    const char *at = memmem(data, size, fields->str, fields->len);
+    g_autoptr(GString) changed = g_string_new_len(data, (gssize)size);
+    g_string_insert(changed, at - data + (gssize)fields->len, " x");
+    file_write(path, changed->str, changed->len);
+    g_autoptr(QlPass) pass = steered_pass_open(prover);
+    g_assert_false(prove_line(prover, pass, 2, 0, 0));
 }
 
 static void take_random_step(Prover *prover, QlPass *pass, GPtrArray *losses)
@@ -961,5 +1015,8 @@ int main(int argc, char **argv)
     g_test_add_func("/prove/pass/lines-with-no-checkpoint", test_lines_with_no_checkpoint);
     g_test_add_func("/prove/pass/inline-tags", test_inline_tags);
     g_test_add_func("/prove/pass/flawed-chain-is-not-flawless", test_flawed_chain_is_not_flawless);
+    g_test_add_func("/prove/pass/far-line-of-signed-interval", test_far_line_of_signed_interval);
+    g_test_add_func("/prove/pass/no-detour-after-end", test_no_detour_after_end);
+    g_test_add_func("/prove/pass/tags-of-malformed-checkpoint", test_tags_of_malformed_checkpoint);
     return g_test_run();
 }

@@ -1,5 +1,6 @@
 /* The totals close only on claims that are possible, and on losses that are accepted. */
 #include "mishaps.h"
+#include "prove/pass-private.h"
 
 /* app.log.2, app.log.1 and app.log have a chain each, with the same text. So has other.log. */
 static Host *rotated_host(void)
@@ -307,6 +308,77 @@ static void test_many_losses(void)
     g_assert_true(ql_losses_accept(losses, accepted));
 }
 
+static void test_spoiled_file_gets_no_other_pass(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    g_autoptr(Prover) prover = prover_new(host);
+    prover_start(prover);
+    g_assert_false(prover_follow(prover, prover_claim(prover, "app.log", 0, 0, "app.log.1")));
+    g_assert_false(follow(prover, 1, "app.log.1"));
+}
+
+static void test_own_file_with_no_claim_to_it(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    host_kill_writer(host, "", "");
+    g_autoptr(Prover) prover = prover_new(host);
+    prover_start(prover);
+    QlClaim claim = prover_claim(prover, "app.log", 0, 0, "app.log");
+    g_assert_true(ql_claim_is_swapped(&claim));
+}
+
+static void test_pass_with_no_file_is_no_file(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    g_autoptr(Prover) prover = prover_new(host);
+    prover_start(prover);
+    g_assert_false(follow(prover, 0, NULL));
+    g_assert_nonnull(ql_totals_claim_oldest_missing(
+        prover->totals, prover_log(prover, "app.log")->chains->pdata[0]));
+}
+
+/* It hears of each chain once, and judges none that has had no pass. */
+static void test_anchor_follows_passes(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    host_seal(host, "one\n");
+    host_move(host, "app.log", "app.log.1");
+    host_seal(host, "two\n");
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->keeps_anchor = true;
+    g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
+    prover_start(prover);
+    const QlListedLog *log = prover_log(prover, "app.log");
+    ((QlListedChain *)log->chains->pdata[0])->end.entries = 0;
+    QlClaim claim = prover_claim(prover, "app.log", 1, 1, "app.log");
+    g_autoptr(QlPass) first = ql_totals_open_pass(prover->totals, &claim, NULL);
+    g_autoptr(QlPass) second = ql_totals_open_pass(prover->totals, &claim, NULL);
+    g_assert_nonnull(first->anchor);
+    g_assert_null(second->anchor);
+    g_assert_cmpint(prover_close(prover), ==, QL_INCOMPLETE);
+    g_assert_cmpuint(prover->flaws->len, ==, 0);
+}
+
+static void test_drops_of_other_log(void)
+{
+    g_autoptr(Host) host = rotated_host();
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->only = "other.log";
+    g_assert_cmpint(with_drops(prover, 0, 0), ==, QL_INTACT);
+    g_assert_cmpuint(prover->flaws->len, ==, 0);
+}
+
+static void test_id_is_a_hash(void)
+{
+    static const char *const rows[][2] = {{NULL, "scope kind identity\n"},
+                                          {"/log", "scope kind identity\n/log"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, rows[i][1], -1);
+        QlIdText id = ql_id_of("scope", "kind", "identity", rows[i][0]);
+        g_assert_cmpmem(id.text, strlen(id.text), hash, 32);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -318,7 +390,8 @@ int main(int argc, char **argv)
     g_test_add_func("/prove/totals/carrier-comes-first", test_carrier_comes_first);
     g_test_add_func("/prove/totals/carrier-is-closed", test_carrier_is_closed);
     g_test_add_func("/prove/totals/oldest-missing", test_oldest_missing);
-    g_test_add_func("/prove/totals/expiry-excuses-absence-alone", test_expiry_excuses_absence_alone);
+    g_test_add_func("/prove/totals/expiry-excuses-absence-alone",
+                    test_expiry_excuses_absence_alone);
     g_test_add_func("/prove/totals/drops", test_drops);
     g_test_add_func("/prove/totals/host-is-named", test_host_is_named);
     g_test_add_func("/prove/totals/no-logs", test_no_logs);
@@ -326,5 +399,14 @@ int main(int argc, char **argv)
     g_test_add_func("/prove/totals/snapshot-before-window", test_snapshot_before_window);
     g_test_add_func("/prove/totals/anchor-is-held", test_anchor_is_held);
     g_test_add_func("/prove/totals/many-losses", test_many_losses);
+    g_test_add_func("/prove/totals/spoiled-file-gets-no-other-pass",
+                    test_spoiled_file_gets_no_other_pass);
+    g_test_add_func("/prove/totals/own-file-with-no-claim-to-it",
+                    test_own_file_with_no_claim_to_it);
+    g_test_add_func("/prove/totals/pass-with-no-file-is-no-file",
+                    test_pass_with_no_file_is_no_file);
+    g_test_add_func("/prove/totals/anchor-follows-passes", test_anchor_follows_passes);
+    g_test_add_func("/prove/totals/drops-of-other-log", test_drops_of_other_log);
+    g_test_add_func("/prove/totals/id-is-a-hash", test_id_is_a_hash);
     return g_test_run();
 }
