@@ -443,7 +443,7 @@ static void test_lookalike_with_no_chains(void)
     g_assert_cmpint(finish(prover), ==, QL_INTACT);
 }
 
-/* Its own name fits a.log, but its file is met first, and fits a.1. */
+/* Its file fits both. The id names the longer. */
 static void test_lookalike_of_two_logs(void)
 {
     g_autoptr(Host) host = host_new(0);
@@ -453,7 +453,7 @@ static void test_lookalike_of_two_logs(void)
     host_move(host, "a.1.log", "a.1.2.log");
     g_autoptr(Prover) prover = prover_new(host);
     prover_start(prover);
-    g_assert_true(files_of(prover, "a.1.log")->older == prover_log(prover, "a.1"));
+    g_assert_true(files_of(prover, "a.1.log")->older == prover_log(prover, "a.log"));
 }
 
 static void test_file_after_snapshot(void)
