@@ -443,17 +443,16 @@ static void test_lookalike_with_no_chains(void)
     g_assert_cmpint(finish(prover), ==, QL_INTACT);
 }
 
-/* Its file fits both. The id names the longer. */
+/* Its name fits both. The id names the longer. */
 static void test_lookalike_of_two_logs(void)
 {
     g_autoptr(Host) host = host_new(0);
-    host_seal_to(host, "a.log", "one\n");
+    host_seal_to(host, "a", "one\n");
     host_seal_to(host, "a.1", "two\n");
-    host_seal_to(host, "a.1.log", "three\n");
-    host_move(host, "a.1.log", "a.1.2.log");
+    host_seal_to(host, "a.1.1", "three\n");
     g_autoptr(Prover) prover = prover_new(host);
     prover_start(prover);
-    g_assert_true(files_of(prover, "a.1.log")->older == prover_log(prover, "a.log"));
+    g_assert_true(files_of(prover, "a.1.1")->older == prover_log(prover, "a.1"));
 }
 
 static void test_file_after_snapshot(void)
@@ -540,6 +539,53 @@ static void test_directory_cannot_be_read(void)
     g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
 }
 
+/* Only a rotation that must be proven can be taken from a log, and only by another. */
+static void test_further_files_of_no_lookalike(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    host_seal_to(host, "a/app.log", "one\n");
+    host_put(host, "old/app.log.1.1", "");
+    g_autofree char *old = path_of(host, "old");
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->search = old;
+    prover->only = "a/app.log";
+    g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
+    host_seal_to(host, "b/app.log", "two\n");
+    host_move(host, "old/app.log.1.1", "old/app.log.notes");
+    g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
+}
+
+/* A snapshot knows the logs from a ledger that it has not authenticated. */
+static void test_namesake_is_not_in_ledger(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    host_seal_to(host, "a/app.log", "one\n");
+    host_seal_to(host, "b/app.log", "two\n");
+    host_put(host, "old/app.log.1", "");
+    g_autofree char *old = path_of(host, "old");
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->search = old;
+    prover->only = "a/app.log";
+    g_assert_true(prover_read_ledger(prover, NULL));
+    g_hash_table_remove(prover->ledger->logs_by_name, prover_log(prover, "b/app.log")->name);
+    prover_list_files(prover);
+    g_assert_true(prover_file(prover, "app.log.1")->is_sibling);
+}
+
+static void test_folder_shared_with_older_log(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    host_seal_to(host, "a/app.log", "one\n");
+    host_seal_to(host, "b/app.log", "two\n");
+    host_move(host, "a/app.log", "old/app.log.2");
+    host_move(host, "b/app.log", "old/app.log.1");
+    g_autofree char *old = path_of(host, "old");
+    g_autoptr(Prover) prover = prover_new(host);
+    prover->search = old;
+    prover->only = "b/app.log";
+    g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -566,5 +612,10 @@ int main(int argc, char **argv)
     g_test_add_func("/prove/listing/log-with-no-end-is-not-idle", test_log_with_no_end_is_not_idle);
     g_test_add_func("/prove/listing/search-meets-own-directory", test_search_meets_own_directory);
     g_test_add_func("/prove/listing/directory-cannot-be-read", test_directory_cannot_be_read);
+    g_test_add_func("/prove/listing/further-files-of-no-lookalike",
+                    test_further_files_of_no_lookalike);
+    g_test_add_func("/prove/listing/namesake-is-not-in-ledger", test_namesake_is_not_in_ledger);
+    g_test_add_func("/prove/listing/folder-shared-with-older-log",
+                    test_folder_shared_with_older_log);
     return g_test_run();
 }

@@ -642,10 +642,14 @@ static void test_checkpoint_is_a_line_of_its_own(void)
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         g_autoptr(Host) host = steered_host_new(AGGREGATE + INLINE, false);
         host_seal(host, SEVEN);
+        /* The open entry has a proof too. */
+        g_autofree char *text = host_get(host, "app.log");
+        char *found = strstr(strstr(text, "line a"), rows[i][0]);
+        *found = '\0';
+        host_put(host, "app.log", text);
+        host_append(host, "app.log", rows[i][1]);
         if (rows[i][1][0])
-            host_replace(host, "app.log", rows[i][0], rows[i][1]);
-        else
-            host_cut_at(host, "app.log", rows[i][0]);
+            host_append(host, "app.log", found + strlen(rows[i][0]));
         g_autoptr(Prover) prover = prover_new(host);
         g_autoptr(QlPass) pass = steered_pass_new(prover, "app.log");
         g_assert_cmpuint(ql_pass_at(pass)->entries, ==, 0);
