@@ -17,6 +17,9 @@ unit_tests = \
 	tests/unit/test-prove-ledger-records \
 	tests/unit/test-prove-ledger-time \
 	tests/unit/test-prove-pass \
+	tests/unit/test-prove-stream-controls \
+	tests/unit/test-prove-stream-proof \
+	tests/unit/test-prove-stream-tables \
 	tests/unit/test-prove-streams \
 	tests/unit/test-prove-text \
 	tests/unit/test-prove-text-extract \
@@ -100,6 +103,17 @@ tests_unit_test_threads_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=g_mutex_lock,--wrap=g
 	-Wl,--wrap=g_atomic_rc_box_release,--wrap=g_atomic_rc_box_release_full \
 	-Wl,--wrap=g_async_queue_push,--wrap=g_async_queue_pop,--wrap=g_async_queue_try_pop \
 	-Wl,--wrap=g_async_queue_timeout_pop,--wrap=g_mutex_trylock
+
+tests_unit_test_prove_stream_controls_SOURCES = tests/unit/test-prove-stream-controls.c \
+	tests/unit/tagger.c tests/unit/tagger.h
+tests_unit_test_prove_stream_controls_LDADD = lib/libbase.la
+tests_unit_test_prove_stream_controls_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
+tests_unit_test_prove_stream_proof_SOURCES = tests/unit/test-prove-stream-proof.c \
+	tests/unit/tagger.c tests/unit/tagger.h
+tests_unit_test_prove_stream_proof_LDADD = lib/libbase.la
+tests_unit_test_prove_stream_proof_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time \
+	-Wl,--wrap=ql_reader_error,--wrap=ql_copies_compare
+tests_unit_test_prove_stream_tables_LDADD = lib/libbase.la
 
 check_LTLIBRARIES += tests/unit/libforger.la
 tests_unit_libforger_la_SOURCES = tests/unit/forger.c tests/unit/forger.h
