@@ -17,7 +17,11 @@ unit_tests = \
 	tests/unit/test-prove-ledger-records \
 	tests/unit/test-prove-ledger-time \
 	tests/unit/test-prove-pass \
+	tests/unit/test-prove-stream-chain-gaps \
 	tests/unit/test-prove-stream-controls \
+	tests/unit/test-prove-stream-files \
+	tests/unit/test-prove-stream-lines \
+	tests/unit/test-prove-stream-positions \
 	tests/unit/test-prove-stream-proof \
 	tests/unit/test-prove-stream-tables \
 	tests/unit/test-prove-streams \
@@ -56,6 +60,10 @@ tests_unit_test_collector_LDADD = tests/unit/libhost.la
 tests_unit_test_lines_LDADD = lib/libcore.la
 tests_unit_test_names_LDADD = lib/libcore.la
 tests_unit_test_old_ledger_LDADD = tests/unit/libhost.la
+tests_unit_test_prove_stream_chain_gaps_LDADD = lib/libbase.la
+tests_unit_test_prove_stream_files_LDADD = lib/libbase.la $(ZLIB_LIBS)
+tests_unit_test_prove_stream_lines_LDADD = lib/libbase.la
+tests_unit_test_prove_stream_positions_LDADD = lib/libbase.la
 tests_unit_test_prove_streams_LDADD = lib/libbase.la $(ZLIB_LIBS)
 tests_unit_test_prove_declared_LDADD = tests/unit/libprover.la
 tests_unit_test_prove_listing_LDADD = tests/unit/libprover.la
@@ -81,6 +89,8 @@ tests_unit_test_writer_LDADD = tests/unit/libhost.la
 tests_unit_test_batches_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=statx,--wrap=write,--wrap=fdatasync
 tests_unit_test_collector_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time,--wrap=g_get_monotonic_time
 tests_unit_test_old_ledger_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
+tests_unit_test_prove_stream_files_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=g_usleep \
+	-Wl,--wrap=ql_file_list,--wrap=ql_file_read_at
 tests_unit_test_prove_streams_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_declared_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time
 tests_unit_test_prove_listing_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time,--wrap=ql_file_list
@@ -97,6 +107,8 @@ tests_unit_test_prove_text_parallel_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=ql_eviden
 tests_unit_test_prove_text_tags_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=ql_evidence_tags
 tests_unit_test_sender_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=time,--wrap=fdatasync,--wrap=ql_file_read_at
 
+tests_unit_test_prove_stream_lines_SOURCES = tests/unit/test-prove-stream-lines.c \
+	tests/unit/tagger.c tests/unit/tagger.h
 tests_unit_test_prove_streams_SOURCES = tests/unit/test-prove-streams.c tests/unit/tagger.c tests/unit/tagger.h
 tests_unit_test_threads_SOURCES = tests/unit/test-threads.c tests/unit/visible-locks.c
 tests_unit_test_threads_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=g_mutex_lock,--wrap=g_mutex_unlock \
