@@ -560,6 +560,24 @@ static void test_text_after_adopted(void)
     g_assert_false(is_adopted(prover, "app.log.2"));
 }
 
+/* They are so many that no other order is likely to put the same ones first. */
+static void test_adopted_leave_oldest_first(void)
+{
+    g_autoptr(Host) host = host_new(0);
+    char name[16];
+    for (guint i = 24; i > 0; i--) {
+        g_snprintf(name, sizeof name, "app.log.%u", i);
+        host_put(host, name, name);
+    }
+    host_seal(host, FIRST);
+    for (guint i = 24; i > 12; i--) {
+        g_snprintf(name, sizeof name, "app.log.%u", i);
+        host_remove(host, name);
+    }
+    g_autoptr(Prover) prover = prover_new(host);
+    g_assert_cmpint(prover_run(prover), ==, QL_INTACT);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -595,5 +613,6 @@ int main(int argc, char **argv)
                     test_unsealed_file_spoils_its_log_alone);
     g_test_add_func("/prove/files/long-adoption", test_long_adoption);
     g_test_add_func("/prove/files/text-after-adopted", test_text_after_adopted);
+    g_test_add_func("/prove/files/adopted-leave-oldest-first", test_adopted_leave_oldest_first);
     return g_test_run();
 }
