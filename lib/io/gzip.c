@@ -2,22 +2,9 @@
 
 #include "io/archive-padding.h"
 
-#define ZLIB_CONST
 #include <zlib.h>
 
 #define CHUNK 65536
-#define GZIP_WINDOW (16 + MAX_WBITS)
-
-gssize ql_gzip_empty_length(QlSpan bytes)
-{
-    uint8_t text;
-    z_stream stream = {
-        .next_in = bytes.data, .avail_in = (uInt)bytes.length, .next_out = &text, .avail_out = 1};
-    bool is_whole =
-        inflateInit2(&stream, GZIP_WINDOW) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END;
-    inflateEnd(&stream);
-    return is_whole && stream.total_out == 0 ? (gssize)stream.total_in : -1;
-}
 
 static bool is_start_of(gzFile part, QlReader *whole)
 {

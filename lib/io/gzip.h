@@ -6,8 +6,6 @@
 #include "io/listing.h"
 #include "io/reader.h"
 
-/* The length of the whole archive of no text with which the bytes start, or -1. */
-gssize ql_gzip_empty_length(QlSpan bytes);
 /* Whether the file stops short, as while it is being made, and all of its text is the start of
  * `whole`. */
 bool ql_gzip_is_cut_from(const QlListed *file, QlReader *whole);

@@ -3,15 +3,17 @@
 #include "io/unpack.h"
 
 #include "io/archive-padding.h"
-#include "io/gzip.h"
 
 #include <archive.h>
+#define ZLIB_CONST
+#include <zlib.h>
 
 /* logrotate adds four characters or more to the name with each layer. */
 #define MOST_LAYERS 64
 #define HEAD_SIZE 1024
 #define ALL_FILTERS G_MAXUINT
 #define CHUNK 65536
+#define GZIP_WINDOW (16 + MAX_WBITS)
 #define LZ4_MAGIC_SIZE 4
 /* An inner archive can take any amount of input and give no text, so its size has a bound. */
 #define INNER_ALLOWANCE ((guint64)16 << 20)
@@ -204,12 +206,24 @@ static int set_filter(struct archive *archive, const Filter *filter)
                : archive_read_append_filter(archive, filter->code);
 }
 
+/* Of the whole gzip archive of no text with which the bytes start, or -1. */
+static gssize empty_gzip_length(QlSpan bytes)
+{
+    uint8_t text;
+    z_stream stream = {
+        .next_in = bytes.data, .avail_in = (uInt)bytes.length, .next_out = &text, .avail_out = 1};
+    bool is_whole =
+        inflateInit2(&stream, GZIP_WINDOW) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END;
+    inflateEnd(&stream);
+    return is_whole && stream.total_out == 0 ? (gssize)stream.total_in : -1;
+}
+
 static void open_archive(QlUnpack *layer, const Filter *filter)
 {
     struct archive *archive = layer->archive = archive_read_new();
     layer->filter = filter->code;
     layer->is_input_over = false;
-    gssize empty_length = ql_gzip_empty_length(ql_span(layer->input->data, layer->input->len));
+    gssize empty_length = empty_gzip_length(ql_span(layer->input->data, layer->input->len));
     struct archive_entry *entry;
     /* A file whose first block is broken opens as empty, with only an error text to show for it. */
     bool is_open = set_filter(archive, filter) == ARCHIVE_OK && support_any_content(archive) &&
