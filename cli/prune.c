@@ -25,13 +25,13 @@ static void show_text(const QlPruned *pruned, gint64 before)
                    phrase_size(pruned->bytes).text);
     else if (pruned->kept == 0)
         print_line(stdout, "No evidence is old enough to prune.");
-    else
-        print_line(stdout, "Nothing was pruned.");
     if (pruned->kept > 0)
         print_line(stdout, "Kept %s, for files that are still on the disk or a daemon's last beat.",
                    phrase_count(pruned->kept, "old volume", "old volumes").text);
     if (has_pruned)
         print_line(stdout, "Audits now need --since %s, or later.", phrase_time(before).text);
+    else if (pruned->kept > 0)
+        print_line(stdout, "Nothing was pruned.");
 }
 
 static int run(const Args *args, GError **error)
