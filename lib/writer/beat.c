@@ -26,9 +26,18 @@ bool ql_beat_write(QlStore *store, GError **error)
     return true;
 }
 
+static bool is_due(const QlStore *store)
+{
+    gint64 metronome = (gint64)store->metronome;
+    return metronome > 0 && ql_clock_distance(ql_clock_now(), store->beat_time) >= metronome;
+}
+
+/* After a step of the clock, a chain can open before the next tick. Without a beat, an audit would
+ * take the daemon for one that had stopped. */
 bool ql_beat_announce(QlStore *store, GError **error)
 {
-    return !store->is_daemon || store->is_announced || ql_beat_write(store, error);
+    return !store->is_daemon || (store->is_announced && !is_due(store)) ||
+           ql_beat_write(store, error);
 }
 
 static bool has_news(const QlStore *store)
@@ -42,9 +51,7 @@ static bool has_news(const QlStore *store)
 
 bool ql_beat_if_due(QlStore *store, GError **error)
 {
-    gint64 metronome = (gint64)store->metronome;
-    bool is_due = metronome > 0 && ql_clock_distance(ql_clock_now(), store->beat_time) >= metronome;
-    return !(is_due || has_news(store)) || ql_beat_write(store, error);
+    return !(is_due(store) || has_news(store)) || ql_beat_write(store, error);
 }
 
 /* It is no daemon's beat, which would tell the auditor that the silence is meant. */

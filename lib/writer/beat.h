@@ -6,7 +6,7 @@
 #include "writer/store.h"
 
 bool ql_beat_write(QlStore *store, GError **error);
-/* Before a chain opens: a daemon's first beat, unless the ledger has that. */
+/* Before a chain opens: a daemon's first beat, or one that is due. */
 bool ql_beat_announce(QlStore *store, GError **error);
 /* For each tick of the sync thread. */
 bool ql_beat_if_due(QlStore *store, GError **error);
