@@ -114,7 +114,7 @@ tests_unit_test_threads_SOURCES = tests/unit/test-threads.c tests/unit/visible-l
 tests_unit_test_threads_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=g_mutex_lock,--wrap=g_mutex_unlock \
 	-Wl,--wrap=g_atomic_rc_box_release,--wrap=g_atomic_rc_box_release_full \
 	-Wl,--wrap=g_async_queue_push,--wrap=g_async_queue_pop,--wrap=g_async_queue_try_pop \
-	-Wl,--wrap=g_async_queue_timeout_pop,--wrap=g_mutex_trylock
+	-Wl,--wrap=g_async_queue_timeout_pop,--wrap=g_async_queue_push_front,--wrap=g_mutex_trylock
 
 tests_unit_test_prove_stream_controls_SOURCES = tests/unit/test-prove-stream-controls.c \
 	tests/unit/tagger.c tests/unit/tagger.h

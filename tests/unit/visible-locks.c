@@ -24,8 +24,11 @@ void visible_release_full(gpointer box,
                           GDestroyNotify clear) __asm__("__wrap_g_atomic_rc_box_release_full");
 void visible_release(gpointer box) __asm__("__wrap_g_atomic_rc_box_release");
 void real_push(GAsyncQueue *queue, gpointer item) __asm__("__real_g_async_queue_push");
+void real_push_front(GAsyncQueue *queue, gpointer item) __asm__("__real_g_async_queue_push_front");
 gpointer real_try_pop(GAsyncQueue *queue) __asm__("__real_g_async_queue_try_pop");
 void visible_push(GAsyncQueue *queue, gpointer item) __asm__("__wrap_g_async_queue_push");
+void visible_push_front(GAsyncQueue *queue,
+                        gpointer item) __asm__("__wrap_g_async_queue_push_front");
 gpointer visible_pop(GAsyncQueue *queue) __asm__("__wrap_g_async_queue_pop");
 gpointer visible_timeout_pop(GAsyncQueue *queue,
                              guint64 microseconds) __asm__("__wrap_g_async_queue_timeout_pop");
@@ -73,6 +76,13 @@ void visible_push(GAsyncQueue *queue, gpointer item)
 {
     pthread_mutex_lock(&queue_turn);
     real_push(queue, item);
+    pthread_mutex_unlock(&queue_turn);
+}
+
+void visible_push_front(GAsyncQueue *queue, gpointer item)
+{
+    pthread_mutex_lock(&queue_turn);
+    real_push_front(queue, item);
     pthread_mutex_unlock(&queue_turn);
 }
 
