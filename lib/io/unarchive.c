@@ -62,6 +62,8 @@ static bool charge_node(QlRoom *room, GError **error)
 static bool check_member(struct archive_entry *entry, const char *name, GError **error)
 {
     g_autofree char *fenced = g_strconcat("/", name, "/", NULL);
+    if (name[0] == '\0')
+        return ql_fail(error, QL_ERROR_IO, "it has a member with no name" NO_EXPORT);
     if (name[0] == '/' || strstr(fenced, "/../"))
         return ql_fail(error, QL_ERROR_IO, "its member '%.200s' leads out of it" NO_EXPORT, name);
     if (archive_entry_is_encrypted(entry))
