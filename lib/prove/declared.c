@@ -109,6 +109,8 @@ const QlLoss *ql_pass_leave_chain(QlPass *pass)
     if (!chain)
         return NULL;
     pass->is_spoiled |= pass->at.skipped > 0;
+    guint64 damaged = ql_pass_inline_damage(pass);
+    pass->is_spoiled |= damaged > 0 && !ql_pass_doubts(pass, damaged);
     bool has_end = ql_pass_has_end(pass);
     bool is_flawless = pass->tally.has_ended && !pass->tally.has_detour;
     bool is_doubted = ql_pass_doubts(pass, QL_CHAIN_MAX_POSITIONS + 1);

@@ -31,6 +31,8 @@ bool ql_pass_prove_interval(QlPass *pass, const QlMark *mark, QlSpan tags, bool 
     if (result == QL_INTERVAL_BAD)
         return false;
     *are_tags_right = result == QL_INTERVAL_GOOD;
+    /* What is not in doubt needs no detour, unless the tag file has been changed. */
+    pass->is_spoiled |= !(*are_tags_right && pass->is_cut) && !ql_pass_doubts(pass, mark->pos);
     pass->state = state;
     ql_pass_take_interval(pass, mark, ql_reader_peek(pass->reader, mark->length));
     return true;

@@ -33,6 +33,7 @@ static bool follow_detached(QlPass *pass)
     g_autoptr(QlTagFile) tag_file = ql_tag_file_new(pass->work, pass->at.chain, pass->at.spot.tags);
     if (pass->at.spot.position == 0)
         take_open_entry(pass);
+    pass->is_spoiled |= !ql_tag_file_starts_well(tag_file) && !ql_pass_doubts(pass, 1);
     QlTagged tagged = {0};
     while (ql_tag_file_starts_well(tag_file) && !ql_work_has_failed(pass->work) &&
            ql_tag_file_next(tag_file, &tagged)) {

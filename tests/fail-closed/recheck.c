@@ -14,32 +14,31 @@ Faults faults;
 typedef QlVerdict (*Repeat)(const QlAudit *options, const QlAttempt *first);
 
 /* `left-out` is about what `cat` prints, and not about the logs. */
-static const char *first_kind(const QlReport *report)
+static const QlFinding *first_finding(const QlReport *report)
 {
     for (guint i = 0; report && i < report->findings->len; i++) {
-        const char *kind = ((QlFinding *)report->findings->pdata[i])->kind;
-        if (!g_str_equal(kind, "left-out"))
-            return kind;
+        const QlFinding *finding = report->findings->pdata[i];
+        if (!g_str_equal(finding->kind, "left-out"))
+            return finding;
     }
     return NULL;
 }
 
-static void record(const char *fault, QlVerdict verdict, const char *kind, guint32 seed)
+static void record(const char *fault, QlVerdict verdict, const QlFinding *finding, guint32 seed)
 {
     FILE *file = fopen(g_getenv("QUICKLOG_RECHECKS"), "ae");
     if (!file)
         return; /* the scenario runs as another user, or on a full disk */
-    g_autofree char *dir = g_get_current_dir();
-    fprintf(file, "%s %s %s seed=%u %s\n", fault, verdict == QL_INTACT ? "OPEN" : "closed", kind,
-            seed, dir);
+    fprintf(file, "%s %s %s seed=%u %s\n", fault, verdict == QL_INTACT ? "OPEN" : "closed",
+            finding->kind, seed, finding->message);
     fclose(file);
 }
 
 static void recheck(const QlAudit *asked, const QlReport *report, Repeat repeat,
                     const QlAttempt *first)
 {
-    const char *kind = first_kind(report);
-    if (!kind || !g_getenv("QUICKLOG_RECHECKS"))
+    const QlFinding *finding = first_finding(report);
+    if (!finding || !g_getenv("QUICKLOG_RECHECKS"))
         return;
     QlAudit options = *asked;
     options.entry_func = NULL;
@@ -47,14 +46,14 @@ static void recheck(const QlAudit *asked, const QlReport *report, Repeat repeat,
     options.progress_func = NULL;
     options.wants_detail = false;
     faults = (Faults){.is_stubbed = true, .is_mute = true};
-    record("stubbed", repeat(&options, first), kind, 0);
+    record("stubbed", repeat(&options, first), finding, 0);
     faults = (Faults){.is_mute = true};
-    record("mute", repeat(&options, first), kind, 0);
+    record("mute", repeat(&options, first), finding, 0);
     for (int round = 0; round < RANDOM_ROUNDS; round++) {
         guint32 seed = g_random_int();
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         faults = (Faults){.is_mute = true, .random = random};
-        record("random", repeat(&options, first), kind, seed);
+        record("random", repeat(&options, first), finding, seed);
     }
     faults = (Faults){0};
 }

@@ -131,6 +131,29 @@ static void test_text_in_synced_part(void)
     g_assert_cmpint(steered_close(prover, pass), ==, QL_INCOMPLETE);
 }
 
+/* The caller brings tags or marks that the tag file lacks. Only a doubt can excuse that. */
+static void test_detour_in_synced_part(void)
+{
+    for (guint64 synced = 1; synced <= 4; synced += 3) {
+        g_autoptr(Host) host = steered_host_new(DETACHED, false);
+        host_kill_writer(host, SEVEN, "");
+        host_restart_machine(host, synced);
+        g_autoptr(Prover) prover = prover_new(host);
+        prover_start(prover);
+        QlClaim claim = prover_claim(prover, "app.log", 0, 1, "app.log");
+        QlPass *pass = ql_totals_open_pass(prover->totals, &claim, NULL);
+        g_assert_true(steered_jump(prover, pass, 0));
+        QlTagged tagged = {0};
+        bool are_tags_right;
+        for (guint i = 0; !tagged.is_last; i++) {
+            tagged = steered_interval(prover, pass, i);
+            g_assert_true(ql_pass_prove_interval(pass, &tagged.mark, tagged.tags, &are_tags_right));
+        }
+        prover_accept(prover, ql_pass_leave_chain(pass));
+        g_assert_cmpint(steered_close(prover, pass), ==, synced == 1 ? QL_INTACT : QL_INCOMPLETE);
+    }
+}
+
 static QlVerdict jump_over_gap(Prover *prover, guint interval)
 {
     QlPass *pass = steered_pass_new(prover, "app.log");
@@ -882,5 +905,6 @@ int main(int argc, char **argv)
     g_test_add_func("/prove/declared/loss-moves-later-chains", test_loss_moves_later_chains);
     g_test_add_func("/prove/declared/unclaimed-end-is-not-bare", test_unclaimed_end_is_not_bare);
     g_test_add_func("/prove/declared/forged-end-is-no-end", test_forged_end_is_no_end);
+    g_test_add_func("/prove/declared/detour-in-synced-part", test_detour_in_synced_part);
     return g_test_run();
 }
