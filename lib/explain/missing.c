@@ -29,7 +29,7 @@ typedef struct {
 
 static Stretch measure(const QlRun *first)
 {
-    Stretch stretch = {first};
+    Stretch stretch = {first, first};
     for (const QlRun *run = first; ql_run_is_missing(run) && ql_run_last(run)->held_by_clock ==
                                                                  ql_run_last(first)->held_by_clock;
          run = run->next) {
